@@ -1,0 +1,68 @@
+"""What every benchmark needs: the research data, clocks, and a line for each figure."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+DATA = Path(os.environ.get("PHONOTAX_DATA", Path(__file__).parents[2] / "shared" / "data"))
+PHONOTAX = (sys.executable, "-m", "phonotax")
+Result = TypeVar("Result")
+
+
+def require_data() -> None:
+    if not DATA.is_dir():
+        print(f"Skipped: there is no research data in {DATA}. Set PHONOTAX_DATA to its folder.")
+        sys.exit(0)
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def process_cost(command: Sequence[object], repeats: int = 1, **options: object) -> Cost:
+    """The whole cost of a command, start-up included: the best of `repeats` runs. Needs Unix."""
+    costs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen([str(part) for part in command], **(quiet | options))
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes))
+    return min(costs, key=lambda cost: cost.cpu)
+
+
+def cpu_seconds(job: Callable[[], Result]) -> tuple[Result, float]:
+    start = time.process_time()
+    result = job()
+    return result, time.process_time() - start
+
+
+def figure(
+    name: str,
+    value: float,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    beside: str = "",
+) -> None:
+    """Print one measured figure, with its target and whether it is met."""
+    bounds = [
+        f"{word} {bound:g}" for word, bound in ((">=", least), ("<=", most)) if bound is not None
+    ]
+    met = (least is None or value >= least) and (most is None or value <= most)
+    target = f"{'met' if met else 'MISSED'}: {', '.join(bounds)}" if bounds else ""
+    print(f"{name:<66} {value:>10.5g}  {target}  {beside}".rstrip(), flush=True)

@@ -1,0 +1,59 @@
+"""A workbench for phonotactics. The verbs here are those of the command line.
+
+Each is imported when first used, so that no job pays for another's libraries.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from phonotax.errors import PhonotaxError, PhonotaxWarning
+
+if TYPE_CHECKING:
+    from phonotax.analysis.comparing import compare
+    from phonotax.analysis.scoring import explain, score
+    from phonotax.analysis.searching import search
+    from phonotax.formats.lexicons import read_lexicon
+    from phonotax.models.kinds import learn, load
+    from phonotax.report.html import write_report
+
+__version__ = "0.1.0"
+__all__ = [
+    "PhonotaxError",
+    "PhonotaxWarning",
+    "compare",
+    "explain",
+    "learn",
+    "load",
+    "read_lexicon",
+    "score",
+    "search",
+    "write_report",
+]
+
+_HOMES = {
+    "batch": "analysis.batches",
+    "compare": "analysis.comparing",
+    "design": "analysis.generation",
+    "explain": "analysis.scoring",
+    "generate": "analysis.generation",
+    "learn": "models.kinds",
+    "load": "models.kinds",
+    "measures": "analysis.measures",
+    "observed_expected": "analysis.cooccurrence",
+    "ratings": "analysis.ratings",
+    "read_lexicon": "formats.lexicons",
+    "score": "analysis.scoring",
+    "search": "analysis.searching",
+    "tableau": "analysis.tableaux",
+    "write_report": "report.html",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'phonotax' has no attribute {name!r}")
+    return getattr(import_module(f"phonotax.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
