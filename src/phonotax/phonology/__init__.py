@@ -1,0 +1,1 @@
+"""Segments, features, transcriptions, syllables, lexicons and patterns."""

@@ -1,0 +1,149 @@
+"""Feature charts: the user's own, or the built-in one for IPA and ARPAbet."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from phonotax.phonology import ipa
+from phonotax.phonology.english import ARPABET
+from phonotax.phonology.symbols import TONES, key, prosody
+
+# Names that charts give to one feature. The first is the built-in one, and their order is the
+# order of preference when a class has several equally short names.
+_SYNONYMS = tuple(
+    tuple(names.split())
+    for names in (
+        "syllabic syll syl",
+        "consonantal cons",
+        "sonorant son",
+        "continuant cont",
+        "nasal nas",
+        "voice voi voiced",
+        "labial lab",
+        "coronal cor",
+        "dorsal dor dors",
+        "strident strid",
+        "approximant approx",
+        "lateral lat",
+        "high hi",
+        "low lo",
+        "back",
+        "round rd",
+        "stress stressed",
+        "main primary_stress primary",
+        "long",
+        "tense",
+        "front",
+        "anterior ant",
+        "constricted_glottis cg constr constricted",
+        "spread_glottis sg spread",
+        "delayed_release delrel del_rel",
+        "distributed distr dist",
+    )
+)
+_RANK = {names[0]: rank for rank, names in enumerate(_SYNONYMS)}
+_STANDARD = {name: names[0] for names in _SYNONYMS for name in names}
+BUILT_IN_FEATURES = ipa.FEATURES | {"stress", "main"}
+SIGNS = {1: "+", -1: "-", 0: "0"}
+_NUMBERS = {sign: number for number, sign in SIGNS.items()}
+
+
+def standard_name(feature: str) -> str:
+    return _STANDARD.get(feature.casefold(), feature.casefold())
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Each symbol's row has one of `+`, `-` and `0` for each feature."""
+
+    features: tuple[str, ...]
+    rows: Mapping[str, str]
+    name: str = "the built-in chart"
+    built_in: bool = False
+
+    def column(self, feature: str) -> int | None:
+        """Where a feature is, under the chart's name for it or a common other one."""
+        if feature in self.features:
+            return self.features.index(feature)
+        return self._columns.get(standard_name(feature))
+
+    def values(self, symbol: str) -> ipa.Values | None:
+        """A symbol's features; a stressed or toned vowel needs no row if the plain one has one."""
+        if symbol in self.rows:
+            return dict(
+                zip(self.features, map(_NUMBERS.__getitem__, self.rows[symbol]), strict=True)
+            )
+        bare = prosody(symbol).bare
+        plain = self.spelling(bare)
+        found = self.values(plain) if plain else _built_in(bare) if self.built_in else None
+        if found is None:
+            return None
+        return self._renamed(found) | self._renamed(_prosodic(symbol))
+
+    def spelling(self, symbol: str) -> str | None:
+        """The chart's own way of writing a symbol."""
+        return symbol if symbol in self.rows else self._spellings.get(key(symbol))
+
+    def covering(self, symbols: Iterable[str]) -> "Chart":
+        """This chart with a row for each of the symbols whose features can be derived."""
+        new = {s: v for s in symbols if s not in self.rows and (v := self.values(s)) is not None}
+        if not new:
+            return self
+        described = {s: self.values(s) or {} for s in self.rows} | new
+        added = {name for each in new.values() for name in each} - set(self.features)
+        features = (*self.features, *sorted(added, key=lambda f: (_RANK.get(f, len(_RANK)), f)))
+        # Once any vowel bears a mark, a vowel without it has the minus value.
+        marks = {name for name in added if name in _MARKED or name.startswith("tone")}
+        for symbol, found in described.items():
+            if looks_syllabic(symbol):
+                described[symbol] = dict.fromkeys(marks | self._stress_columns, -1) | {
+                    name: value for name, value in found.items() if value
+                }
+        rows = {s: "".join(SIGNS[v.get(f, 0)] for f in features) for s, v in described.items()}
+        return Chart(features, rows, self.name, self.built_in)
+
+    def _renamed(self, found: ipa.Values) -> ipa.Values:
+        columns = {name: self.column(name) for name in found}
+        return {
+            name if at is None else self.features[at]: found[name] for name, at in columns.items()
+        }
+
+    @cached_property
+    def _stress_columns(self) -> set[str]:
+        return {name for name in self.features if self.built_in and name in _MARKED}
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {standard_name(name): at for at, name in enumerate(self.features)}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {key(symbol): symbol for symbol in self.rows}
+
+
+BUILT_IN = Chart((), {}, built_in=True)
+_MARKED = {"stress", "main", "high_tone", "low_tone", "mid_tone", "rising", "falling"}
+_PITCH = dict(zip(TONES, "54321" + "0123456789" * 2, strict=True))
+
+
+def _built_in(bare: str) -> ipa.Values | None:
+    return ipa.ipa_features(ARPABET.get(bare, bare))
+
+
+def _prosodic(symbol: str) -> ipa.Values:
+    _, stress, tone = prosody(symbol)
+    found = (
+        {} if stress is None else {"stress": 1 if stress else -1, "main": 1 if stress == 1 else -1}
+    )
+    if pitch := "".join(_PITCH[mark] for mark in tone):
+        found[f"tone{pitch}"] = 1
+        if pitch[0] != pitch[-1]:
+            found["rising" if pitch[0] < pitch[-1] else "falling"] = 1
+    return found
+
+
+def looks_syllabic(symbol: str) -> bool:
+    """Whether a symbol is a syllable nucleus by its spelling, for when no chart says."""
+    bare = prosody(symbol).bare
+    found = _built_in(bare) or ipa.ipa_features(key(bare)[:1].lower())
+    return found is not None and found["syllabic"] > 0

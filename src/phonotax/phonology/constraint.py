@@ -1,0 +1,32 @@
+"""A constraint as a person states it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phonotax.arrays import Ints
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """A pattern to avoid, or with `prefers`, one that speaks for a population.
+
+    With no pattern it is a default preference, which every word meets once.
+    """
+
+    pattern: Pattern | None
+    name: str = ""
+    prefers: str | None = None
+    weight: float | None = None
+    place: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or str(self.pattern or "default")
+
+    def counts(self, lexicon: Lexicon) -> Ints:
+        if self.pattern is None:
+            return np.ones(len(lexicon), dtype=np.int64)
+        return self.pattern.counts(lexicon)

@@ -1,0 +1,188 @@
+"""The segments of a language, numbered, with their features."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phonotax.arrays import Bools, Json
+from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic, standard_name
+from phonotax.phonology.english import ARPABET, FROM_IPA, is_arpabet
+from phonotax.phonology.symbols import key, prosody
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """A segment's number is its place in `segments`. The word edge is number `len(inventory)`."""
+
+    segments: tuple[str, ...]
+    chart: Chart
+    # Segments that the chart has, or that a test word brought, but no training word uses.
+    unattested: frozenset[str] = frozenset()
+    # The clusters that may begin a syllable.
+    onsets: tuple[tuple[int, ...], ...] = ()
+
+    @classmethod
+    def of(cls, symbols: Iterable[str], chart: Chart = BUILT_IN) -> Self:
+        """The inventory of these symbols, and of every other one in the chart."""
+        used = set(symbols)
+        variants = {prosody(symbol).bare for symbol in used - set(chart.rows)}
+        listed = [symbol for symbol in chart.rows if symbol in used or symbol not in variants]
+        segments = (*listed, *sorted(used - set(listed), key=lambda s: (key(s), s)))
+        return cls(segments, chart, frozenset(segments) - used)._charting(segments)
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    def extended(self, symbols: Sequence[str]) -> Self:
+        """This inventory with new segments after the old ones, which keep their numbers."""
+        if not symbols:
+            return self
+        segments, unattested = (*self.segments, *symbols), self.unattested | set(symbols)
+        return replace(self._charting(symbols), segments=segments, unattested=unattested)
+
+    def _charting(self, symbols: Sequence[str]) -> Self:
+        """Among IPA or SAMPA symbols, a capital such as N is not ARPAbet, and gets no features."""
+        capitals = all(map(is_arpabet, self.segments)) or self.is_arpabet or not self.chart.built_in
+        charted = [symbol for symbol in symbols if capitals or not is_arpabet(symbol)]
+        return replace(self, chart=self.chart.covering(charted))
+
+    def number(self, symbol: str) -> int | None:
+        """The number of a segment, under any spelling of it."""
+        return self._numbers.get(symbol, self._numbers.get(key(symbol)))
+
+    def family(self, symbol: str) -> list[int]:
+        """The segments that a symbol stands for: a vowel written plain has any stress and tone.
+
+        English in ARPAbet also answers to IPA.
+        """
+        if self.is_arpabet and not is_arpabet(symbol) and self.number(symbol) is None:
+            return self._english_family(symbol)
+        exact = self.number(symbol)
+        marked = self._families.get(key(symbol), [])
+        return marked if exact is None else [exact, *marked]
+
+    def _english_family(self, symbol: str) -> list[int]:
+        bare, stress, _ = prosody(symbol)
+        name = FROM_IPA.get(key(bare), "")
+        if not is_arpabet(name):
+            return []
+        if not self.has_stress:
+            return self.family(prosody(name).bare)
+        if stress is not None:
+            return self.family(f"{prosody(name).bare}{stress}")
+        return self.family("AH1") + self.family("AH2") if bare == "ʌ" else self.family(name)
+
+    def values(self, feature: str) -> NDArray[np.int8]:
+        """Each segment's value of a feature: 1, -1, or 0 where it has none."""
+        column = self.chart.column(feature)
+        if standard_name(feature) == "syllabic" and column is None:
+            return np.where(self.vowels, 1, -1).astype(np.int8)
+        return np.zeros(len(self), np.int8) if column is None else self._matrix[:, column]
+
+    def nearest(self, symbol: str) -> str:
+        """The known symbol that looks or sounds most like an unknown one."""
+        known = self.segments if not self.chart.built_in else self.described or tuple(ARPABET)
+        if sound := BUILT_IN.values(symbol):
+            alike = {s: len(sound.items() & (BUILT_IN.values(s) or {}).items()) for s in known}
+            if max(alike.values()):
+                return max(alike, key=alike.__getitem__)
+        names = {key(each).casefold(): each for each in known if each in self.chart.rows} or {
+            each.casefold(): each for each in known
+        }
+        return names[get_close_matches(key(symbol).casefold(), names, n=1, cutoff=0)[0]]
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        """The features that tell some of these segments apart."""
+        varies = (self._matrix != self._matrix[:1]).any(axis=0)
+        if self.chart.built_in:
+            varies &= (self._matrix > 0).any(axis=0)
+        return tuple(name for name, kept in zip(self.chart.features, varies, strict=True) if kept)
+
+    @cached_property
+    def described(self) -> tuple[str, ...]:
+        """The segments that have features."""
+        return tuple(symbol for symbol in self.segments if symbol in self.chart.rows)
+
+    @cached_property
+    def vowels(self) -> Bools:
+        column = self.chart.column("syllabic")
+        return np.array(
+            [
+                looks_syllabic(s) if column is None or row is None else row[column] == "+"
+                for s, row in ((s, self.chart.rows.get(s)) for s in self.segments)
+            ],
+            dtype=bool,
+        )
+
+    @cached_property
+    def attested(self) -> Bools:
+        return np.array([symbol not in self.unattested for symbol in self.segments], dtype=bool)
+
+    @cached_property
+    def is_arpabet(self) -> bool:
+        """Whether this is English in ARPAbet. Consonant letters alone, as in SAMPA, don't tell."""
+        known = [symbol for symbol in self.segments if is_arpabet(symbol)]
+        own = [symbol for symbol in self.segments if symbol not in self.unattested]
+        return 2 * len(known) > len(own) and any(len(symbol) > 1 for symbol in known)
+
+    @cached_property
+    def has_stress(self) -> bool:
+        return any(prosody(symbol).stress is not None for symbol in self.segments)
+
+    @cached_property
+    def has_tone(self) -> bool:
+        return any(prosody(symbol).tone for symbol in self.segments)
+
+    @cached_property
+    def twins(self) -> list[list[str]]:
+        """Groups of segments that no feature tells apart."""
+        groups: dict[str, list[str]] = {}
+        for symbol in self.described:
+            groups.setdefault(self.chart.rows[symbol], []).append(symbol)
+        return [group for group in groups.values() if len(group) > 1]
+
+    @cached_property
+    def _matrix(self) -> NDArray[np.int8]:
+        blank = "0" * len(self.chart.features)
+        signs = np.array([list(self.chart.rows.get(s, blank)) for s in self.segments], dtype="U1")
+        signs = signs.reshape(len(self), len(blank))
+        return np.asarray((signs == "+").astype(np.int8) - (signs == "-"), dtype=np.int8)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        exact = {symbol: number for number, symbol in enumerate(self.segments)}
+        return {key(symbol): number for symbol, number in reversed(exact.items())} | exact
+
+    @cached_property
+    def _families(self) -> dict[str, list[int]]:
+        families: dict[str, list[int]] = {}
+        for number, symbol in enumerate(self.segments):
+            if (bare := prosody(symbol).bare) != symbol:
+                families.setdefault(key(bare), []).append(number)
+        return families
+
+    def to_json(self) -> Json:
+        return {
+            "segments": list(self.segments),
+            "unattested": sorted(self.unattested),
+            "onsets": [" ".join(self.segments[s] for s in onset) for onset in self.onsets],
+            "built_in_features": self.chart.built_in,
+            "features": list(self.chart.features),
+            "chart": dict(self.chart.rows),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json) -> Self:
+        segments, built_in = tuple(saved["segments"]), saved["built_in_features"]
+        name = BUILT_IN.name if built_in else "the model's chart"
+        chart = Chart(tuple(saved["features"]), dict(saved["chart"]), name, built_in)
+        if any(len(row) != len(chart.features) or row.strip("+-0") for row in chart.rows.values()):
+            raise ValueError("a row of the chart does not fit its features")
+        onsets = tuple(tuple(map(segments.index, onset.split())) for onset in saved["onsets"])
+        return cls(segments, chart, frozenset(saved["unattested"]), onsets)

@@ -1,0 +1,185 @@
+"""Words as segment numbers in one flat array, with the user's other columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Bools, Floats, Ints, Json
+from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.symbols import code_points
+from phonotax.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Word `i` is `segments[offsets[i]:offsets[i + 1]]`, and row `i` of `rows`."""
+
+    inventory: Inventory
+    segments: Ints
+    offsets: Ints
+    weights: Floats
+    rows: Table = field(default_factory=Table, repr=False)
+    # True at each segment that follows a syllable break which the user wrote.
+    breaks: Bools | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, inventory: Inventory, words: Iterable[Sequence[int] | Ints]) -> Self:
+        """A lexicon of words that are already numbers, each with weight 1."""
+        listed = list(words)
+        segments = np.fromiter(chain.from_iterable(listed), dtype=np.int32)
+        return cls.of_lengths(inventory, segments, np.fromiter(map(len, listed), dtype=np.int64))
+
+    @classmethod
+    def of_lengths(cls, inventory: Inventory, segments: Ints, lengths: Ints) -> Self:
+        offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+        return cls(inventory, segments.astype(np.int32, copy=False), offsets, np.ones(len(lengths)))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __repr__(self) -> str:
+        return (
+            f"<Lexicon of {counted(len(self), 'word')}, {counted(len(self.inventory), 'segment')}>"
+        )
+
+    def word(self, index: int) -> Ints:
+        return self.segments[self.offsets[index] : self.offsets[index + 1]]
+
+    def symbols(self, index: int) -> list[str]:
+        return [self.inventory.segments[number] for number in self.word(index)]
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The user's columns, one row for each word."""
+        return self.rows.frame if self.rows.frame.width else self.forms.to_frame()
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The word that each segment belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def syllable_counts(self) -> Ints:
+        return self.count(self.inventory.vowels)
+
+    @cached_property
+    def forms(self) -> pl.Series:
+        """Each word as text, with spaces between its segments."""
+        spelled = [f"{symbol} " for symbol in self.inventory.segments]
+        ends = np.cumsum(np.array([0, *map(len, spelled)])[np.append(0, self.segments + 1)])
+        text = pl.Series(spelled, dtype=pl.String).gather(self.segments).str.join("").item()
+        cuts = ends[self.offsets].tolist()
+        words = [text[a : max(a, b - 1)] for a, b in zip(cuts, cuts[1:], strict=False)]
+        return pl.Series("form", words, dtype=pl.String)
+
+    @cached_property
+    def names(self) -> pl.Series:
+        """Each word as a reader knows it: by its spelling where there is one."""
+        column = self.rows.find("spelling") or self.rows.find("word")
+        if column is None:
+            return self.forms
+        spellings = self.rows.text(column)
+        return spellings.zip_with(spellings != "", self.forms)
+
+    @cached_property
+    def form_numbers(self) -> Ints:
+        """The rank of each word's form among the distinct ones: the same in any order of rows."""
+        return self.forms.rank("dense").to_numpy().astype(np.int64) - 1
+
+    def count(self, members: Bools) -> Ints:
+        """How many segments of a class each word has."""
+        return np.bincount(self.owners[members[self.segments]], minlength=len(self))
+
+    def take(self, which: Ints | Bools | Sequence[int]) -> Self:
+        """Some of the words, by a mask or by their numbers, over the same inventory."""
+        chosen = np.asarray(which)
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64)
+        lengths = self.lengths[chosen]
+        offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+        places = np.repeat(self.offsets[chosen] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return replace(
+            self,
+            segments=self.segments[places],
+            offsets=offsets,
+            weights=self.weights[chosen],
+            rows=self.rows.take(chosen),
+            breaks=None if self.breaks is None else self.breaks[places],
+        )
+
+    def on_tier(self, members: Bools) -> Self:
+        """The words with only the segments of a class."""
+        offsets = np.concatenate([[0], np.cumsum(self.count(members))]).astype(np.int64)
+        kept = self.segments[members[self.segments]]
+        return replace(self, segments=kept, offsets=offsets, breaks=None)
+
+    def merged(self) -> Self:
+        """One word for each distinct form, in sorted order, with the weights of its rows summed."""
+        _, first = np.unique(self.form_numbers, return_index=True)
+        return replace(self.take(first), weights=np.bincount(self.form_numbers, self.weights))
+
+    def padded(self, before: int = 1, after: int = 1) -> tuple[Ints, Ints]:
+        """Segments and offsets with word edges, numbered `len(inventory)`, around every word."""
+        offsets = self.offsets + (before + after) * np.arange(len(self) + 1)
+        tokens = np.full(offsets[-1], len(self.inventory), dtype=np.int32)
+        shifts = before + (before + after) * self.owners
+        tokens[np.arange(len(self.segments)) + shifts] = self.segments
+        return tokens, offsets
+
+    def require_features(self) -> None:
+        """Refuse, in one message, all symbols that are in no chart. Remark on identical rows."""
+        inventory = self.inventory
+        unknown = [s for s in inventory.segments if s not in inventory.chart.rows]
+        if unknown:
+            lines = [self._unknown(symbol) for symbol in unknown[:30]]
+            more = [f"… and {len(unknown) - 30} more symbols."] if len(unknown) > 30 else []
+            advice = (
+                "Change the words, or give a chart of your own with --features."
+                if inventory.chart.built_in
+                else "Change the words, or add a row to the chart for each."
+            )
+            raise PhonotaxError("\n".join([*lines, *more, advice]))
+        for twins in inventory.twins:
+            remark(
+                f"{' and '.join(map(quoted, twins))} have the same features in "
+                f"{inventory.chart.name}, so no natural class tells them apart."
+            )
+
+    def _unknown(self, symbol: str) -> str:
+        users = np.unique(self.owners[self.segments == self.inventory.segments.index(symbol)])
+        if not len(users):
+            return f"{quoted(symbol)} has no features."
+        points = "" if symbol.isascii() else f" ({code_points(symbol)})"
+        return (
+            f"{self.rows.place(users[0])}: {quoted(symbol)}{points} in "
+            f"{quoted(self.forms[int(users[0])])} is not in {self.inventory.chart.name} "
+            f"({counted(len(users), 'word')} with it). "
+            f"The nearest known symbol is {quoted(self.inventory.nearest(symbol))}."
+        )
+
+    def to_json(self) -> Json:
+        """Transcriptions and weights, sorted, and never the user's other columns."""
+        ordered = self.take(np.lexsort((self.weights, self.form_numbers)))
+        uniform = bool((self.weights == 1).all())
+        return {
+            "forms": ordered.forms.to_list(),
+            "weights": None if uniform else ordered.weights.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        words = pl.Series(saved["forms"], dtype=pl.String).str.split(" ")
+        segments = words.explode().cast(pl.Enum(inventory.segments)).to_physical()
+        lexicon = cls.of_lengths(inventory, segments.to_numpy(), words.list.len().to_numpy())
+        if saved["weights"] is None:
+            return lexicon
+        return replace(lexicon, weights=np.array(saved["weights"], float).reshape(len(lexicon)))

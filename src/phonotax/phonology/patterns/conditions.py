@@ -1,0 +1,48 @@
+"""Tests on a whole word: its length, its spelling, or another of the user's columns."""
+
+import operator
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Bools
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import syntax
+from phonotax.phonology.symbols import composed
+
+_COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_ANCHORS = {"starts with": "^{}", "ends with": "{}$", "is": "^{}$"}
+
+
+def holds(test: syntax.Measure | syntax.ColumnTest, lexicon: Lexicon) -> Bools:
+    if isinstance(test, syntax.ColumnTest):
+        return _text_holds(test, lexicon)
+    if test.of_sounds:
+        amounts = lexicon.syllable_counts if test.subject == "syllables" else lexicon.lengths
+    elif test.letters:
+        amounts = lexicon.rows.text(test.subject).str.count_matches(r"\p{L}").to_numpy()
+    else:
+        return np.asarray(
+            _COMPARISONS[test.comparison](lexicon.rows.numbers(test.subject), test.number)
+        )
+    return np.asarray(_COMPARISONS[test.comparison](amounts, test.number))
+
+
+def _text_holds(test: syntax.ColumnTest, lexicon: Lexicon) -> Bools:
+    """Letter case is ignored. Polars matches regular expressions in linear time."""
+    values = map(composed, test.values)
+    choices = "|".join(values if test.relation == "matches" else map(pl.escape_regex, values))
+    expression = "(?i)" + _ANCHORS.get(test.relation, "{}").format(f"(?:{choices})")
+    cells = lexicon.rows.text(test.column).str.normalize("NFC")
+    try:
+        return np.asarray(cells.str.contains(expression).to_numpy(), dtype=bool)
+    except pl.exceptions.ComputeError:
+        raise PhonotaxError(f"{quoted(choices)} is not a valid regular expression.") from None

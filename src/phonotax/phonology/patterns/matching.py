@@ -1,0 +1,89 @@
+"""Where a sequence of sounds occurs in the words of a lexicon."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from phonotax.arrays import Bools, Ints
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import syntax
+from phonotax.phonology.patterns.automaton import Matcher, bits
+from phonotax.phonology.syllables import syllable_starts
+
+_streams: WeakKeyDictionary[Lexicon, dict[bool, tuple[Ints, Ints]]] = WeakKeyDictionary()
+
+
+def uses_syllables(sounds: syntax.Sounds) -> bool:
+    return any(isinstance(slot, syntax.SyllableEdge) for slot in sounds.slots())
+
+
+def count_matches(sounds: syntax.Sounds, lexicon: Lexicon) -> Ints:
+    """The number of places in each word where a match ends."""
+    if not len(lexicon):
+        return np.zeros(0, dtype=np.int64)
+    tokens, offsets = _stream(lexicon, uses_syllables(sounds))
+    ends = _ends(sounds, Matcher(sounds, lexicon.inventory), lexicon, tokens, offsets)
+    return np.add.reduceat(ends, offsets[:-1], dtype=np.int64)
+
+
+def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
+    """The segments of each match in one word; its edges are -1 and its length.
+
+    Of the matches that end at one place, this gives the shortest.
+    """
+    tokens, offsets = _stream(word, uses_syllables(sounds))
+    matcher = Matcher(sounds, word.inventory)
+    ends, states = _ends(sounds, matcher, word, tokens, offsets), (0, 0, False)
+    sounding = tokens != matcher.syllable_edge
+    positions, body = np.cumsum(sounding) - 2, matcher.body
+    starts: dict[int, int] = {}
+    spans = []
+    for at, token in enumerate(tokens.tolist()):
+        may_start = not states[1] & matcher.context.last
+        states = matcher.following(states, token)
+        if not matcher.visible[token]:
+            continue
+        ways = [(start, body.follow[slot]) for slot, start in starts.items()]
+        ways += [(at, body.first)] if may_start else []
+        reached = {
+            slot: start
+            for start, slots in sorted(ways)
+            for slot in bits(slots & body.matching[token])
+        }
+        starts = reached if sounding[at] else starts | reached
+        if ends[at]:
+            start = max(start for slot, start in reached.items() if body.last >> slot & 1)
+            seen = (sounding & matcher.visible[tokens])[start : at + 1]
+            spans.append(tuple(positions[start : at + 1][seen].tolist()))
+    return spans
+
+
+def _ends(
+    sounds: syntax.Sounds, matcher: Matcher, lexicon: Lexicon, tokens: Ints, offsets: Ints
+) -> Bools:
+    states = matcher.run(tokens, offsets)
+    ends: Bools = matcher.hits[states]
+    if sounds.not_before:
+        context = syntax.Sounds(sounds.not_before, sounds.tier)
+        backward = Matcher(context, lexicon.inventory, backward=True)
+        states = backward.run(tokens[::-1], len(tokens) - offsets[::-1])[::-1]
+        begins = backward.matched[states]
+        begins[offsets[:-1]] = False
+        ends[:-1] &= ~begins[1:]
+    if uses_syllables(sounds):  # A segment and the syllable edge after it are one place.
+        ends[1:] &= ~(ends[:-1] & (tokens[1:] == matcher.syllable_edge))
+    return ends
+
+
+def _stream(lexicon: Lexicon, syllables: bool) -> tuple[Ints, Ints]:
+    """Every word as `# a b #`, or with its syllable edges as `# . a . b . #`."""
+    streams = _streams.setdefault(lexicon, {})
+    if syllables not in streams:
+        tokens, offsets = lexicon.padded()
+        if syllables:
+            starts = np.flatnonzero(syllable_starts(lexicon))
+            places = np.append(starts + 2 * lexicon.owners[starts] + 1, offsets[1:] - 1)
+            tokens = np.insert(tokens, places, len(lexicon.inventory) + 1)
+            offsets = offsets + np.searchsorted(np.sort(places), offsets)
+        streams[syllables] = tokens, offsets
+    return streams[syllables]

@@ -1,0 +1,184 @@
+"""The tree of a pattern. Printing a node gives text that parses back to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+BUILT_IN_CLASSES = {"V": "+", "C": "-"}
+KEYWORDS = (
+    "on",
+    "and",
+    "not",
+    "any",
+    "unless",
+    "starts",
+    "ends",
+    "contains",
+    "is",
+    "matches",
+    "letters",
+)
+NAME = r"""[^\s\[\]{}()|*+?#.,"<>=!:^/][^\s\[\]{}()|*+?#.,"<>=!/]*"""
+FEATURE = r"[^\s\[\],]+"
+
+
+def word_text(text: str, *, exact: bool = False) -> str:
+    """Text as a pattern must write it: in quotes if it would be read as anything else."""
+    if exact or text in KEYWORDS or not re.fullmatch(NAME, text):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def segment_text(symbol: str, *, exact: bool = False) -> str:
+    return word_text(symbol, exact=exact or symbol in BUILT_IN_CLASSES)
+
+
+@dataclass(frozen=True)
+class Edge:
+    def __str__(self) -> str:
+        return "#"
+
+
+@dataclass(frozen=True)
+class SyllableEdge:
+    def __str__(self) -> str:
+        return "."
+
+
+@dataclass(frozen=True)
+class Name:
+    """A segment, or if it is not quoted, perhaps a class."""
+
+    text: str
+    quoted: bool = False
+    column: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return word_text(self.text, exact=self.quoted)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Signs and features. `label` is the name of the built-in class that it stands for."""
+
+    values: tuple[tuple[str, str], ...]
+    negated: bool = False
+    label: str = field(default="", compare=False)
+    column: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        inside = ",".join(sign + feature for sign, feature in self.values)
+        return self.label or f"[{'^' * self.negated}{inside}]"
+
+
+@dataclass(frozen=True)
+class OneOf:
+    items: tuple["Slot", ...]
+    negated: bool = False
+
+    def __str__(self) -> str:
+        return f"{{{'^' * self.negated}{','.join(map(str, self.items))}}}"
+
+
+@dataclass(frozen=True)
+class Chain:
+    items: tuple["Expression", ...]
+
+    def __str__(self) -> str:
+        return " ".join(f"({i})" if isinstance(i, Choice | Chain) else str(i) for i in self.items)
+
+
+@dataclass(frozen=True)
+class Choice:
+    items: tuple["Expression", ...]
+
+    def __str__(self) -> str:
+        return " | ".join(f"({i})" if isinstance(i, Choice) else str(i) for i in self.items)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    item: "Expression"
+    operator: str
+
+    def __str__(self) -> str:
+        grouped = isinstance(self.item, Choice | Chain | Repeat)
+        return f"({self.item}){self.operator}" if grouped else f"{self.item}{self.operator}"
+
+
+Slot = Edge | SyllableEdge | Name | Bundle | OneOf
+Expression = Slot | Chain | Choice | Repeat
+
+
+@dataclass(frozen=True)
+class Sounds:
+    """A sequence of sounds, perhaps on a tier, perhaps not in certain contexts."""
+
+    body: Expression
+    tier: Slot | None = None
+    not_after: Expression | None = None
+    not_before: Expression | None = None
+
+    def __str__(self) -> str:
+        tier = f"on {self.tier}: " if self.tier else ""
+        after = f" unless after {self.not_after}" if self.not_after else ""
+        before = f" unless before {self.not_before}" if self.not_before else ""
+        return f"{tier}{self.body}{after}{before}"
+
+    def slots(self) -> Iterator[Slot]:
+        for expression in (self.body, self.not_after, self.not_before):
+            yield from slots(expression) if expression else ()
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`syllables`, `segments`, a column of numbers or the letters in a column, against a number."""
+
+    subject: str
+    comparison: str
+    number: float
+    letters: bool = False
+
+    @property
+    def of_sounds(self) -> bool:
+        return not self.letters and self.subject in ("syllables", "segments")
+
+    def __str__(self) -> str:
+        subject = f"{'letters in ' * self.letters}{word_text(self.subject)}"
+        return f"{subject} {self.comparison} {repr(self.number).removesuffix('.0')}"
+
+
+@dataclass(frozen=True)
+class ColumnTest:
+    """A test of the text in one of the user's columns."""
+
+    column: str
+    relation: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        values = ",".join(map(word_text, self.values))
+        values = f"{{{values}}}" if len(self.values) > 1 else values
+        return f"{word_text(self.column)} {self.relation} {values}"
+
+
+@dataclass(frozen=True)
+class Clause:
+    """`not` holds where the test never matches; `any` counts its matches once."""
+
+    test: Sounds | Measure | ColumnTest
+    quantifier: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.quantifier} {self.test}".lstrip()
+
+
+def slots(expression: Expression) -> Iterator[Slot]:
+    """The slots of an expression, from left to right."""
+    if isinstance(expression, Chain | Choice):
+        for item in expression.items:
+            yield from slots(item)
+    elif isinstance(expression, Repeat):
+        yield from slots(expression.item)
+    else:
+        yield expression

@@ -1,0 +1,57 @@
+"""Syllables: as the user marks them, or else with the longest onset that begins words."""
+
+from collections import Counter
+
+import numpy as np
+
+from phonotax.arrays import Bools, Ints
+from phonotax.phonology.lexicon import Lexicon
+
+ONSET, NUCLEUS, CODA = range(3)
+# A cluster must begin one word in this many, so that a few loans (tsetse, vroom) license nothing.
+_RAREST_ONSET = 2_000
+
+
+def word_onsets(lexicon: Lexicon) -> tuple[tuple[int, ...], ...]:
+    """The consonant clusters that begin enough words to begin a syllable too."""
+    nuclei = np.flatnonzero(lexicon.inventory.vowels[lexicon.segments])
+    starts = lexicon.offsets[:-1]
+    first = np.append(nuclei, len(lexicon.segments))[np.searchsorted(nuclei, starts)]
+    ends = np.minimum(first, lexicon.offsets[1:])
+    segments = lexicon.segments.tolist()
+    spans = zip(starts[ends - starts > 1].tolist(), ends[ends - starts > 1].tolist(), strict=True)
+    clusters = Counter(tuple(segments[start:end]) for start, end in spans)
+    return tuple(sorted(c for c, n in clusters.items() if n * _RAREST_ONSET >= len(lexicon)))
+
+
+def syllable_starts(lexicon: Lexicon) -> Bools:
+    """True at the first segment of every syllable. One consonant is always a possible onset."""
+    segments, owners = lexicon.segments, lexicon.owners
+    nuclei = np.flatnonzero(lexicon.inventory.vowels[segments])
+    medial = owners[nuclei[1:]] == owners[nuclei[:-1]]
+    later, consonants = nuclei[1:][medial], (np.diff(nuclei) - 1)[medial]
+    taken = np.minimum(consonants, 1)
+    before_cluster = np.flatnonzero(consonants > 1)
+    ends, room = later[before_cluster], consonants[before_cluster]
+    for onset in sorted(lexicon.inventory.onsets, key=len):
+        fits = np.flatnonzero(room >= len(onset))
+        for back, segment in enumerate(reversed(onset), start=1):
+            fits = fits[segments[ends[fits] - back] == segment]
+        taken[before_cluster[fits]] = len(onset)
+    starts = np.zeros(len(segments), dtype=bool)
+    starts[later - taken] = True
+    if lexicon.breaks is not None:
+        marked = np.bincount(owners[lexicon.breaks], minlength=len(lexicon)) > 0
+        starts = np.where(marked[owners], lexicon.breaks, starts)
+    starts[lexicon.offsets[:-1][lexicon.lengths > 0]] = True
+    return starts
+
+
+def syllable_roles(lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """Each segment's syllable, counted through the lexicon, and its ONSET, NUCLEUS or CODA role."""
+    starts = syllable_starts(lexicon)
+    syllables = np.cumsum(starts) - 1
+    nuclear = lexicon.inventory.vowels[lexicon.segments]
+    earlier = np.cumsum(nuclear) - nuclear
+    after_nucleus = earlier > earlier[starts][syllables]
+    return syllables, np.where(nuclear, NUCLEUS, np.where(after_nucleus, CODA, ONSET))

@@ -1,0 +1,68 @@
+"""When two spellings are one symbol, and the stress and tone written on a symbol."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+TIES = "\u0361\u035c"
+PRIMARY, SECONDARY = "ˈ", "ˌ"
+TONES = "˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹0123456789"
+LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
+
+# Each IPA character, then what keyboards and word processors put in its place. Greek letters that
+# Greek spelling would confuse (α, ε, γ) count too: no transcription uses both members of a pair.
+LOOK_ALIKES = ("ɡg", "ʼ'’‘", "ː:꞉", "əǝә", "ɛε", "ɑα", "ɣγ", "βꞵ", "χꭓ", "ʔɁɂ", "ɸφ", "ɪɩ", "ʊɷ")
+_STANDARD = str.maketrans(
+    {other: group[0] for group in LOOK_ALIKES for other in group[1:]}
+    | LIGATURES
+    | dict.fromkeys(TIES, "")
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
+_ARPABET_VOWEL = re.compile(r"([AEIOU][A-Z]{1,2})([012])")
+
+
+def decomposed(text: str) -> str:
+    """Text with each mark apart from its letter, and without invisible characters."""
+    return text if text.isascii() else unicodedata.normalize("NFD", text).translate(_INVISIBLE)
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=8192)
+def key(symbol: str) -> str:
+    """What all spellings of a symbol share: `ʧ'`, `t͡ʃʼ` and `tʃ’` have one key."""
+    return decomposed(symbol).translate(_STANDARD)
+
+
+def code_points(symbol: str) -> str:
+    return " ".join(f"U+{ord(character):04X}" for character in symbol[:6])
+
+
+class Prosody(NamedTuple):
+    """A symbol taken apart. Stress is 1 (main), 2 (secondary), 0 (none) or None (not marked)."""
+
+    bare: str
+    stress: int | None
+    tone: str
+
+
+@lru_cache(maxsize=8192)
+def prosody(symbol: str) -> Prosody:
+    if arpabet := _ARPABET_VOWEL.fullmatch(symbol):
+        return Prosody(arpabet[1], int(arpabet[2]), "")
+    toned = symbol.lstrip(PRIMARY + SECONDARY)
+    bare = toned.rstrip(TONES)
+    if not bare:
+        return Prosody(symbol, None, "")
+    return Prosody(bare, {PRIMARY: 1, SECONDARY: 2}.get(symbol[0]), toned[len(bare) :])
+
+
+def without(symbol: str, *, stress: bool, tone: bool) -> str:
+    """The symbol with its stress mark, its tone mark or both taken off."""
+    parts = prosody(symbol)
+    if stress:
+        return parts.bare + ("" if tone else parts.tone)
+    return symbol.removesuffix(parts.tone) if tone else symbol
