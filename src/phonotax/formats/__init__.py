@@ -1,0 +1,1 @@
+"""Files in and out: tables, lexicons, charts, constraints, and other programs' formats."""

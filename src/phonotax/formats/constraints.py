@@ -1,0 +1,66 @@
+"""Constraints files: `name: prefer Population if PATTERN weight 1.5`, all but the pattern optional."""
+
+import math
+import re
+
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.statements import Scope, Statements, statements, statements_file
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
+
+_NAME = re.compile(r'\s*(?:"((?:[^"]|"")+)"|(?!\*?\s*on\s|prefer\s)([^:"]+?)):\s+', re.IGNORECASE)
+_WEIGHT = re.compile(r"[\s,]\s*weight(?:\s*[=:]\s*|\s+)(\S+)$", re.IGNORECASE)
+_PREFERENCE = re.compile(r"prefer\s+(.+?)(?:\s+if(?:\s+(.*))?|\s+by default)?", re.IGNORECASE)
+
+
+def read_constraints(
+    source: Statements, inventory: Inventory, encoding: str | None = None
+) -> list[Constraint]:
+    """Constraints from a file, a bundled name or a list of lines."""
+    file, scope = statements_file(source, "constraints"), Scope(inventory)
+    lines = statements(file.name, file.text(encoding), scope)
+    constraints = [_constraint(line, place, scope) for line, place in lines]
+    if not constraints:
+        raise PhonotaxError(f"{file.name} states no constraint. Write one on each line.")
+    return constraints
+
+
+def constraint_line(constraint: Constraint) -> str:
+    """The line that reads back as this constraint."""
+    name = '"' + constraint.name.replace('"', '""') + '": ' if constraint.name else ""
+    if constraint.prefers is None:
+        statement = f"*{constraint.pattern}"
+    else:
+        condition = f" if {constraint.pattern}" if constraint.pattern else ""
+        statement = f"prefer {constraint.prefers}{condition}"
+    weight = "" if constraint.weight is None else f"   weight {constraint.weight!r}"
+    return name + statement + weight
+
+
+def _constraint(line: str, place: str, scope: Scope) -> Constraint:
+    rest, name, weight = line.strip(), "", None
+    named = _NAME.match(rest)
+    # In `t a: k` the colon marks a long vowel.
+    if named and (named[1] or not scope.inventory.family(named[0].split()[-1])):
+        name, rest = named[2] or named[1].replace('""', '"'), rest[named.end() :]
+    if weighted := _WEIGHT.search(rest):
+        weight, rest = _weight(weighted[1], place), rest[: weighted.start()].rstrip(" \t,")
+    preference = _PREFERENCE.fullmatch(rest)
+    if not preference:
+        return Constraint(
+            scope.pattern(rest.removeprefix("*"), line, place), name, None, weight, place
+        )
+    if not preference[2] and rest.casefold().endswith(" if"):
+        raise PhonotaxError(f'{place}: a pattern must follow "if".')
+    pattern = scope.pattern(preference[2], line, place) if preference[2] else None
+    return Constraint(pattern, name, preference[1], weight, place)
+
+
+def _weight(text: str, place: str) -> float:
+    try:
+        weight = float(text.replace("−", "-"))
+    except ValueError:
+        weight = math.nan
+    if not math.isfinite(weight):
+        raise PhonotaxError(f"{place}: the weight {quoted(text)} is no number. Write one like 1.5.")
+    return weight

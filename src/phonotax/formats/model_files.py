@@ -1,0 +1,74 @@
+"""Saved models: JSON with a format version."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from phonotax import limits
+from phonotax.arrays import Json
+from phonotax.errors import PhonotaxError
+from phonotax.formats.sources import File, read_file
+
+FORMAT_VERSION = 1
+Built = TypeVar("Built")
+
+
+def json_ready(value: Any) -> Any:
+    """For `json.dumps(default=...)`: arrays as lists, and tables as lists of rows."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, pl.DataFrame):
+        return value.fill_nan(None).to_dicts()
+    return value.to_list() if isinstance(value, pl.Series) else str(value)
+
+
+def model_text(saved: Json) -> str:
+    """One line for each top-level entry and each constraint, so that two models can be compared."""
+
+    def compact(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=json_ready)
+
+    def entry(name: str, value: Any) -> str:
+        if name == "constraints" and value:
+            return '"constraints": [\n  ' + ",\n  ".join(map(compact, value)) + "\n ]"
+        return f"{compact(name)}: {compact(value)}"
+
+    whole = {"format": "phonotax", "format_version": FORMAT_VERSION, **saved}
+    return "{\n " + ",\n ".join(entry(*item) for item in whole.items()) + "\n}\n"
+
+
+def read_model_file(source: File, build: Callable[[Json], Built]) -> Built:
+    """Whatever is wrong inside the file, the error names it."""
+    file = read_file(source, "models", limits.MODEL_BYTES)
+    try:
+        saved = json.loads(file.content, parse_constant=_no_number)
+    except (ValueError, RecursionError) as error:
+        raise PhonotaxError(f"{file.name} is damaged, or is no phonotax model: {error}.") from None
+    if not isinstance(saved, dict) or saved.get("format") != "phonotax":
+        raise PhonotaxError(f"{file.name} is no phonotax model. Give a file that phonotax saved.")
+    try:
+        if saved["format_version"] > FORMAT_VERSION:
+            raise PhonotaxError(
+                f"it has format version {saved['format_version']}, from a newer phonotax, and this "
+                f"one reads up to {FORMAT_VERSION}. Upgrade phonotax."
+            )
+        return build(saved)
+    except PhonotaxError as error:
+        raise PhonotaxError(f"{file.name} cannot be opened: {error}") from None
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        ArithmeticError,
+        pl.exceptions.PolarsError,
+    ) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).split("\n")[0]
+        raise PhonotaxError(f"{file.name} is damaged ({cause}). Save the model again.") from None
+
+
+def _no_number(text: str) -> float:
+    raise ValueError(f"it has the value {text}")

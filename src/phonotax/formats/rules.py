@@ -1,0 +1,38 @@
+"""Labelling words by rule: lines of `Label if PATTERN`, and last, `Label otherwise`."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.statements import Scope, Statements, statements, statements_file
+from phonotax.phonology.lexicon import Lexicon
+
+_RULE = re.compile(r"\s*(.+?)\s+(?:if\s+(.+)|otherwise)", re.IGNORECASE)
+
+
+def labelled(lexicon: Lexicon, rule: Statements) -> Lexicon:
+    """The lexicon with a `label` column from the first line that each word meets.
+
+    A `label` column that it already has is kept as `given_label`.
+    """
+    file, scope = statements_file(rule, "rules"), Scope(lexicon.inventory)
+    labels = np.full(len(lexicon), "", dtype=object)
+    for line, place in statements(file.name, file.text(), scope):
+        stated = _RULE.fullmatch(line)
+        if not stated:
+            raise PhonotaxError(f'{place}: write "Label if PATTERN" or "Label otherwise".')
+        meets = scope.pattern(stated[2], line, place).counts(lexicon) > 0 if stated[2] else True
+        labels[meets & (labels == "")] = stated[1]
+    if (labels == "").any():
+        row = int(np.argmax(labels == ""))
+        raise PhonotaxError(
+            f"{lexicon.rows.place(row)}: no line of {file.name} labels "
+            f'{quoted(lexicon.names[row])}. End the rule with a line such as "Other otherwise".'
+        )
+    given = lexicon.rows.find("label")
+    frame = lexicon.table.rename({given: "given_label"} if given else {})
+    frame = frame.with_columns(label=pl.Series(labels.tolist(), dtype=pl.String))
+    return replace(lexicon, rows=replace(lexicon.rows, frame=frame))

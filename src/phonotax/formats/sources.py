@@ -1,0 +1,71 @@
+"""Where input comes from: a path, a bundled name, or bytes that were uploaded."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import webencodings
+
+from phonotax import limits
+from phonotax.errors import PhonotaxError, quoted, suggestion
+
+DATA = Path(__file__).parent.parent / "data"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is already in memory. Its name is only for messages, and for its ending."""
+
+    name: str
+    content: bytes
+
+    def text(self, encoding: str | None = None) -> str:
+        """UTF-8, or what a byte-order mark says, or the encoding that the user names."""
+        try:
+            text, _ = webencodings.decode(self.content, encoding or "utf-8", errors="strict")
+        except LookupError:
+            raise PhonotaxError(
+                f"{quoted(str(encoding))} is no encoding. Try windows-1252 or macintosh."
+            ) from None
+        except UnicodeDecodeError as error:
+            line = len((error.object[: error.start] + b".").splitlines())
+            raise PhonotaxError(
+                f"{self.name}, line {line}: the byte 0x{error.object[error.start]:02X} is not "
+                f"{encoding or 'UTF-8'} text. Save the file as UTF-8, or name its encoding, "
+                "as in --encoding windows-1252."
+            ) from None
+        if "\0" in text:
+            raise PhonotaxError(
+                f"{self.name} is not plain text. Save it as UTF-8, or name its encoding, "
+                "as in --encoding utf-16le."
+            )
+        return str(text)
+
+
+File = str | PathLike[str] | Upload
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The bundled `lexicons`, `constraints`, `rules` or `models`, by name."""
+    return {path.name.split(".")[0]: path for path in sorted((DATA / kind).glob("*.*"))}
+
+
+def read_file(source: File, kind: str = "", most_bytes: int = limits.TABLE_BYTES) -> Upload:
+    """The bytes of a file, or of the bundled thing of this kind and name."""
+    if isinstance(source, Upload):
+        return source
+    path = Path(source).expanduser()
+    names = bundled(kind) if kind else {}
+    if isinstance(source, str) and source in names:
+        return Upload(source, names[source].read_bytes())
+    try:
+        with path.open("rb") as file:
+            content = b"" if path.stat().st_size > most_bytes else file.read(most_bytes + 1)
+            if max(path.stat().st_size, len(content)) > most_bytes:
+                raise PhonotaxError(f"{source} is over the limit of {most_bytes // 10**6} MB.")
+    except FileNotFoundError:
+        advice = suggestion(str(source), names) if names and not path.suffix else "Check the path."
+        raise PhonotaxError(f"{source}: there is no such file. {advice}") from None
+    except OSError as error:
+        raise PhonotaxError(f"{source} cannot be read: {error.strerror}.") from None
+    return Upload(str(source), content)

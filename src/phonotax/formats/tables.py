@@ -1,0 +1,166 @@
+"""Tables with named columns, from files, data frames and lists."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.formats import cmudict
+from phonotax.formats.grids import Grid, is_workbook, read_grid
+from phonotax.formats.sources import Upload, read_file
+from phonotax.table import Table, heading_key
+
+# A path, an Upload, a bundled name, a list of words, a dict of columns or any data frame.
+TableSource = Any
+
+# Names of a column of transcriptions, the surest first.
+_FORM_NAMES = (
+    ("form",),
+    (
+        *("transcription", "ipa", "pronunciation", "pron", "phonemes", "phones", "phon"),
+        *("segments", "arpabet", "sampa", "phonetic", "phonemic", "phonology", "forms"),
+    ),
+    (
+        *("word", "words", "nonword", "nonwords", "nonce", "pseudoword", "stimulus", "stimuli"),
+        *("item", "items", "stem", "spelling"),
+    ),
+)
+_HEADINGS = {name for names in _FORM_NAMES for name in names}
+_TITLE_ROWS = 30
+
+
+def read_table(
+    source: TableSource,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    headings: Iterable[str | None] = (),
+) -> Table:
+    """A file's cells all stay text. `headings` are names that help to find the header row."""
+    if isinstance(source, Table):
+        return source
+    if not isinstance(source, str | PathLike | Upload):
+        return _in_memory(source)
+    file = read_file(source, "lexicons")
+    if not is_workbook(file) and (entries := cmudict.read(file.name, file.text(encoding))):
+        return entries
+    grid = read_grid(file, encoding, sheet)
+    return _tabled(grid, _HEADINGS | {heading_key(name) for name in headings if name})
+
+
+def form_column(table: Table, form: str | None = None) -> str:
+    """The column of transcriptions: the one named, or `form`, or the only candidate."""
+    if form is not None:
+        return table.column(form)
+    columns = table.frame.columns
+    sure, likely, possible = ([c for c in columns if heading_key(c) in n] for n in _FORM_NAMES)
+    found = sure or likely or [c for c in columns if _looks_transcribed(table, c)] or possible
+    if len(found or columns) == 1:
+        return (found or columns)[0]
+    raise PhonotaxError(
+        f'{table.name} has no column "form". Say which of {listing(found or columns, 20)} '
+        "holds the transcriptions, with --form."
+    )
+
+
+def _looks_transcribed(table: Table, column: str) -> bool:
+    """Whether most cells are short symbols between spaces, or have letters peculiar to the IPA."""
+    if table.frame[column].dtype != pl.String:
+        return False
+    cells = table.frame[column].head(1_000).fill_null("")
+    return 2 * cells.str.contains(_TRANSCRIBED).sum() > len(cells)
+
+
+_TRANSCRIBED = r"^[^\s\d]\S{0,2}(\s+\S{1,4})+$|[ɐ-ʯːˈ]"
+
+
+def _in_memory(source: Any) -> Table:
+    if hasattr(source, "columns"):
+        return Table(_polars(source), "the data frame")
+    if isinstance(source, Mapping):
+        return Table(pl.DataFrame(dict(source), strict=False), "the columns")
+    if not isinstance(source, Iterable):
+        raise PhonotaxError(f"Expected a path, a data frame or a list of words, not {source!r}.")
+    words = list(source)
+    for number, word in enumerate(words, start=1):
+        if not isinstance(word, str) or re.search("[\ud800-\udfff]", word):
+            raise PhonotaxError(
+                f"Word {number}, {word!r}, is not text. Give each word as a string."
+            )
+    return Table(pl.DataFrame({"form": words}, schema={"form": pl.String}), "the list", unit="word")
+
+
+def _polars(frame: Any) -> pl.DataFrame:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame.lazy().collect()
+    import narwhals
+
+    # Column by column, since converting a whole pandas frame needs PyArrow.
+    columns = {}
+    for column in narwhals.from_native(frame, eager_only=True).iter_columns():
+        cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
+        columns[str(column.name)] = [None if missing else cell for cell, missing in cells]
+    return pl.DataFrame(columns, strict=False)
+
+
+def _tabled(grid: Grid, headings: set[str]) -> Table:
+    first, named = _first_row(grid, headings)
+    if first:
+        skipped = f"{counted(first, grid.unit)} above the table"
+        remark(
+            f"{grid.name}: passed over {skipped}, from {quoted(' '.join(grid.rows[0]).strip())}."
+        )
+    header = grid.rows[first] if named else []
+    kept = [
+        i for i in range(first + named, len(grid.rows)) if grid.rows[i] != header or len(header) < 2
+    ]
+    if not kept:
+        raise PhonotaxError(f"{grid.name} has a header but no rows.")
+    cells = list(zip_longest(*(grid.rows[i] for i in kept), fillvalue=""))
+    columns: dict[str, Sequence[str]] = {}
+    for number, (name, column) in enumerate(zip_longest(header, cells, fillvalue=""), start=1):
+        if named and number > len(header) and any(column):
+            row = next(i for i, cell in enumerate(column) if cell)
+            raise PhonotaxError(
+                f"{grid.place(kept[row])}: {quoted(column[row])} is in column {number}, but the "
+                f"header names only {len(header)}. Remove the extra separator, or quote the cell."
+            )
+        if name in columns:
+            raise PhonotaxError(
+                f"{grid.place(first)}: two columns are named {quoted(name)}. Rename one."
+            )
+        if name or any(column):
+            columns[name or f"column_{number}"] = column or [""] * len(kept)
+    frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+    if not named and frame.width == 1:
+        frame.columns = ["form"]
+    lines = np.array(grid.lines)[kept]
+    return Table(frame, grid.name, lines, grid.unit, semicolons=grid.separator == ";")
+
+
+def _first_row(grid: Grid, headings: set[str]) -> tuple[int, bool]:
+    """Where the table begins, below any title, and whether that row names the columns."""
+    filled = [sum(map(bool, row)) for row in grid.rows[:200]]
+    usual = Counter(reversed(filled)).most_common(1)[0][0]
+    top = grid.rows[:_TITLE_ROWS]
+    for number, row in enumerate(top):
+        named = any(heading_key(cell) in headings for cell in row)
+        # In a plain list, "item" far down is a word; only sentences can stand above its header.
+        titled = usual > 1 or all(
+            re.search(r"\w{4}.* | \w{4}|[:#]", " ".join(r)) for r in top[:number]
+        )
+        if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
+            return number, True
+    first = next(number for number, count in enumerate(filled) if count >= min(usual, 2))
+    return first, usual > 1 and not _is_data(grid.rows[first])
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    """Whether a row has a number or a transcription, which no header does."""
+    return any(re.search(rf"{_TRANSCRIBED}|^-?\d[\d.,]*$", cell) for cell in row)

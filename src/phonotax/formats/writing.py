@@ -1,0 +1,110 @@
+"""Writing files whole or not at all, and tables in which text stays text."""
+
+import io
+import os
+import secrets
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+import polars as pl
+
+from phonotax.errors import PhonotaxError
+
+Destination = str | PathLike[str]
+_EXCEL_ROWS = 1_048_575
+
+
+def write_file(destination: Destination, content: bytes | str) -> Path:
+    """Write beside the destination, then rename, so that a killed run leaves the old file whole."""
+    path = Path(destination).expanduser()
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    data = content.encode("utf-8") if isinstance(content, str) else content
+    try:
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(data)
+            return path
+        with draft.open("xb") as file:
+            try:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                draft.replace(target)
+            finally:
+                file.close()
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise PhonotaxError(f"{destination} cannot be written: {error.strerror}.") from None
+    return path
+
+
+def unused_name(path: Path) -> Path:
+    """The path itself, or if a file is there, the first free one with a number added."""
+    number, free = 1, path
+    while free.exists():
+        number += 1
+        free = path.with_stem(f"{path.stem}-{number}")
+    return free
+
+
+def write_table(destination: Destination, table: pl.DataFrame) -> Path:
+    """As Excel, CSV or else TSV, by the ending of the name."""
+    ending = Path(destination).suffix.lower()
+    if ending == ".xlsx":
+        return write_file(destination, as_excel({"phonotax": table}))
+    return write_file(destination, as_csv(table) if ending == ".csv" else as_tsv(table))
+
+
+def as_tsv(table: pl.DataFrame, header: bool = True) -> str:
+    """Numbers in full. A cell is quoted only where a reader would otherwise misread it."""
+
+    def guarded(text: pl.Expr) -> pl.Expr:
+        in_quotes = '"' + text.str.replace_all('"', '""', literal=True) + '"'
+        return pl.when(text.str.contains('^"|[\t\r\n]')).then(in_quotes).otherwise(text)
+
+    flat = _flat(table)
+    names = pl.select(guarded(pl.lit(pl.Series(flat.columns, dtype=pl.String)))).to_series()
+    body = flat.with_columns(guarded(pl.col(pl.String)).name.keep())
+    rows = body.write_csv(separator="\t", quote_style="never", include_header=False)
+    return "\t".join(names) + "\n" + rows if header else rows
+
+
+def as_csv(table: pl.DataFrame) -> str:
+    """For a spreadsheet: a byte-order mark, and an apostrophe before text that it would run."""
+
+    def inert(text: pl.Expr) -> pl.Expr:
+        runs = text.str.contains(r"^[=+\-@\t\r].") & text.cast(pl.Float64, strict=False).is_null()
+        return pl.when(runs).then("'" + text).otherwise(text)
+
+    flat = _flat(table).with_columns(inert(pl.col(pl.String)).name.keep())
+    flat.columns = pl.select(inert(pl.lit(pl.Series(flat.columns)))).to_series().to_list()
+    return flat.write_csv(include_bom=True)
+
+
+def as_excel(sheets: Mapping[str, pl.DataFrame]) -> bytes:
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    literal = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, **literal}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            if table.height > _EXCEL_ROWS:
+                raise PhonotaxError(f"Excel holds {_EXCEL_ROWS:,} rows at most. Write a .tsv file.")
+            sheet = book.add_worksheet(name)
+            # XlsxWriter takes "{=...}" for an array formula, whatever the options say.
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+            sheet.write_row(0, 0, table.columns, bold)
+            for number, column in enumerate(_flat(table)):
+                sheet.write_column(1, number, column.to_list())
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+    return buffer.getvalue()
+
+
+def _flat(table: pl.DataFrame) -> pl.DataFrame:
+    """Lists as text, with commas between their items."""
+    lists = [c.cast(pl.List(pl.String)).list.join(", ") for c in table if c.dtype == pl.List]
+    return table.with_columns(lists)
