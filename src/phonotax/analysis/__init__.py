@@ -1,0 +1,1 @@
+"""Studies built on models: comparisons, ratings, tableaux, searches and generation."""

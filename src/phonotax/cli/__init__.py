@@ -1,0 +1,88 @@
+"""The command line: arguments in, one library call, a view out."""
+
+import gc
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from phonotax import __version__
+from phonotax.errors import PhonotaxError, PhonotaxWarning
+
+if TYPE_CHECKING:
+    from cyclopts import App
+
+# Each verb is a function of that name in a module of that name, imported only when it runs.
+VERBS = {
+    "score": "Score words with a model.",
+    "explain": "Show why a word gets its score.",
+    "search": "Find the words that match a pattern.",
+    "learn": "Learn which sound sequences a language allows.",
+    "compare": "Learn what tells groups of words apart.",
+    "measures": "Give every standard wordlikeness measure in one table.",
+    "ratings": "Find what explains speakers' ratings.",
+    "tableau": "Evaluate or learn tableaux under maxent, harmonic grammar or OT.",
+    "observed-expected": "Count how often patterns occur together, against chance.",
+    "generate": "Make new words.",
+    "design": "Make a set of nonce words for an experiment.",
+    "batch": "Run one job over many lexicons or settings.",
+    "show": "Show a saved model.",
+    "convert": "Bring in, or write out, a grammar of the Java learners.",
+    "serve": "Open phonotax as a page in your browser.",
+}
+
+
+def application() -> "App":
+    from cyclopts import App, Parameter
+
+    app = App(
+        name="phonotax",
+        help="A workbench for phonotactics.",
+        version=__version__,
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for order, (verb, summary) in enumerate(VERBS.items()):
+        name = verb.replace("-", "_")
+        app.command(f"phonotax.cli.{name}:{name}", name=verb, help=summary, sort_key=order)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and give its exit status."""
+    from phonotax.cli.output import say, typed
+
+    typed.set(tuple(arguments))
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", PhonotaxWarning)
+        warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
+        try:
+            return int(application()(list(arguments)) or 0)
+        except PhonotaxError as error:
+            say(f"Error: {error}")
+            return 2
+        except MemoryError:
+            say("Error: this needs more memory than there is. Use fewer words or a smaller chart.")
+            return 2
+        except KeyboardInterrupt:
+            return 130
+
+
+def main() -> None:
+    # The matrices here are small: more threads cost time, and make the last digits vary.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
+    for stream in streams:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    gc.freeze()
+    sys.exit(status)

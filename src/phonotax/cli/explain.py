@@ -1,0 +1,36 @@
+"""phonotax explain"""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from phonotax.analysis import scoring
+from phonotax.cli.output import PLAIN, Output
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.models.kinds import DEFAULT_MODEL
+
+
+def explain(
+    word: Annotated[str, Parameter(help="A transcription, or an English word by spelling.")],
+    /,
+    *,
+    model: Annotated[str, Parameter(help="A saved or bundled model.")] = DEFAULT_MODEL,
+    read_as: Annotated[
+        Literal["auto", "sounds", "spelling"],
+        Parameter(help="How an English model reads plain letters."),
+    ] = "auto",
+    column: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="NAME=VALUE, for constraints that read a column; may repeat.", show_default=False
+        ),
+    ] = (),
+    view: Output = PLAIN,
+) -> None:
+    view.check()
+    if wrong := [pair for pair in column if "=" not in pair]:
+        raise PhonotaxError(
+            f"--column takes NAME=VALUE, as in spelling=cat, not {quoted(wrong[0])}."
+        )
+    cells = {name: [value] for name, _, value in (pair.partition("=") for pair in column)}
+    view.show(scoring.explain({**cells, "form": [word]} if cells else word, model, read_as=read_as))

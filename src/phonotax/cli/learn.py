@@ -1,0 +1,31 @@
+"""phonotax learn"""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from phonotax.cli.lexical_options import LexicalOptions
+from phonotax.cli.maxent_options import MaxentOptions
+from phonotax.cli.options import LexiconOptions, ModelFile, NoWords, given
+from phonotax.cli.output import PLAIN, Output, save, working
+from phonotax.models import kinds
+
+
+def learn(
+    lexicon: Annotated[str, Parameter(help="A word list, or english.")],
+    /,
+    *,
+    kind: Annotated[str, Parameter(help=f"One of: {', '.join(kinds.LEARNED)}.")] = "maxent",
+    output: ModelFile = None,
+    no_words: NoWords = False,
+    maxent: MaxentOptions | None = None,
+    lexical: LexicalOptions | None = None,
+    reading: LexiconOptions | None = None,
+    view: Output = PLAIN,
+) -> None:
+    view.check(output)
+    options = given(reading) | given(maxent) | given(lexical)
+    with working(output, no_words) as progress:
+        model = kinds.learn(lexicon, kind, progress=progress, **options)
+    save(model, output, no_words)
+    view.show(model)

@@ -1,0 +1,72 @@
+"""Options that several verbs share."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+ModelFile = Annotated[
+    str | None, Parameter(name=("--output", "-o"), help="Save the model in this JSON file.")
+]
+TableFile = Annotated[
+    str | None, Parameter(name=("--output", "-o"), help="Save the table: .tsv, .csv or .xlsx.")
+]
+NoWords = Annotated[bool, Parameter(help="Leave the training words out of the saved model.")]
+Jobs = Annotated[int, Parameter(help="How many cores to use; -1 for all.")]
+Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler to run on.")]
+
+
+def given(options: Any) -> dict[str, Any]:
+    """The fields of a group of options that differ from their defaults, as the library's keywords."""
+    if options is None:
+        return {}
+    values = {field: getattr(options, field.name) for field in fields(options)}
+    return {field.name: value for field, value in values.items() if value != field.default}
+
+
+@Parameter(name="*", group="Reading the lexicon")
+@dataclass(frozen=True, kw_only=True)
+class LexiconOptions:
+    form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    features: Annotated[
+        str | None,
+        Parameter(help="A feature chart; without one, IPA and ARPAbet have built-in features."),
+    ] = None
+    weight: Annotated[str | None, Parameter(help="A column of weights, such as frequencies.")] = (
+        None
+    )
+    log_weight: Annotated[bool, Parameter(help="Use ln(1 + weight).")] = False
+    distinct: Annotated[
+        Literal["rows", "entries", "forms"],
+        Parameter(help="Count every row, identical rows once, or homophones once."),
+    ] = "rows"
+    ignore: Annotated[
+        tuple[Literal["stress", "tone"], ...],
+        Parameter(help="Marks to leave off; may repeat.", show_default=False),
+    ] = ()
+    where: Annotated[str | None, Parameter(help="Keep only the words that match this pattern.")] = (
+        None
+    )
+    label_rule: Annotated[
+        str | None, Parameter(help="Label the words by the rule in this file, or by: latinate.")
+    ] = None
+    encoding: Annotated[str | None, Parameter(help="The encoding of a file that is not UTF-8.")] = (
+        None
+    )
+    sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None
+
+
+@Parameter(name="*", group="Reading the words")
+@dataclass(frozen=True, kw_only=True)
+class WordOptions:
+    form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    read_as: Annotated[
+        Literal["auto", "sounds", "spelling"],
+        Parameter(
+            help="How an English model reads plain letters; auto tries the dictionary first."
+        ),
+    ] = "auto"
+    encoding: Annotated[str | None, Parameter(help="The encoding of a file that is not UTF-8.")] = (
+        None
+    )
+    sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None

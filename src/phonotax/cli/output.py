@@ -1,0 +1,129 @@
+"""Where a verb's result goes: the terminal, a pipe, JSON, a report, a table or a model file."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from phonotax.errors import Interrupted, PhonotaxError
+
+if TYPE_CHECKING:
+    from phonotax.arrays import Progress
+    from phonotax.models.base import Model
+    from phonotax.report.document import Showable
+
+# The arguments of the running command.
+typed: ContextVar[tuple[str, ...]] = ContextVar("typed", default=())
+
+
+def say(message: str) -> None:
+    """A remark for the person, apart from the result."""
+    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message), file=sys.stderr)
+
+
+@Parameter(name="*", group="Output")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    json: Annotated[bool, Parameter(help="Print the whole result as JSON.")] = False
+    report: Annotated[str | None, Parameter(help="Write a self-contained HTML page.")] = None
+
+    def check(self, *others: str | None) -> None:
+        """Before any work: each file to be written has a folder, and is not one of the inputs."""
+        arguments = [a.partition("=")[2] if a.startswith("--") else a for a in typed.get()]
+        for name in filter(None, (self.report, *others)):
+            path = Path(name).expanduser()
+            if path.is_dir() or not path.parent.is_dir():
+                problem = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+                raise PhonotaxError(f"{name} cannot be written: {problem}.")
+            same = [a for a in arguments if a and os.path.realpath(a) == os.path.realpath(name)]
+            if len(same) > 1 and path.suffix:
+                raise PhonotaxError(
+                    f"{name} is named twice, and would be overwritten. Choose another name."
+                )
+
+    def show(self, result: "Showable", table_file: str | None = None) -> None:
+        """A readable view on a terminal, and plain TSV in a pipe. A table file replaces both."""
+        from phonotax.formats.writing import as_tsv, write_table
+        from phonotax.report.document import document
+
+        shown = document(result)
+        if self.report:
+            from phonotax.report.html import write_report
+
+            write_report(shown, self.report, shlex.join(["phonotax", *typed.get()]))
+            say(f"Wrote the report to {self.report}.")
+        if table_file:
+            write_table(table_file, shown.table)
+            say(f"Wrote {shown.table.height:,} rows to {table_file}.")
+        if self.json:
+            sys.stdout.write(shown.json())
+        elif table_file:
+            return
+        elif sys.stdout.isatty() or os.environ.get("TTY_COMPATIBLE") == "1":
+            from phonotax.report.terminal import show
+
+            show(shown)
+        else:
+            for start in range(0, max(shown.table.height, 1), 100_000):
+                text = as_tsv(shown.table.slice(start, 100_000), header=not start)
+                sys.stdout.write(text)
+
+
+PLAIN = Output()
+
+
+def save(model: "Model", path: str | Path | None, no_words: bool = False) -> None:
+    if path is None:
+        return
+    model.save(path, words=not no_words)
+    words = " It holds transcriptions of training words; --no-words leaves them out."
+    say(f"Saved the model to {path}.{words if model.holds_words and not no_words else ''}")
+
+
+@contextmanager
+def working(path: str | None = None, no_words: bool = False) -> Iterator["Progress | None"]:
+    """A progress bar on a terminal. After Ctrl-C, the grammar so far is saved under a new name."""
+    try:
+        with _progress_bar() as progress:
+            yield progress
+    except Interrupted as stop:
+        from phonotax.formats.writing import unused_name
+
+        wanted = Path(path or "grammar.json")
+        say("Interrupted.")
+        save(stop.model, unused_name(wanted.with_stem(f"{wanted.stem}-partial")), no_words)
+        raise
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task("Reading", total=None)
+
+        def advance(doing: str, done: int, total: int | None) -> None:
+            bar.tasks[0].total = total
+            bar.update(task, description=doing, completed=done)
+
+        yield advance

@@ -1,0 +1,1 @@
+"""The kinds of model. Each scores, explains, saves and loads."""

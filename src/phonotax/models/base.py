@@ -1,0 +1,102 @@
+"""What every model does: score, explain, save."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self, Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from phonotax.arrays import Json
+from phonotax.errors import PhonotaxError
+from phonotax.formats.model_files import model_text
+from phonotax.formats.tables import TableSource
+from phonotax.formats.words import WordReading, Words, read_words
+from phonotax.formats.writing import Destination, write_file
+from phonotax.models.explanation import Explanation
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.presentable import Presentable
+from phonotax.table import with_new_columns
+
+Columns = Mapping[str, NDArray[Any] | pl.Series]
+
+
+class Model(Presentable, ABC):
+    """A kind of model gives `measure`, `account`, `to_json` and `from_json`.
+
+    The lexicons that it is handed number their segments as `inventory` does, and may have further
+    segments after those.
+    """
+
+    kind: ClassVar[str]
+    view: ClassVar[str] = "models.model_view"
+    needs_features: ClassVar[bool] = True
+    inventory: Inventory
+
+    @abstractmethod
+    def measure(self, lexicon: Lexicon) -> Columns:
+        """The model's columns, `score` first. A NaN there needs its reason in a `note` column."""
+
+    @abstractmethod
+    def account(self, word: Lexicon) -> Explanation:
+        """Why the one word of this lexicon gets its score."""
+
+    @abstractmethod
+    def to_json(self, words: bool = True) -> Json:
+        """All but the kind and the inventory. Without `words`, nothing lists the training words."""
+
+    @classmethod
+    @abstractmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self: ...
+
+    @property
+    def holds_words(self) -> bool:
+        """Whether the saved model has transcriptions of training words in it."""
+        return False
+
+    def read(self, words: TableSource, **reading: Unpack[WordReading]) -> Words:
+        return read_words(words, self.inventory, needs_features=self.needs_features, **reading)
+
+    def score(self, words: TableSource, **reading: Unpack[WordReading]) -> pl.DataFrame:
+        """The rows and columns of `words`, then the model's columns, `read_as` and `note`."""
+        read = self.read(words, **reading)
+        return with_new_columns(read.table.frame, self.columns(read))
+
+    def columns(self, words: Words) -> pl.DataFrame:
+        """One row for each word. One with no score has nulls, and the reason in `note`."""
+        lexicon = words.lexicon if len(words.lexicon) else Lexicon.of(self.inventory, [[0]])
+        measured = pl.DataFrame(dict(self.measure(lexicon))).with_columns(read_as=lexicon.forms)
+        finite = pl.col(pl.Float64).is_finite()
+        measured = measured.with_columns(pl.when(finite).then(pl.col(pl.Float64)).name.keep())
+        if not words.readable.all() or not len(words.lexicon):
+            rows = pl.Series(np.cumsum(words.readable) - 1).set(pl.Series(~words.readable), None)
+            measured = measured.select(pl.all().gather(rows))
+        notes = pl.repeat(None, len(words.table), dtype=pl.String, eager=True)
+        if words.notes:
+            notes = notes.scatter(
+                sorted(words.notes), [words.notes[r] for r in sorted(words.notes)]
+            )
+        own = pl.col("note").replace("", None) if "note" in measured.columns else pl.lit(None)
+        note = pl.concat_str(pl.lit(notes), own, separator="; ", ignore_nulls=True)
+        return measured.select(pl.exclude("note"), note=note.replace("", None))
+
+    def explain(self, word: TableSource, **reading: Unpack[WordReading]) -> Explanation:
+        """`word` is a transcription, or a table of one row if constraints read its columns."""
+        read = self.read([word] if isinstance(word, str) else word, **reading)
+        if len(read.table) != 1:
+            raise PhonotaxError(f"explain takes one word, not {len(read.table)}.")
+        if not read.readable[0]:
+            raise PhonotaxError(
+                f"{read.notes[0].partition(': ')[2]}.".replace("it has", "The word has")
+            )
+        return self.account(read.lexicon).noted(read.notes.get(0, ""))
+
+    def saved(self, words: bool = True) -> Json:
+        """The whole model as JSON, which `kinds.model_from_json` reads."""
+        return {"kind": self.kind, **self.to_json(words), "inventory": self.inventory.to_json()}
+
+    def save(self, path: Destination, words: bool = True) -> Path:
+        return write_file(path, model_text(self.saved(words)))

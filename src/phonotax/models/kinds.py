@@ -1,0 +1,86 @@
+"""The kinds of model by name: learning one, and opening a saved one."""
+
+import inspect
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from phonotax.arrays import Json, Progress
+from phonotax.errors import PhonotaxError, quoted, suggestion
+from phonotax.formats.lexicons import Reading, read_lexicon
+from phonotax.formats.model_files import read_model_file
+from phonotax.formats.sources import File, bundled
+from phonotax.formats.tables import TableSource
+from phonotax.models.base import Model
+from phonotax.phonology.inventory import Inventory
+
+DEFAULT_MODEL = "english"
+ModelSource = Model | File
+
+# Each of these classes has `learn(lexicon, *, progress=None, **its own settings)`.
+LEARNED = {
+    "maxent": "maxent.MaxentGrammar",
+    "ngram": "ngram.NgramModel",
+    "positional": "positional.PositionalModel",
+    "class-bigram": "class_bigram.ClassBigramModel",
+    "constituent": "constituent.ConstituentModel",
+    "neighbors": "neighbors.NeighborModel",
+    "gnm": "gnm.GeneralizedNeighborhoodModel",
+    "wordlikeness": "wordlikeness.WordlikenessModel",
+}
+_ALL = LEARNED | {
+    "comparative": "comparative.ComparativeGrammar",
+    "compared-absolute": "compared_absolute.ComparedAbsolute",
+    "regression": "regression.RegressionModel",
+}
+
+
+def model_class(kind: str, among: dict[str, str] = _ALL) -> Any:
+    if kind not in among:
+        raise PhonotaxError(f"There is no kind of model {quoted(kind)}. {suggestion(kind, among)}")
+    module, name = among[kind].rsplit(".", 1)
+    return getattr(import_module(f"phonotax.models.{module}"), name)
+
+
+def learn(
+    lexicon: TableSource, kind: str = "maxent", *, progress: Progress | None = None, **options: Any
+) -> Any:
+    """Learn a model of the words that a language allows.
+
+    `options` are those of `read_lexicon`, and the settings of this kind of model.
+    """
+    cls = model_class(kind, LEARNED)
+    reading = {name: options.pop(name) for name in Reading.__annotations__ if name in options}
+    settings = [name for name in inspect.signature(cls.learn).parameters if name != "lexicon"]
+    for name in options:
+        if name not in settings:
+            known = [each.replace("_", "-") for each in settings if each != "progress"]
+            raise PhonotaxError(
+                f"A {kind} model has no setting {quoted(name.replace('_', '-'))}. "
+                f"Its settings are: {', '.join(known) or 'none'}."
+            )
+    words = read_lexicon(lexicon, **reading)
+    if cls.needs_features:
+        words.require_features()
+    return cls.learn(words, progress=progress, **options)
+
+
+def load(source: ModelSource) -> Any:
+    """Open a saved model of any kind, or a bundled one by name."""
+    if isinstance(source, Model):
+        return source
+    if isinstance(source, str) and source in bundled("models"):
+        return _bundled(source)
+    return read_model_file(source, model_from_json)
+
+
+@cache
+def _bundled(name: str) -> Model:
+    return read_model_file(name, model_from_json)
+
+
+def model_from_json(saved: Json) -> Model:
+    """The inverse of `Model.saved`, which is also how one model holds another."""
+    inventory = Inventory.from_json(saved["inventory"])
+    model: Model = model_class(saved["kind"]).from_json(saved, inventory)
+    return model

@@ -1,0 +1,130 @@
+"""A result as a sequence of blocks, which every way of showing it draws from."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from phonotax.arrays import Json
+from phonotax.formats.model_files import json_ready
+from phonotax.models.explanation import Part
+from phonotax.presentable import Presentable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from rich.console import RenderableType
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`caution` sets off what a reader must not miss."""
+
+    text: str
+    caution: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table. `formats` gives a column's format specification, or `p` for p-values."""
+
+    frame: pl.DataFrame
+    title: str = ""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    # Columns too wide for a terminal.
+    page_only: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class MarkedWord:
+    """A word with each part's matches underlined."""
+
+    segments: Sequence[str]
+    parts: Sequence[Part]
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`draw` fills a Matplotlib figure of this size in inches. A terminal leaves it out."""
+
+    draw: Callable[["Figure"], None]
+    caption: str
+    size: tuple[float, float] = (6.4, 3.6)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A block that draws itself. `html` must escape the user's text."""
+
+    terminal: Callable[[], "RenderableType"]
+    html: Callable[[], str]
+
+
+Block = Heading | Paragraph | Listing | MarkedWord | Plot | Drawn
+
+
+@dataclass(frozen=True)
+class Document:
+    """`table` is what a pipe gets, and `data` what `--json` gives.
+
+    `blocks` is a function, so that neither pays for what only a reader sees.
+    """
+
+    title: str
+    blocks: Callable[[], Sequence[Block]]
+    table: pl.DataFrame
+    data: Callable[[], Json | pl.DataFrame]
+
+    def json(self) -> str:
+        text = json.dumps(self.data(), ensure_ascii=False, default=json_ready)
+        finite = json.loads(text, parse_constant=lambda _: None)
+        return json.dumps(finite, ensure_ascii=False, indent=1) + "\n"
+
+
+Showable = Document | Presentable | pl.DataFrame
+
+
+def document(result: Showable, title: str = "Words") -> Document:
+    """The document of any result. `title` is for a bare table, which has none of its own."""
+    if isinstance(result, Document):
+        return result
+    if isinstance(result, pl.DataFrame):
+        return Document(title, lambda: [Listing(without_empty(result))], result, lambda: result)
+    module, name = result.view.rsplit(".", 1)
+    made: Document = getattr(import_module(f"phonotax.report.{module}"), name)(result)
+    return made
+
+
+def without_empty(frame: pl.DataFrame) -> pl.DataFrame:
+    """Without the columns that have nothing in them."""
+    return frame[[c.name for c in frame if c.null_count() < len(c)] or frame.columns]
+
+
+def cell_texts(column: pl.Series, specification: str | None = None) -> list[str]:
+    """A column as a reader sees it. Numbers get the same decimals all the way down."""
+    if column.dtype.is_float() and specification is None:
+        sizes = column.abs().filter(column.is_finite() & (column != 0))
+        largest = float(sizes.max()) if len(sizes) else 0.0  # type: ignore[arg-type]
+        decimals = 0 if largest >= 1000 else 1 if largest >= 100 else 2 if largest >= 10 else 3
+        specification = ".2e" if 0 < largest < 0.001 else f",.{decimals}f"
+    return [_cell_text(value, specification) for value in column.to_list()]
+
+
+def _cell_text(value: Any, specification: str | None) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if specification == "p":
+        return "<.001" if value < 0.001 else f"{value:.3f}".removeprefix("0")
+    return format(value, specification or ("," if isinstance(value, int) else ""))
