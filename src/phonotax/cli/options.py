@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from phonotax.errors import PhonotaxError, quoted
+
 ModelFile = Annotated[
     str | None, Parameter(name=("--output", "-o"), help="Save the model in this JSON file.")
 ]
@@ -22,6 +24,13 @@ def given(options: Any) -> dict[str, Any]:
         return {}
     values = {field: getattr(options, field.name) for field in fields(options)}
     return {field.name: value for field, value in values.items() if value != field.default}
+
+
+def pairs(arguments: tuple[str, ...], option: str) -> dict[str, str]:
+    """The names and values of an option that is repeated as NAME=VALUE."""
+    if wrong := [pair for pair in arguments if "=" not in pair]:
+        raise PhonotaxError(f"{option} takes NAME=VALUE, not {quoted(wrong[0])}.")
+    return {name: value for name, _, value in (pair.partition("=") for pair in arguments)}
 
 
 @Parameter(name="*", group="Reading the lexicon")

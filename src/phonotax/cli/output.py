@@ -35,6 +35,11 @@ class Output:
     json: Annotated[bool, Parameter(help="Print the whole result as JSON.")] = False
     report: Annotated[str | None, Parameter(help="Write a self-contained HTML page.")] = None
 
+    @property
+    def is_piped(self) -> bool:
+        """TTY_COMPATIBLE=1, Rich's convention, asks for the terminal's view in a pipe."""
+        return not (self.json or sys.stdout.isatty() or os.environ.get("TTY_COMPATIBLE") == "1")
+
     def check(self, *others: str | None) -> None:
         """Before any work: each file to be written has a folder, and is not one of the inputs."""
         arguments = [a.partition("=")[2] if a.startswith("--") else a for a in typed.get()]
@@ -67,7 +72,7 @@ class Output:
             sys.stdout.write(shown.json())
         elif table_file:
             return
-        elif sys.stdout.isatty() or os.environ.get("TTY_COMPATIBLE") == "1":
+        elif not self.is_piped:
             from phonotax.report.terminal import show
 
             show(shown)

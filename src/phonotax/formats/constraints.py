@@ -4,6 +4,7 @@ import math
 import re
 
 from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.sources import FILE_TYPES, File, bundled
 from phonotax.formats.statements import Scope, Statements, statements, statements_file
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
@@ -16,13 +17,19 @@ _PREFERENCE = re.compile(r"prefer\s+(.+?)(?:\s+if(?:\s+(.*))?|\s+by default)?", 
 def read_constraints(
     source: Statements, inventory: Inventory, encoding: str | None = None
 ) -> list[Constraint]:
-    """Constraints from a file, a bundled name or a list of lines."""
+    """Constraints from a file, a bundled name or a list of lines; or from a list of files."""
+    if not isinstance(source, FILE_TYPES) and source and all(map(_names_a_file, source)):
+        return [each for file in source for each in read_constraints(file, inventory, encoding)]
     file, scope = statements_file(source, "constraints"), Scope(inventory)
     lines = statements(file.name, file.text(encoding), scope)
     constraints = [_constraint(line, place, scope) for line, place in lines]
     if not constraints:
         raise PhonotaxError(f"{file.name} states no constraint. Write one on each line.")
     return constraints
+
+
+def _names_a_file(item: File) -> bool:
+    return not isinstance(item, str) or item in bundled("constraints") or item.endswith(".txt")
 
 
 def constraint_line(constraint: Constraint) -> str:
@@ -41,7 +48,8 @@ def _constraint(line: str, place: str, scope: Scope) -> Constraint:
     rest, name, weight = line.strip(), "", None
     named = _NAME.match(rest)
     # In `t a: k` the colon marks a long vowel.
-    if named and (named[1] or not scope.inventory.family(named[0].split()[-1])):
+    stated = named and (named[1] or rest[named.end() :].casefold().startswith(("prefer ", "*")))
+    if named and (stated or scope.inventory.number(named[0].split()[-1]) is None):
         name, rest = named[2] or named[1].replace('""', '"'), rest[named.end() :]
     if weighted := _WEIGHT.search(rest):
         weight, rest = _weight(weighted[1], place), rest[: weighted.start()].rstrip(" \t,")

@@ -43,6 +43,7 @@ class Upload:
 
 
 File = str | PathLike[str] | Upload
+FILE_TYPES = (str, PathLike, Upload)
 
 
 def bundled(kind: str) -> dict[str, Path]:

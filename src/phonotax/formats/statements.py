@@ -11,7 +11,7 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
 
 # A file or a bundled name, or the lines themselves.
-Statements = File | Sequence[str]
+Statements = File | Sequence[File]
 
 _QUOTED = r'"[^"]*"'
 _DEFINITION = re.compile(r"(?:class\s+)?([^\W\d]\w*)\s*=\s*([\[{\"].*|[^\d\s]\S*)")
@@ -54,7 +54,7 @@ class Scope:
 def statements_file(source: Statements, kind: str) -> Upload:
     if isinstance(source, str | PathLike | Upload):
         return read_file(source, kind)
-    return Upload(f"the {kind}", "\n".join(source).encode(errors="replace"))
+    return Upload(f"the {kind}", "\n".join(map(str, source)).encode(errors="replace"))
 
 
 def statements(name: str, text: str, scope: Scope) -> Iterator[tuple[str, str]]:

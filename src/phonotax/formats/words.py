@@ -78,7 +78,7 @@ def read_words(
         row, symbol = int(lexicon.owners[place]), extended.segments[lexicon.segments[place]]
         if needs_features and symbol not in extended.chart.rows:
             faults.setdefault(row, _not_in_chart(symbol, inventory))
-        elif (note := f"{quoted(symbol)} is in no training word") not in notes.get(row, ""):
+        elif (note := f"no training word has {quoted(symbol)}") not in notes.get(row, ""):
             notes[row] = f"{notes[row]}; {note}" if row in notes else note
     readable = np.ones(len(table), dtype=bool)
     readable[list(faults)] = False

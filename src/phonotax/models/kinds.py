@@ -1,6 +1,7 @@
 """The kinds of model by name: learning one, and opening a saved one."""
 
 import inspect
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -13,6 +14,7 @@ from phonotax.formats.sources import File, bundled
 from phonotax.formats.tables import TableSource
 from phonotax.models.base import Model
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
 
 DEFAULT_MODEL = "english"
 ModelSource = Model | File
@@ -51,6 +53,17 @@ def learn(
     """
     cls = model_class(kind, LEARNED)
     reading = {name: options.pop(name) for name in Reading.__annotations__ if name in options}
+    words = read_lexicon(lexicon, **reading)
+    if cls.needs_features:
+        words.require_features()
+    return learn_from(words, kind, progress, options)
+
+
+def learn_from(
+    lexicon: Lexicon, kind: str, progress: Progress | None, options: Mapping[str, Any]
+) -> Model:
+    """Learn from a lexicon that has been read and checked."""
+    cls = model_class(kind, LEARNED)
     settings = [name for name in inspect.signature(cls.learn).parameters if name != "lexicon"]
     for name in options:
         if name not in settings:
@@ -59,10 +72,8 @@ def learn(
                 f"A {kind} model has no setting {quoted(name.replace('_', '-'))}. "
                 f"Its settings are: {', '.join(known) or 'none'}."
             )
-    words = read_lexicon(lexicon, **reading)
-    if cls.needs_features:
-        words.require_features()
-    return cls.learn(words, progress=progress, **options)
+    model: Model = cls.learn(lexicon, progress=progress, **options)
+    return model
 
 
 def load(source: ModelSource) -> Any:

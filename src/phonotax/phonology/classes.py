@@ -67,7 +67,7 @@ def _natural_classes(inventory: Inventory, tier: int, complements: bool) -> Natu
     specifications = list(_specifications(inventory).items())
 
     def minuses(name: tuple[int, ...]) -> int:
-        return sum(specifications[number][0][0] == "-" for number in name)
+        return sum(specifications[number][0][0] != "+" for number in name)
 
     # Breadth first, so that the first name found for a class is a shortest one. Of those, the one
     # with the most plus values is the most telling.
@@ -110,15 +110,15 @@ def _specifications(inventory: Inventory) -> dict[tuple[str, str], int]:
     every = {
         (sign, feature): _as_bits(inventory.values(feature) == value)
         for feature in inventory.features
-        for sign, value in (("+", 1), ("-", -1))
+        for sign, value in (("+", 1), ("-", -1), ("0", 0))
     }
     if not inventory.chart.built_in:
-        return every
-    kept = {name for name in every if name[0] == "+" or name[1] in _BINARY}
+        return {name: holders for name, holders in every.items() if name[0] != "0"}
+    kept = {(sign, f) for sign, f in every if sign == "+" or (sign == "-" and f in _BINARY)}
     for segment in range(len(inventory)):
         own = {name: holders for name, holders in every.items() if holders >> segment & 1}
         alike = reduce(and_, (own[name] for name in kept & own.keys()), (1 << len(inventory)) - 1)
-        for name, holders in own.items():
+        for name, holders in sorted(own.items(), key=lambda item: item[0][0] == "0"):
             if alike & holders != alike:
                 kept.add(name)
                 alike &= holders

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -79,7 +79,7 @@ class Lexicon:
         ends = np.cumsum(np.array([0, *map(len, spelled)])[np.append(0, self.segments + 1)])
         text = pl.Series(spelled, dtype=pl.String).gather(self.segments).str.join("").item()
         cuts = ends[self.offsets].tolist()
-        words = [text[a : max(a, b - 1)] for a, b in zip(cuts, cuts[1:], strict=False)]
+        words = [text[a : max(a, b - 1)] for a, b in pairwise(cuts)]
         return pl.Series("form", words, dtype=pl.String)
 
     @cached_property

@@ -1,0 +1,162 @@
+"""Comparative grammars (Hayes 2014): a tableau whose candidates are the populations."""
+
+from dataclasses import asdict, dataclass, field
+from typing import ClassVar, Self
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Floats, Json
+from phonotax.learning.fitter import Populations
+from phonotax.models.classifier import Classifier
+from phonotax.models.explanation import Explanation, Part
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+
+_WORDS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the training words say about one constraint. A test that would mean nothing is None."""
+
+    learned: bool = False
+    standard_error: float | None = None
+    wald_p: float | None = None
+    likelihood_ratio: float | None = None
+    likelihood_ratio_p: float | None = None
+    # The share of each population's words that the pattern matches.
+    shares: list[float] = field(default_factory=list)
+    # Numbers, from 1, of the constraints that match the same words and prefer another population.
+    conflicts: list[int] = field(default_factory=list)
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ComparativeGrammar(Classifier):
+    """`preferences` are the constraints and the default preferences, which have no pattern."""
+
+    kind: ClassVar[str] = "comparative"
+    view: ClassVar[str] = "comparative.grammar_view"
+
+    preferences: tuple[Constraint, ...]
+    evidence: tuple[Evidence, ...]
+    # Sentences on what is wrong with the fit: collinearity, separation, wrong signs.
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def weights(self) -> Floats:
+        return np.array([constraint.weight for constraint in self.preferences], dtype=np.float64)
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The constraints and default preferences, with their weights, tests and shares."""
+        rows = []
+        for record in self._records():
+            shares = zip(self.populations, record.pop("shares"), strict=False)
+            rest = {name: record.pop(name) for name in ("conflicts", "learned", "note")}
+            rows.append({**record, **{f"share_{p}": s for p, s in shares}, **rest})
+        numbers = ("standard_error", "wald_p", "likelihood_ratio", "likelihood_ratio_p")
+        types = dict.fromkeys(numbers, pl.Float64) | {
+            "conflicts": pl.List(pl.Int64),
+            "pattern": pl.String,
+        }
+        return pl.DataFrame(rows, schema_overrides=types)  # type: ignore[arg-type]
+
+    @property
+    def constraints(self) -> pl.DataFrame:
+        return self.table.filter(pl.col("pattern").is_not_null())
+
+    @property
+    def default_preferences(self) -> pl.DataFrame:
+        return self.table.filter(pl.col("pattern").is_null())
+
+    def probabilities(self, lexicon: Lexicon) -> Floats:
+        if len(lexicon) > _WORDS_AT_ONCE:
+            batches = np.array_split(np.arange(len(lexicon)), len(lexicon) // _WORDS_AT_ONCE + 1)
+            return np.vstack([self.probabilities(lexicon.take(batch)) for batch in batches])
+        unknown = np.zeros((len(lexicon), len(self.populations)))
+        return Populations(self.matches(lexicon), self._prefers, unknown).probabilities(
+            self.weights
+        )
+
+    def matches(self, lexicon: Lexicon) -> Floats:
+        return np.array([each.counts(lexicon) for each in self.preferences], dtype=np.float64).T
+
+    def account(self, word: Lexicon) -> Explanation:
+        counts, probabilities = self.matches(word)[0], self.probabilities(word)[0]
+        met = [i for i in np.argsort(-np.abs(counts * self.weights), kind="stable") if counts[i]]
+        parts = [
+            Part(
+                constraint.label,
+                counts[i] * self.weights[i],
+                constraint.pattern.spans(word) if constraint.pattern else (),
+                f"prefers {constraint.prefers}",
+            )
+            for i, constraint in ((i, self.preferences[i]) for i in met)
+        ]
+        violations = counts * (np.arange(len(self.populations))[:, None] != self._prefers)
+        harmonies = violations @ self.weights
+        tableau = {
+            "constraint": [*(part.name for part in parts), "harmony", "probability"],
+            "weight": [*self.weights[met].tolist(), None, None],
+        }
+        values = {}
+        for name, row, harmony, p in zip(
+            self.populations, violations, harmonies, probabilities, strict=True
+        ):
+            heading = f"{'☞ ' * int(p == probabilities.max())}[{name}]"
+            tableau[heading] = [*("*" * int(n) for n in row[met]), f"{harmony:.2f}", f"{p:.3f}"]
+            values |= {f"p_{name}": p, f"harmony_{name}": harmony}
+        tables = {"Tableau": pl.DataFrame(tableau, schema_overrides={"weight": pl.Float64})}
+        return Explanation(
+            word.symbols(0), self.verdict(probabilities), values, parts, "weight", tables
+        )
+
+    @property
+    def _prefers(self) -> list[int]:
+        return [self.populations.index(str(each.prefers)) for each in self.preferences]
+
+    def _records(self) -> list[Json]:
+        return [
+            {
+                "number": number + 1,
+                "name": constraint.name,
+                "pattern": constraint.pattern and str(constraint.pattern),
+                "prefers": constraint.prefers,
+                "weight": constraint.weight,
+                **asdict(evidence),
+            }
+            for number, (constraint, evidence) in enumerate(
+                zip(self.preferences, self.evidence, strict=True)
+            )
+        ]
+
+    def to_json(self, words: bool = True) -> Json:
+        return {
+            **super().to_json(words),
+            "constraints": [record for record in self._records() if record["pattern"]],
+            "default_preferences": [record for record in self._records() if not record["pattern"]],
+            "cautions": list(self.cautions),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        shared = cls.shared_fields(saved, inventory)
+        preferences, evidence = [], []
+        records = map(dict, (*saved["constraints"], *saved["default_preferences"]))
+        for record in sorted(records, key=lambda record: record.pop("number")):
+            text, name, prefers, weight = map(record.pop, ("pattern", "name", "prefers", "weight"))
+            if prefers not in shared["populations"]:
+                raise ValueError(f"{prefers} is not one of its populations")
+            pattern = Pattern.parse(text, inventory, strict=False) if text else None
+            preferences.append(Constraint(pattern, str(name), prefers, float(weight)))
+            evidence.append(Evidence(**record))
+        if not preferences:
+            raise ValueError("it has no constraints")
+        cautions = tuple(saved["cautions"])
+        return cls(
+            **shared, preferences=tuple(preferences), evidence=tuple(evidence), cautions=cautions
+        )

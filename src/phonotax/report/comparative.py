@@ -1,0 +1,174 @@
+"""Views of the models that sort words into populations."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Json
+from phonotax.errors import counted
+from phonotax.models.classifier import Classifier, Predictions
+from phonotax.models.comparative import ComparativeGrammar
+from phonotax.report.document import (
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    Plot,
+    without_empty,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from phonotax.models.compared_absolute import ComparedAbsolute
+
+_TESTED = {
+    "held_out": "held-out words",
+    "training": "training words",
+    "majority": "majority baseline",
+}
+
+
+def grammar_view(grammar: ComparativeGrammar) -> Document:
+    def blocks() -> Iterator[Block]:
+        yield from _opening(grammar, counted(grammar.constraints.height, "constraint"))
+        yield _constraints(grammar)
+        yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
+        if any(each.learned for each in grammar.evidence):
+            yield Paragraph(
+                "Tests on learned constraints (†) are optimistic, since the same words chose them. "
+                "Their weights are shrunk towards 0."
+            )
+        yield from _fit(grammar.predictions)
+
+    def data() -> Json:
+        whole = _data(grammar)
+        for record, words in zip(whole["constraints"], _examples(grammar), strict=False):
+            record["examples"] = words
+        return whole
+
+    return Document(_title(grammar), lambda: list(blocks()), grammar.table, data)
+
+
+def absolute_view(model: "ComparedAbsolute") -> Document:
+    sides = pl.DataFrame(
+        {
+            "population": model.populations,
+            "kind": [side.kind for side in model.sides],
+            "slope": model.slopes,
+            "offset": model.offsets,
+        }
+    )
+
+    def blocks() -> list[Block]:
+        opening = _opening(model, "an absolute model for each population")
+        return [*opening, Listing(sides, "Sides"), *_fit(model.predictions)]
+
+    return Document(_title(model), blocks, sides, lambda: _data(model))
+
+
+def _title(model: Classifier) -> str:
+    return " against ".join(model.populations)
+
+
+def _data(model: Classifier) -> Json:
+    worst = model.predictions.worst() if model.predictions else None
+    return {"kind": model.kind, **model.to_json(words=False), "worst_fitted": worst}
+
+
+def _opening(model: Classifier, how: str) -> Iterator[Block]:
+    if not model.performance:
+        return
+    sizes = zip(model.populations, model.settings["sizes"], strict=True)
+    populations = ", ".join(f"{size:,.0f} {name}" for name, size in sizes)
+    yield Paragraph(f"{counted(model.settings['words'], 'word')} ({populations}), sorted by {how}.")
+    rows = [
+        {"tested on": text, **model.performance[name]}
+        for name, text in _TESTED.items()
+        if name in model.performance
+    ]
+    yield Listing(pl.DataFrame(rows).rename({"mean_error": "mean error", "log_loss": "log-loss"}))
+    if folds := model.settings["folds"]:
+        yield Paragraph(f"Held out: all learning was repeated without each of {folds} folds.")
+    else:
+        yield Paragraph(
+            "Figures on training words flatter a grammar. Add --folds 5 to test on unseen words."
+        )
+
+
+def _constraints(grammar: ComparativeGrammar) -> Listing:
+    shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
+    examples = [", ".join(words) for words in _examples(grammar)]
+    dagger = pl.when("learned").then(pl.lit("†")).otherwise(pl.lit(""))
+    shown = grammar.table.select(
+        (pl.col("number").cast(pl.String) + dagger).alias("#"),
+        pl.col("name").replace("", None),
+        pl.col("pattern").fill_null("(by default)").alias("if"),
+        pl.col("prefers").alias("prefer"),
+        "weight",
+        pl.col("standard_error").alias("SE"),
+        pl.col("wald_p").alias("Wald p"),
+        pl.col("likelihood_ratio_p").alias("LR p"),
+        *(pl.col(name).alias(heading) for name, heading in shares.items() if name in grammar.table),
+        pl.col("conflicts").cast(pl.List(pl.String)).list.join(", ").replace("", None),
+        pl.col("note").replace("", None),
+        examples=pl.Series(examples or [None] * len(grammar.evidence), dtype=pl.String),
+    )
+    formats = {"weight": ".2f", "SE": ".2f", "Wald p": "p", "LR p": "p"} | dict.fromkeys(
+        shares.values(), ".2%"
+    )
+    return Listing(
+        without_empty(shown), "The grammar", formats, page_only=["examples", "note", "name"]
+    )
+
+
+def _examples(grammar: ComparativeGrammar, number: int = 3) -> list[list[str]]:
+    """For each constraint, short words that it matches, of the population that it prefers."""
+    if grammar.predictions is None:
+        return []
+    words = grammar.predictions.words
+    lexicon, examples = words.lexicon, []
+    order = np.lexsort((lexicon.form_numbers * 7919 % 10007, np.maximum(lexicon.lengths, 6)))
+    for constraint, matches in zip(grammar.preferences, grammar.matches(lexicon).T, strict=True):
+        typical = words.shares[:, grammar.populations.index(str(constraint.prefers))] >= 0.5
+        found = order[((matches > 0) & typical)[order]] if constraint.pattern else order[:0]
+        examples.append(
+            lexicon.names.gather(found).unique(maintain_order=True).head(number).to_list()
+        )
+    return examples
+
+
+def _fit(predictions: Predictions | None) -> Iterator[Block]:
+    if predictions is None:
+        return
+    yield Heading("The worst-fitted words")
+    worst = predictions.worst(10)
+    tested = "p" if predictions.held_out is None else "held_out_p"
+    columns = {f"{tested}_{name}": f"p({name})" for name in predictions.words.populations}
+    named = [] if (worst["word"] == worst["form"]).all() else ["word"]
+    yield Listing(worst.select(*named, "form", "population", *columns).rename(columns))
+    yield Plot(
+        partial(_sorted_probabilities, predictions),
+        "Sorted predicted probabilities, as in Figure 1 of Hayes (2014). "
+        "A perfect grammar would keep every curve at 0 or 1.",
+    )
+
+
+def _sorted_probabilities(predictions: Predictions, figure: "Figure") -> None:
+    names = predictions.words.populations
+    members = predictions.words.counts.argmax(axis=1)
+    axes = figure.subplots()
+    curves = []
+    for number in range(len(names)):
+        values = np.sort(predictions.fitted[members == number, number if len(names) > 2 else 0])
+        curves += axes.plot(np.linspace(0, 100, len(values)), values, linewidth=2)
+    predicted = "of the word's own population" if len(names) > 2 else f"of {names[0]}"
+    axes.set(
+        xlabel="Words of the population, in ascending order (%)", ylabel=f"Probability {predicted}"
+    )
+    axes.set(xlim=(0, 100), ylim=(-0.02, 1.02))
+    figure.legend(curves, [f"{name} words" for name in names], loc="outside upper center", ncols=4)
