@@ -1,0 +1,31 @@
+# Each target sets up .venv first, so a machine needs only Python 3.11 or later and make.
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
+
+.PHONY: demo test lint bundle
+
+demo: .venv/installed
+	$(BIN)/phonotax compare english-latinate -o latinate.json --report latinate.html
+	$(BIN)/phonotax score --model latinate.json "T EH2 M N IH0 K EY1 SH AH0 N" "P UW2 K IH0 CH EY1 SH AH0 N"
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bundle: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[bundle]"
+	$(BIN)/python -m scripts.bundle
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -e .
+	@echo done > $@
+
+.venv/installed-test: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[test,cluster]"
+	@echo done > $@

@@ -1,0 +1,122 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phonotax
+from phonotax.formats.words import read_words
+from phonotax.phonology.transcription import transcribe, transcribe_for
+
+
+def forms(words, **reading):
+    return phonotax.read_lexicon(words, **reading).forms.to_list()
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("t͡ʃʰaːŋ", "t͡ʃʰ aː ŋ"),
+        ("ʤʌmp", "ʤ ʌ m p"),
+        ("kʷʼaⁿda", "kʷʼ a ⁿd a"),
+        ("ˌpa.luˈma", "p ˌa l u m ˈa"),
+        ("'palu", "p ˈa l u"),
+        ("k'ata", "k' a t a"),
+        ("ˈp a l u", "p ˈa l u"),
+        ("ˈ p a . l u", "p ˈa l u"),
+        ("man˥˩tsa³³", "m a˥˩ n t s a³³"),
+        ("/blɪk/", "b l ɪ k"),
+        ("[ b l ɪ k ]", "b l ɪ k"),
+        ("*bnɪk", "b n ɪ k"),
+        ("#kæt-s#", "k æ t s"),
+        ("p\u200ba\ufefft", "p a t"),
+        ("aɪs kɹiːm", "a ɪ s k ɹ iː m"),
+        ("b l ih1 k", "B L IH1 K"),
+        (unicodedata.normalize("NFD", "çãt"), "ç ã t"),
+    ],
+)
+def test_a_transcription_as_people_write_it(typed, read):
+    assert forms([typed]) == [read]
+
+
+def test_look_alikes_are_one_segment_spelled_as_most_words_spell_it():
+    assert forms(["g a: k'", "ɡ aː kʼ", "ɡ aː k’", "ɡ a kʼ"]) == ["ɡ aː kʼ"] * 3 + ["ɡ a kʼ"]
+
+
+def test_a_spaced_list_keeps_a_lone_affricate_and_splits_a_stray_unspaced_word():
+    assert forms(["t a p", "p a tʃ", "a t", "tʃ", "pat"])[3:] == ["tʃ", "p a t"]
+
+
+def test_sampa_marks_are_segments_where_the_chart_has_them():
+    chart = {"segment": ["{", "?", "t", "2", "@"], "syllabic": list("+--++"), "low": list("+----")}
+    assert forms(["t{?", "t2t@"], features=chart) == ["t { ?", "t 2 t @"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("ˈ", "no segments"),
+        ("", "no segments"),
+        ("paˈt", "no vowel follows"),
+        ("\u0361sa", "U\\+0361"),
+        ("fɑː(r)", "variant"),
+        ("/a/, /i/", "variant"),
+        ("pa" * 150, "more than 200"),
+    ],
+)
+def test_what_is_not_one_transcription_is_refused_with_its_place(typed, why):
+    with pytest.raises(phonotax.PhonotaxError, match=f"word 2: .*{why}"):
+        forms(["pa", typed])
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("tʃɝtʃ", "CH ER1 CH"),
+        ("ˈbɪgə", "B IH1 G AH0"),
+        ("əˈbaʊt", "AH0 B AW1 T"),
+        ("ˈbʌtn̩", "B AH1 T AH0 N"),
+        ("ɹiːd", "R IY1 D"),
+        ("B L IH K", "B L IH1 K"),
+        ("bənænə", "B AH0 N AE1 N AH0"),
+        ("fine", "F AY1 N"),
+        ("Pit", "P IH1 T"),
+    ],
+)
+def test_an_english_model_takes_ipa_arpabet_and_spelling(typed, read):
+    inventory = phonotax.load("hayes2014").inventory
+    assert read_words([typed], inventory).lexicon.forms.to_list() == [read]
+
+
+def test_plain_letters_are_sounds_when_asked_or_among_transcriptions():
+    inventory = phonotax.load("hayes2014").inventory
+    assert read_words(["pit"], inventory, read_as="sounds").lexicon.forms[0] == "P IY1 T"
+    assert read_words({"form": ["pit", "blɪk"]}, inventory).lexicon.forms[0] == "P IY1 T"
+    assert "not in the dictionary" in read_words(["blick"], inventory).notes[0]
+
+
+TEXTS = st.lists(
+    st.text("patiʃkAH01ˈˌ.ː\u0361\u0303˥ '/[]-#*ʰ\n", max_size=8) | st.text(max_size=8),
+    min_size=1,
+    max_size=5,
+)
+
+
+@given(TEXTS)
+def test_any_text_is_read_or_given_a_fault(texts):
+    english = phonotax.load("hayes2014").inventory
+    for read in (transcribe(texts), transcribe_for(texts, english)):
+        assert [row for row, size in enumerate(read.lexicon.lengths) if not size] == list(
+            read.faults
+        )
+        assert all(
+            symbol and symbol.split() == [symbol] for symbol in read.lexicon.inventory.segments
+        )
+
+
+@given(TEXTS)
+def test_the_order_of_rows_changes_no_reading(texts):
+    assert (
+        transcribe(texts).lexicon.forms.to_list()
+        == transcribe(texts[::-1]).lexicon.forms.to_list()[::-1]
+    )

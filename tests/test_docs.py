@@ -1,0 +1,75 @@
+"""Every example in the manual runs: each page in a folder of its own, from top to bottom."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.common import DATA
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def commands(block):
+    return re.findall(r"^\$ (.*)", block.replace("\\\n", " "), re.MULTILINE)
+
+
+def has_examples(page):
+    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return any(kind in ("console", "pycon", "python") for kind, _, _ in blocks)
+
+
+def run_line(line, command):
+    program, *arguments = (w.replace("$DATA", str(DATA)) for w in shlex.split(line, comments=True))
+    redirected = arguments[-1] if arguments[-2:-1] == [">"] else None
+    arguments = arguments[:-2] if redirected else arguments
+    if program == "python":
+        script = [str(ROOT / a) if (ROOT / a).is_file() else a for a in arguments]
+        subprocess.run([sys.executable, *script], check=True, cwd=ROOT if "-m" in script else None)
+        return
+    assert program == "phonotax", f"put this in an sh block, which is not run: {line}"
+    outcome = command(*arguments)
+    assert outcome.status == 0, f"{line}\n{outcome.err}"
+    if redirected:
+        Path(redirected).write_text(outcome.out, encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if has_examples(p)], ids=page_name)
+def test_the_examples_run(page, command):
+    names = {"DATA": DATA}
+    for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if kind in ("console", "pycon", "python") and "DATA" in text and not DATA.is_dir():
+            pytest.skip("the rest of this page needs the research data, which is absent")
+        if title:
+            Path(title).write_text(text, encoding="utf-8")
+        elif kind == "console":
+            for line in commands(text):
+                run_line(line, command)
+        elif kind == "python":
+            exec(text, names)
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page_name(page), None, 0)
+            runner = doctest.DocTestRunner(
+                optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            )
+            failures = []
+            runner.run(test, out=failures.append, clear_globs=False)
+            assert not failures, "".join(failures)
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    links = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
