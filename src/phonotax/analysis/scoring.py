@@ -14,6 +14,7 @@ from phonotax.formats.words import WordReading, word_table
 from phonotax.models.base import Model
 from phonotax.models.explanation import Explanation
 from phonotax.models.kinds import DEFAULT_MODEL, ModelSource, load
+from phonotax.models.parts import Combine, Domain
 from phonotax.table import with_new_columns
 
 Models = ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]
@@ -34,17 +35,28 @@ def named_models(models: Models) -> dict[str, Model]:
 
 
 def score(
-    words: TableSource, model: Models = DEFAULT_MODEL, **reading: Unpack[WordReading]
+    words: TableSource,
+    model: Models = DEFAULT_MODEL,
+    *,
+    combine: Combine = "cumulative",
+    over: Domain = "word",
+    **reading: Unpack[WordReading],
 ) -> pl.DataFrame:
     """Every row and column of `words`, and the model's columns after them.
 
-    With several models, each column ends in its model's name, as in `score_english`.
+    With several models, each column ends in its model's name, as in `score_english`. A model
+    that has parts can `combine` them by the `worst`, and score `over` the `onset` or the `rhyme`.
     """
-    return with_new_columns(*score_columns(words, model, **reading))
+    return with_new_columns(*score_columns(words, model, combine=combine, over=over, **reading))
 
 
 def score_columns(
-    words: TableSource, model: Models = DEFAULT_MODEL, **reading: Unpack[WordReading]
+    words: TableSource,
+    model: Models = DEFAULT_MODEL,
+    *,
+    combine: Combine = "cumulative",
+    over: Domain = "word",
+    **reading: Unpack[WordReading],
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The user's columns, and apart from them, the models'."""
     models = named_models(model)
@@ -54,7 +66,7 @@ def score_columns(
     added = [
         column.alias(f"{column.name}_{name}" if len(models) > 1 else column.name)
         for name, each in models.items()
-        for column in each.columns(each.read(table, **reading))
+        for column in each.rescored(combine, over).columns(each.read(table, **reading))
     ]
     return table.frame, pl.DataFrame(added)
 
@@ -71,8 +83,13 @@ def unscored(added: pl.DataFrame) -> list[str]:
 
 
 def explain(
-    word: TableSource, model: ModelSource = DEFAULT_MODEL, **reading: Unpack[WordReading]
+    word: TableSource,
+    model: ModelSource = DEFAULT_MODEL,
+    *,
+    combine: Combine = "cumulative",
+    over: Domain = "word",
+    **reading: Unpack[WordReading],
 ) -> Explanation:
     """Why a model scores a word as it does."""
-    explanation: Explanation = load(model).explain(word, **reading)
+    explanation: Explanation = load(model).rescored(combine, over).explain(word, **reading)
     return explanation

@@ -6,6 +6,7 @@ from cyclopts import Parameter
 
 from phonotax.analysis import scoring
 from phonotax.cli.output import PLAIN, Output
+from phonotax.cli.score import CombineOption, OverOption
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.models.kinds import DEFAULT_MODEL
 
@@ -15,6 +16,8 @@ def explain(
     /,
     *,
     model: Annotated[str, Parameter(help="A saved or bundled model.")] = DEFAULT_MODEL,
+    combine: CombineOption = "cumulative",
+    over: OverOption = "word",
     read_as: Annotated[
         Literal["auto", "sounds", "spelling"],
         Parameter(help="How an English model reads plain letters."),
@@ -33,4 +36,5 @@ def explain(
             f"--column takes NAME=VALUE, as in spelling=cat, not {quoted(wrong[0])}."
         )
     cells = {name: [value] for name, _, value in (pair.partition("=") for pair in column)}
-    view.show(scoring.explain({**cells, "form": [word]} if cells else word, model, read_as=read_as))
+    source = {**cells, "form": [word]} if cells else word
+    view.show(scoring.explain(source, model, combine=combine, over=over, read_as=read_as))

@@ -11,8 +11,14 @@ from phonotax.cli.output import PLAIN, Output, say
 from phonotax.errors import PhonotaxError, counted
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.models.kinds import DEFAULT_MODEL
+from phonotax.models.parts import Combine, Domain
 from phonotax.report.document import document
 from phonotax.table import with_new_columns
+
+CombineOption = Annotated[Combine, Parameter(help="Add up a word's parts, or take the worst.")]
+OverOption = Annotated[
+    Domain, Parameter(help="Score the word, what comes before its first vowel, or the rest.")
+]
 
 
 def score(
@@ -21,13 +27,15 @@ def score(
     model: Annotated[tuple[str, ...], Parameter(help="A saved or bundled model; may repeat.")] = (
         DEFAULT_MODEL,
     ),
+    combine: CombineOption = "cumulative",
+    over: OverOption = "word",
     output: TableFile = None,
     reading: WordOptions | None = None,
     view: Output = PLAIN,
 ) -> int:
     view.check(output)
     source = chosen_words(words, file)
-    own, added = score_columns(source, model, **given(reading))
+    own, added = score_columns(source, model, combine=combine, over=over, **given(reading))
     view.show(document(with_new_columns(own, added), "Scores"), output)
     return status(unscored(added))
 

@@ -16,6 +16,7 @@ from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading, Words, read_words
 from phonotax.formats.writing import Destination, write_file
 from phonotax.models.explanation import Explanation
+from phonotax.models.parts import Combine, Domain, Parts
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.presentable import Presentable
@@ -34,6 +35,8 @@ class Model(Presentable, ABC):
     kind: ClassVar[str]
     view: ClassVar[str] = "models.model_view"
     needs_features: ClassVar[bool] = True
+    # What the value of one of its `parts` is.
+    part_unit: ClassVar[str] = "score"
     inventory: Inventory
 
     @abstractmethod
@@ -56,6 +59,19 @@ class Model(Presentable, ABC):
     def holds_words(self) -> bool:
         """Whether the saved model has transcriptions of training words in it."""
         return False
+
+    def parts(self, lexicon: Lexicon) -> Parts:
+        """The n-grams, constituents or violations of each word, for a kind that has them."""
+        raise PhonotaxError(
+            f"A {self.kind} model scores a word as a whole, so it has no worst part, onset or "
+            "rhyme. Use a maxent, ngram, positional, class-bigram or constituent model."
+        )
+
+    def rescored(self, combine: Combine = "cumulative", over: Domain = "word") -> "Model":
+        """This model, scoring by the sum or the worst of its parts in the word, onset or rhyme."""
+        from phonotax.models.summed import Rescored
+
+        return self if (combine, over) == ("cumulative", "word") else Rescored(self, combine, over)
 
     def read(self, words: TableSource, **reading: Unpack[WordReading]) -> Words:
         return read_words(words, self.inventory, needs_features=self.needs_features, **reading)

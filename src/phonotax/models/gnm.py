@@ -1,0 +1,116 @@
+"""The Generalized Neighborhood Model (Bailey and Hahn 2001)."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Floats, Json, Progress
+from phonotax.errors import PhonotaxError
+from phonotax.models.base import Columns
+from phonotax.models.counts import for_counting
+from phonotax.models.explanation import Explanation, Part
+from phonotax.models.lexical import AnalogicalModel
+from phonotax.models.parts import positions
+from phonotax.models.similarity import segment_similarity
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from phonotax.learning.alignment import Trie
+
+_SHOWN = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneralizedNeighborhoodModel(AnalogicalModel):
+    """The sum over the lexicon of weight × exp(-sensitivity × edit distance)."""
+
+    kind = "gnm"
+
+    sensitivity: float
+    indel_cost: float
+
+    def __post_init__(self) -> None:
+        for name, value in (("sensitivity", self.sensitivity), ("indel-cost", self.indel_cost)):
+            if not 0 < value < math.inf:
+                raise PhonotaxError(f"{name} must be a number above 0, not {value}.")
+
+    @classmethod
+    def learn(
+        cls,
+        lexicon: Lexicon,
+        *,
+        progress: Progress | None = None,
+        sensitivity: float = 5.75,
+        indel_cost: float = 0.7,
+    ) -> Self:
+        return cls(lexicon.inventory, for_counting(lexicon).merged(), sensitivity, indel_cost)
+
+    def measure(self, lexicon: Lexicon) -> Columns:
+        logs = self.log_support(lexicon)
+        faint = "it is so unlike every word that its support is too small to compute"
+        notes = pl.Series([None if math.isfinite(x) else faint for x in logs], dtype=pl.String)
+        return {"score": np.exp(logs), "log_score": logs, "note": notes}
+
+    def log_support(self, lexicon: Lexicon) -> Floats:
+        """The natural logarithm of the score."""
+        return self._aligned(self._trie, lexicon, self._substitution(lexicon.inventory))
+
+    def account(self, word: Lexicon) -> Explanation:
+        # Alignment is symmetric, so with the word as the trie, each training word gets its own.
+        logs = self._aligned(_trie(word), self.words, self._substitution(word.inventory).T)
+        shares = self.words.weights * np.exp(logs)
+        nearest, score = np.argsort(-shares, kind="stable")[:_SHOWN], float(shares.sum())
+        parts = [
+            Part(form, shares[i], remark=f"distance {abs(logs[i]) / self.sensitivity:.2f}")
+            for i, form in zip(nearest, self.words.take(nearest).forms, strict=True)
+        ]
+        if (others := len(shares) - len(nearest)) > 0:
+            parts.append(Part(f"{others:,} other forms", np.delete(shares, nearest).sum()))
+        values = pl.DataFrame(dict(self.measure(word))).row(0, named=True)
+        note = values.pop("note") or ""
+        verdict = f"support {score:.4g}, the sum of its likeness to every training word"
+        return Explanation(word.symbols(0), verdict, values, parts, "support", note=note)
+
+    def _substitution(self, extended: Inventory) -> Floats:
+        return np.exp(-self.sensitivity * (1 - segment_similarity(self.inventory, extended)))
+
+    def _aligned(self, trie: "Trie", words: Lexicon, substitution: Floats) -> Floats:
+        from phonotax.learning.alignment import log_support
+
+        gap = math.exp(-self.sensitivity * self.indel_cost)
+        return log_support(trie, words.segments, words.offsets, substitution, gap)
+
+    @cached_property
+    def _trie(self) -> "Trie":
+        return _trie(self.words)
+
+    def to_json(self, words: bool = True) -> Json:
+        settings = {"sensitivity": self.sensitivity, "indel_cost": self.indel_cost}
+        return {"settings": settings, **self._saved_words(words)}
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        return cls(inventory, Lexicon.from_json(saved["words"], inventory), **saved["settings"])
+
+
+def _trie(words: Lexicon) -> "Trie":
+    """Each word adds a node for every segment after those that it shares with the word before.
+
+    Its last segment is always a node of its own, so any order of words gives the right sums.
+    """
+    from phonotax.learning.alignment import Trie
+
+    at, last = positions(words), words.offsets[1:] - 1
+    previous = np.append(0, words.lengths[:-1])[words.owners]
+    differs = (at >= previous) | (words.segments != words.segments[np.arange(len(at)) - previous])
+    differs[last] = True
+    so_far = np.cumsum(differs)
+    new = so_far > (so_far - differs)[words.offsets[:-1]][words.owners]
+    weights = np.zeros(len(at))
+    weights[last] = words.weights
+    return Trie(words.segments[new], at[new] + 1, weights[new])

@@ -1,0 +1,188 @@
+"""Smoothed n-grams over the segments, and over tiers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, get_args
+
+import numpy as np
+
+from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.models.base import Columns
+from phonotax.models.chains import Chain, draw, log_probabilities
+from phonotax.models.counts import Counts, Smoothing, check_order, for_counting, log, windows
+from phonotax.models.explanation import Part
+from phonotax.models.lexical import LexicalModel, bare, loaded_words
+from phonotax.models.parts import Parts, positions
+from phonotax.models.summed import SummedModel, one_of
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+
+HIGHEST_ORDER = 12
+# From longer n-grams than these, the training words can be pieced together.
+_ANONYMOUS_ORDER = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Tier:
+    """The n-grams of the segments in `members`. With no `name`, that is all of them."""
+
+    name: str
+    members: Bools
+    counts: Counts
+
+    @classmethod
+    def learn(cls, lexicon: Lexicon, order: int, name: str = "") -> Self:
+        members, edge = _members(name, lexicon.inventory), len(lexicon.inventory)
+        if not members[lexicon.segments].any():
+            raise PhonotaxError(f"No word has a segment of the tier {quoted(name)}.")
+        grams, words, _ = windows(lexicon.on_tier(members), order, edge)
+        return cls(name, members, Counts.of(grams, lexicon.weights[words], *_sizes(members)))
+
+    def parts(self, lexicon: Lexicon, smoothing: Smoothing) -> Parts:
+        members, edge = self.members, len(self.members)
+        if len(lexicon.inventory) > edge:
+            members = np.append(members, _members(self.name, lexicon.inventory, False)[edge:])
+        visible = lexicon.on_tier(members)
+        grams, words, steps = windows(visible, self.counts.order, edge)
+        places = positions(lexicon)[members[lexicon.segments]]
+        ends = np.insert(places, visible.offsets[1:], lexicon.lengths)
+        values = log(self.counts.probabilities(grams, smoothing))
+
+        def describe(index: int) -> Part:
+            back = self.counts.order - 1
+            span = [-1] * int(steps[index] < back)
+            span += ends[index - min(back, steps[index]) : index + 1].tolist()
+            symbols = [*lexicon.symbols(words[index]), "#"]
+            name = f"on {self.name}: " * bool(self.name) + " ".join(symbols[at] for at in span)
+            count, total = np.ravel(self.counts.seen(grams[index : index + 1]))
+            return Part(name, values[index], [span], f"{count:,.10g} of {total:,.10g} in training")
+
+        return Parts(words, ends, values, describe)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NgramModel(SummedModel, LexicalModel):
+    """The score is the log probability of the segments, plus that of each tier."""
+
+    kind = "ngram"
+    needs_features = False
+    part_unit = "log probability"
+
+    # The first has all the segments.
+    tiers: tuple[Tier, ...]
+    smoothing: Smoothing
+
+    def __post_init__(self) -> None:
+        one_of("smoothing", self.smoothing, get_args(Smoothing))
+
+    @classmethod
+    def learn(
+        cls,
+        lexicon: Lexicon,
+        *,
+        progress: Progress | None = None,
+        order: int = 3,
+        smoothing: Smoothing = "witten-bell",
+        tier: str | Sequence[str] = (),
+    ) -> Self:
+        """Each `tier` is a class, such as `[+syllabic]`; `auto` is the vowels."""
+        check_order(order, HIGHEST_ORDER)
+        names = [""]
+        for name in [tier] if isinstance(tier, str) else tier:
+            if name == "auto":
+                names += ["[+syllabic]"] * bool(lexicon.inventory.vowels[lexicon.segments].any())
+            elif name != "none":
+                names.append(name)
+        counted = for_counting(lexicon)
+        tiers = tuple(Tier.learn(counted, order, name) for name in dict.fromkeys(names))
+        return cls(lexicon.inventory, tiers, smoothing, words=bare(lexicon))
+
+    @property
+    def order(self) -> int:
+        return self.tiers[0].counts.order
+
+    def parts(self, lexicon: Lexicon) -> Parts:
+        return Parts.joined([tier.parts(lexicon, self.smoothing) for tier in self.tiers])
+
+    def measure(self, lexicon: Lexicon) -> Columns:
+        each = {tier.name: tier.parts(lexicon, self.smoothing) for tier in self.tiers}
+        columns = dict(self._summed(Parts.joined(list(each.values())), len(lexicon)))
+        if len(each) > 1:
+            columns |= {f"on_{n or 'segments'}": p.sums(len(lexicon)) for n, p in each.items()}
+        return columns
+
+    def log_probability(self, lexicon: Lexicon) -> Floats:
+        """ln P(word), length included, which sums to 1 over all words of one segment or more."""
+        return log_probabilities(self._chains, lexicon)
+
+    def sample(self, n: int, rng: np.random.Generator, lengths: Ints | None = None) -> Lexicon:
+        """`n` words drawn from `log_probability`, or each given its length in `lengths`."""
+        return Lexicon.of_lengths(self.inventory, *draw(self._chains, n, rng, lengths))
+
+    def trigram_table(self) -> Floats | None:
+        """ln P(c | a b), with the edge last, if that says all: up to order 3, and with no tier."""
+        if self.order > 3 or len(self.tiers) > 1:
+            return None
+        shape = (len(self.inventory) + 1,) * 3
+        grams = np.indices(shape).reshape(3, -1).T[:, -self.order :]
+        return log(self.tiers[0].counts.probabilities(grams, self.smoothing)).reshape(shape)
+
+    @cached_property
+    def _chains(self) -> list[Chain]:
+        segments, *tiers = (Chain.of(t.counts, self.smoothing, t.members) for t in self.tiers)
+        pairs = zip(tiers, self.tiers[1:], strict=True)
+        return [segments, *(chain.relative(tier.counts, tier.members) for chain, tier in pairs)]
+
+    def to_json(self, words: bool = True) -> Json:
+        if self.order > _ANONYMOUS_ORDER and not words:
+            raise PhonotaxError(
+                f"The {self.order}-grams of a lexicon spell out its words, so this model cannot be "
+                f"saved without them. Use an order of {_ANONYMOUS_ORDER} or less."
+            )
+        names = [tier.name for tier in self.tiers[1:]]
+        return {
+            "settings": {"order": self.order, "smoothing": self.smoothing, "tier": names},
+            "tiers": [
+                {
+                    "name": t.name,
+                    "members": np.flatnonzero(t.members).tolist(),
+                    **t.counts.to_json(),
+                }
+                for t in self.tiers
+            ],
+            **self._saved_words(words),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        tiers = []
+        for tier in saved["tiers"]:
+            members = np.isin(np.arange(len(inventory)), tier["members"])
+            tiers.append(Tier(tier["name"], members, Counts.from_json(tier, *_sizes(members))))
+        check_order(tiers[0].counts.order, HIGHEST_ORDER)
+        return cls(
+            inventory,
+            tuple(tiers),
+            saved["settings"]["smoothing"],
+            words=loaded_words(saved, inventory),
+        )
+
+
+def _sizes(members: Bools) -> tuple[int, int]:
+    """The outcomes are the members and the edge. The numbers also run to a new segment's."""
+    return int(members.sum()) + 1, len(members) + 2
+
+
+def _members(name: str, inventory: Inventory, strict: bool = True) -> Bools:
+    if not name:
+        return np.ones(len(inventory), dtype=bool)
+    if name == "[+syllabic]":
+        return inventory.vowels
+    from phonotax.phonology.patterns import Pattern
+
+    window = Pattern.parse(name, inventory, strict=strict, place="--tier").window
+    if window is None or len(window) != 1 or window[0, -1]:
+        raise PhonotaxError(f"The tier {quoted(name)} is not one class, such as [+syllabic].")
+    return np.asarray(window[0, :-1])

@@ -1,0 +1,85 @@
+"""Positional probabilities (Vitevitch and Luce 2004)."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from phonotax import limits
+from phonotax.arrays import Ints, Json, Progress
+from phonotax.models.counts import Counts, Windows, check_order, for_counting, windows
+from phonotax.models.explanation import Part
+from phonotax.models.lexical import LexicalModel, bare, loaded_words
+from phonotax.models.parts import Parts
+from phonotax.models.summed import SummedModel, one_of
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+
+_HIGHEST_ORDER = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PositionalModel(SummedModel, LexicalModel):
+    """1 plus the sum of each n-gram's share among those at the same distance from the word's start.
+
+    A row of `counts` is a position, then the n-gram as one number.
+    """
+
+    kind = "positional"
+    needs_features = False
+    part_unit = "probability"
+    constant = 1.0
+
+    order: int
+    smoothing: Literal["none", "add-one"]
+    counts: Counts
+
+    def __post_init__(self) -> None:
+        one_of("smoothing", self.smoothing, ("none", "add-one"))
+
+    @classmethod
+    def learn(
+        cls,
+        lexicon: Lexicon,
+        *,
+        progress: Progress | None = None,
+        order: int = 1,
+        smoothing: Literal["none", "add-one"] = "none",
+    ) -> Self:
+        sizes, counted = _sizes(lexicon.inventory, order), for_counting(lexicon)
+        found = windows(counted, order)
+        counts = Counts.of(_rows(found, lexicon.inventory), counted.weights[found.words], *sizes)
+        return cls(lexicon.inventory, order, smoothing, counts, words=bare(lexicon))
+
+    def parts(self, lexicon: Lexicon) -> Parts:
+        found = windows(lexicon, self.order)
+        values = self.counts.probabilities(_rows(found, self.inventory), self.smoothing)
+        values[(found.grams >= len(self.inventory)).any(axis=1)] = 0
+
+        def describe(index: int) -> Part:
+            span = list(range(found.ends[index] + 1 - self.order, found.ends[index] + 1))
+            name = " ".join(lexicon.inventory.segments[s] for s in found.grams[index])
+            return Part(f"{name} at position {span[0] + 1}", values[index], [span])
+
+        return Parts(found.words, found.ends, values, describe)
+
+    def to_json(self, words: bool = True) -> Json:
+        settings = {"order": self.order, "smoothing": self.smoothing}
+        return {"settings": settings, **self.counts.to_json(), **self._saved_words(words)}
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        order, smoothing = saved["settings"]["order"], saved["settings"]["smoothing"]
+        counts = Counts.from_json(saved, *_sizes(inventory, order))
+        return cls(inventory, order, smoothing, counts, words=loaded_words(saved, inventory))
+
+
+def _sizes(inventory: Inventory, order: int) -> tuple[int, int]:
+    check_order(order, _HIGHEST_ORDER)
+    return len(inventory) ** order, max(len(inventory) ** order, limits.WORD_SEGMENTS)
+
+
+def _rows(found: Windows, inventory: Inventory) -> Ints:
+    digits = found.grams.clip(max=len(inventory) - 1).T
+    grams = np.ravel_multi_index(tuple(digits), (len(inventory),) * len(digits))
+    return np.column_stack([found.ends, grams])
