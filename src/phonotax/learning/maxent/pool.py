@@ -1,0 +1,134 @@
+"""One search of a tier, and the several constraints that it yields."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from phonotax.arrays import Floats, Ints
+from phonotax.learning.maxent.selection import first_weight
+from phonotax.learning.maxent.windows import WIDTH, Boxes, cover
+from phonotax.learning.search.bound import Triple, Wanted, best_windows
+from phonotax.learning.search.climb import Sums, climb
+from phonotax.learning.search.frames import Frame
+from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
+
+EXHAUSTIVE_CLASSES = 450  # complements included; the search grows with the cube of this
+_SEEDS = 150
+_RESCORED_AT_ONCE = 48
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A chosen window, and the counts that it was chosen on."""
+
+    window: Triple
+    observed: float
+    expected: float
+    value: float
+    weight: float  # a first guess
+
+
+class Pool:
+    """The windows that a search finds, rescored as one after another is added.
+
+    The search is exhaustive over the simplest classes. If there are more, its results then climb
+    through all of them.
+    """
+
+    def __init__(
+        self, observed: Floats, expected: Floats, classes: SlotClasses, wanted: Wanted
+    ) -> None:
+        self._classes, self._wanted = classes, wanted
+        self._cells = np.stack([observed, expected], dtype=np.float32)
+        self._cells[1] += 1e-12  # keeps 0/0 out of ratios
+        simplest = classes.take(np.arange(min(len(classes), EXHAUSTIVE_CLASSES)))
+        windows, values = _varied(*best_windows(self._cells, simplest, wanted))
+        if len(simplest) < len(classes) and len(windows):
+            peaks, heights = self._climbed(windows)
+            windows, values = _varied(np.vstack([peaks, windows]), np.append(heights, values))
+        self._windows, self._values = windows, values.astype(np.float64)
+        self.best = float(self._values.max(initial=-np.inf))
+        self._counts = np.full((2, len(windows)), np.nan, dtype=np.float32)
+        self._fresh = np.zeros(len(windows), dtype=np.bool_)
+
+    def picks(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> list[Pick]:
+        """Up to `most` windows, each still worth its share of the best given the ones before it."""
+        picks: list[Pick] = []
+        while len(picks) < most and (row := self._leader()) is not None:
+            observed, expected = map(float, self._counts[:, row])
+            first, middle, last = map(int, self._windows[row])
+            weight = first_weight(observed, expected, sigma)
+            pick = Pick((first, middle, last), observed, expected, self._values[row], weight)
+            self._values[row] = -np.inf
+            if accept(pick):
+                picks.append(pick)
+                self._discount(pick)
+        return picks
+
+    def _leader(self) -> int | None:
+        """Values only fall, by and large, so only the highest need rescoring."""
+        bar = self._wanted.share * self.best
+        while len(self._values) and self._values[row := int(self._values.argmax())] >= bar:
+            if self._fresh[row]:
+                return row
+            stale = np.flatnonzero(~self._fresh & (self._values >= bar))
+            order = np.argsort(-self._values[stale], kind="stable")
+            self._rescore(stale[order[:_RESCORED_AT_ONCE]])
+        return None
+
+    def _rescore(self, rows: Ints) -> None:
+        windows, wanted = self._windows[rows], self._wanted
+        boxes = Boxes(self._classes.members[windows], np.float32)
+        if np.isnan(self._counts[0, rows]).any():
+            self._counts[0, rows] = boxes.sums(self._cells[0])
+        self._counts[1, rows] = boxes.sums(self._cells[1])
+        costs = wanted.charge * self._classes.costs[windows].sum(axis=1)
+        self._values[rows] = wanted.statistic(*self._counts[:, rows]) - costs
+        self._fresh[rows] = True
+
+    def _discount(self, pick: Pick) -> None:
+        """Thins the cells that a new constraint matches, and the cells that overlap those."""
+        cells, ones = self._cells[1], np.ones(self._cells.shape[1], dtype=np.float32)
+        ends, starts = cells.sum(axis=0) + 1e-20, cells @ ones + 1e-20
+        matched = cover(self._classes.members[list(pick.window)])
+        cells *= 1 + np.float32(np.expm1(-min(pick.weight, 12))) * matched
+        as_start, as_end = cells.sum(axis=0) / ends, cells @ ones / starts
+        as_start[:, -1] = as_end[-1] = 1  # no cell overlaps across a word edge
+        cells *= as_start[:, :, None]
+        cells *= as_end
+        cells *= ends.sum() / cells.sum()
+        self._fresh[:] = False
+
+    def _climbed(self, windows: Ints) -> tuple[Ints, Floats]:
+        """Climbs from windows spread down the ranking. A climb keeps a segment in the middle."""
+        wanted = self._wanted
+        seeds = windows[:: -(-len(windows) // _SEEDS)].copy()
+        early = seeds[:, 1] <= EDGE
+        seeds[early] = np.roll(seeds[early], -1, axis=1)
+        seeds = seeds[seeds[:, 1] != EDGE]
+        frame, tables = Frame((self._classes,) * WIDTH, pivot=1), np.zeros(len(seeds), np.int64)
+        peaks = climb(frame, self._margins, wanted.statistic, seeds, tables, wanted.charge)
+        found = peaks.patterns.copy()
+        short = found[:, -1] == OPEN
+        found[short] = np.roll(found[short], 1, axis=1)
+        new = np.array([tuple(row) not in wanted.taken for row in found.tolist()], dtype=np.bool_)
+        new &= (peaks.values > wanted.floor) & (wanted.single_slots | (found[:, 1] != OPEN))
+        return found[new], peaks.values[new]
+
+    def _margins(self, _: Ints, patterns: Ints, place: int, /) -> Sums:
+        one, other = np.delete(self._classes.columns.T[patterns], place, axis=1).swapaxes(0, 1)
+        size = one.shape[1]
+        rest = (one @ np.moveaxis(self._cells, 1 + place, -1).reshape(2, size, -1)).reshape(
+            2, -1, size, size
+        )
+        return np.asarray((other[:, None] @ rest)[:, :, 0])
+
+
+def _varied(windows: Ints, values: Sums | Floats) -> tuple[Ints, Sums | Floats]:
+    """Best first, those windows that are the best with one of their classes in its slot."""
+    order = np.argsort(-values, kind="stable")
+    leaders = np.zeros(len(order), dtype=np.bool_)
+    for slot in windows[order].T:
+        leaders[np.unique(slot, return_index=True)[1]] = True
+    return windows[order[leaders]], values[order[leaders]]

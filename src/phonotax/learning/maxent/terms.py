@@ -1,0 +1,91 @@
+"""Constraints as the learner holds them, and the distribution that a set of them defines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from phonotax.arrays import Bools, Floats
+from phonotax.errors import PhonotaxError
+from phonotax.learning.maxent.chain import Chain, Expectation
+from phonotax.learning.maxent.machines import Machine
+from phonotax.learning.maxent.windows import WIDTH, Boxes, Words, cover
+
+MAX_STATES = 512
+MAX_BYTES = 600_000_000
+
+
+class TooLargeError(PhonotaxError):
+    """Exact sums over all strings would need too much memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """One constraint: a padded window of segments, or else a machine that counts it."""
+
+    text: str
+    counter: Bools | Machine
+
+    @classmethod
+    def window(cls, text: str, slots: Bools, tier: Bools) -> Term:
+        return cls(text, slots if tier.all() else Machine.window(slots, tier))
+
+    def violations(self, words: Words) -> Floats:
+        """How often each word violates it."""
+        if isinstance(self.counter, Machine):
+            return self.counter.run(words)
+        cells, starts = words.plain_cells
+        return np.add.reduceat(cover(self.counter).ravel().take(cells), starts, dtype=np.float64)
+
+
+class Terms:
+    """A set of constraints, laid out as one trigram table and one product of machines."""
+
+    def __init__(self, terms: Sequence[Term], symbols: int) -> None:
+        self.terms, self.symbols = tuple(terms), symbols
+        self._in_table = np.array([not isinstance(t.counter, Machine) for t in terms], np.bool_)
+        slots = [term.counter for term in terms if not isinstance(term.counter, Machine)]
+        self._boxes = Boxes(np.array(slots, dtype=np.bool_).reshape(-1, WIDTH, symbols))
+        self.machine = Machine.idle(symbols)
+        for term in terms:
+            if isinstance(term.counter, Machine):
+                self.machine = _multiply(self.machine, term.counter, term.text)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def check_room(self, longest: int) -> None:
+        """Refuses, before anything is allocated, a pass that would not fit in memory."""
+        states = len(self.machine)
+        if 16 * self.symbols**2 * states * (longest + 2) > MAX_BYTES:
+            raise TooLargeError(
+                f"Exact sums over {self.symbols - 1} segments, words of up to {longest} segments "
+                f"and {states} tier states need over {MAX_BYTES // 10**6} MB. Leave out the "
+                "longest words, or use fewer segments, tiers or long patterns."
+            )
+
+    def chain(self, weights: Floats, beside: Machine | None = None) -> Chain:
+        """The distribution at these weights. A machine `beside` it counts but costs nothing."""
+        machine, on_machine = self.machine, weights[~self._in_table]
+        if beside is not None:
+            machine = machine * beside
+            on_machine = np.concatenate([on_machine, np.zeros(len(beside.at_start))])
+        return Chain(self._boxes.table(weights[self._in_table]), machine, on_machine)
+
+    def expected(self, expectation: Expectation) -> Floats:
+        """Each constraint's expected count."""
+        counts = np.empty(len(self))
+        counts[self._in_table] = self._boxes.sums(expectation.trigrams)
+        counts[~self._in_table] = expectation.counters
+        return counts
+
+
+def _multiply(product: Machine, machine: Machine, text: str) -> Machine:
+    if len(machine) <= MAX_STATES and len(product := product * machine) <= MAX_STATES:
+        return product
+    raise TooLargeError(
+        f'With "{text}", the constraints on tiers and the patterns longer than three slots need '
+        f"more than {MAX_STATES} states together. Leave out or shorten some of them."
+    )

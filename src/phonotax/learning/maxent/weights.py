@@ -1,0 +1,174 @@
+"""The non-negative weights that maximise P(words | their lengths) under a Gaussian prior.
+
+This is BFGS, projected on the bounds. The true Hessian is the covariance of the violations
+under the model, and near the optimum the model resembles the lexicon. So the covariance in the
+lexicon is the starting curvature, and a refit takes a few steps where plain L-BFGS-B takes a
+hundred. Curvature only steers: the objective and its gradient are exact.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phonotax.arrays import Floats
+from phonotax.learning.maxent.chain import Expectation
+from phonotax.learning.maxent.terms import Term, Terms
+from phonotax.learning.maxent.windows import Boxes, Words
+
+_PROBE_WORDS = 3000
+_TRUSTED_COUNT = 3  # a constraint's correlations count for half when seen this often
+_LONGEST_STEP = 4.0
+_MAX_STEPS = 200
+_MEMORY = 12
+
+
+class Evidence:
+    """A lexicon, with what has been counted in it so far."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.total = float(words.weights.sum())
+        self.trigrams = words.trigrams(np.ones(words.edge + 1, dtype=np.bool_))
+        self._observed: dict[Term, float] = {}
+        self._deviations: dict[Term, tuple[NDArray[np.float32], float]] = {}
+        self._probe, self._unit = _thin(words, _PROBE_WORDS)
+
+    def observed(self, terms: Terms) -> Floats:
+        """Each constraint's weighted count."""
+        for term in terms.terms:
+            if term not in self._observed:
+                self._observed[term] = float(
+                    Boxes(term.counter[None]).sums(self.trigrams)[0]
+                    if isinstance(term.counter, np.ndarray)
+                    else term.violations(self.words) @ self.words.weights
+                )
+        return np.array([self._observed[term] for term in terms.terms])
+
+    def log_likelihood(self, terms: Terms, weights: Floats, log_z: Floats) -> float:
+        """The log of P(words | their lengths)."""
+        counts = self.words.length_counts
+        return float(-weights @ self.observed(terms) - counts @ log_z[: len(counts)])
+
+    def dispersion(self, terms: Terms) -> Floats:
+        """The covariance of violations among words of one length, per unit of each count."""
+        for term in terms.terms:
+            if term not in self._deviations:
+                self._deviations[term] = self._deviation(term)
+        rows = np.array([self._deviations[term][0] for term in terms.terms], dtype=np.float32)
+        rows = rows.reshape(len(terms), len(self._probe))
+        return (rows @ rows.T) + np.diag([self._deviations[term][1] for term in terms.terms])
+
+    def _deviation(self, term: Term) -> tuple[NDArray[np.float32], float]:
+        """Scaled departures from each length's mean, and how much to rely on Poisson instead."""
+        probe, doubt = self._probe, _TRUSTED_COUNT * self._unit
+        violations = term.violations(probe)
+        sums = np.bincount(probe.lengths, violations * probe.weights)
+        means = sums[probe.lengths] / probe.length_counts[probe.lengths]
+        count = sums.sum() + doubt
+        deviation = (violations - means) * np.sqrt(probe.weights / count)
+        return deviation.astype(np.float32), max(doubt / count, 1e-4)
+
+
+def _thin(words: Words, size: int) -> tuple[Words, float]:
+    """At most `size` words, evenly spread by weight, and the weight of one draw."""
+    ends = np.cumsum(words.weights)
+    if len(words) <= size:
+        return words, float(words.weights.min())
+    unit = float(ends[-1]) / size
+    draws = np.bincount(np.searchsorted(ends, (np.arange(size) + 0.5) * unit))
+    rows = np.flatnonzero(draws)
+    return words.take(rows, draws[rows] * unit), unit
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Weights for a set of constraints, and what the grammar then expects."""
+
+    terms: Terms
+    weights: Floats
+    expectation: Expectation
+    expected: Floats
+    loss: float  # minus the log posterior
+    slope: Floats
+
+
+def evaluate(terms: Terms, weights: Floats, evidence: Evidence, sigma: float) -> Fit:
+    """The objective and its gradient at given weights."""
+    expectation = terms.chain(weights).expect(evidence.words.length_counts)
+    expected = terms.expected(expectation)
+    loss = weights @ weights / (2 * sigma**2)
+    loss -= evidence.log_likelihood(terms, weights, expectation.log_z)
+    slope = evidence.observed(terms) - expected + weights / sigma**2
+    return Fit(terms, weights, expectation, expected, float(loss), slope)
+
+
+def curvature(fit: Fit, dispersion: Floats, sigma: float) -> Floats:
+    """An estimate of the loss's Hessian."""
+    scale = np.sqrt(fit.expected)
+    return np.asarray(dispersion * scale * scale[:, None] + np.eye(len(scale)) / sigma**2)
+
+
+def optimise(
+    terms: Terms, start: Floats, evidence: Evidence, sigma: float, tolerance: float
+) -> tuple[Fit, bool]:
+    """The best weights, and whether the next step promised less than `tolerance` nats."""
+    dispersion = evidence.dispersion(terms)
+    fit = evaluate(terms, start, evidence, sigma)
+    history: list[tuple[Floats, Floats]] = []
+    for _ in range(_MAX_STEPS):
+        hessian = _corrected(curvature(fit, dispersion, sigma), history[-_MEMORY:])
+        step = _bounded_step(hessian, fit.slope, fit.weights)
+        if -(step @ fit.slope) / 2 <= tolerance:
+            return fit, True
+        better = _line_search(fit, step, evidence, sigma)
+        if better is None:
+            break
+        history.append((better.weights - fit.weights, better.slope - fit.slope))
+        fit = better
+    return fit, False
+
+
+def _corrected(hessian: Floats, history: list[tuple[Floats, Floats]]) -> Floats:
+    """The BFGS updates for the steps taken so far."""
+    for step, change in history:
+        predicted = hessian @ step
+        if step @ change > 1e-14 and step @ predicted > 1e-14:
+            scaled = np.stack([change / (step @ change), -predicted / (step @ predicted)])
+            hessian += scaled.T @ np.stack([change, predicted])
+    return hessian
+
+
+def _bounded_step(hessian: Floats, slope: Floats, weights: Floats) -> Floats:
+    """A Newton step downhill that leaves no weight negative."""
+    free = (weights > 0) | (slope < 0)
+    step = np.zeros(len(weights))
+    while free.any():
+        pull = (slope + hessian @ step)[free]
+        move = -np.linalg.solve(hessian[free][:, free], pull)
+        room = (weights + step)[free]
+        crossing = np.flatnonzero(room + move < 0)
+        if not len(crossing):
+            step[free] += move
+            break
+        # Go as far as the first bound, hold that weight at zero, and solve for the others.
+        reach = room[crossing] / -move[crossing]
+        held = np.flatnonzero(free)[crossing[reach <= reach.min()]]
+        step[free] += reach.min() * move
+        step[held], free[held] = -weights[held], False
+    return step
+
+
+def _line_search(fit: Fit, step: Floats, evidence: Evidence, sigma: float) -> Fit | None:
+    length = min(1.0, _LONGEST_STEP / np.abs(step).max())
+    descent = float(step @ fit.slope)
+    for _ in range(20):
+        trial = evaluate(fit.terms, np.maximum(fit.weights + length * step, 0), evidence, sigma)
+        rise = trial.loss - fit.loss
+        # The loss is convex, so a slope still downhill proves a fall that rounding may hide.
+        if rise <= 1e-4 * length * descent or step @ trial.slope <= 0:
+            return trial
+        length *= np.clip(-descent * length / (2 * (rise - descent * length)), 0.1, 0.6)
+    return None

@@ -1,0 +1,254 @@
+"""Maxent phonotactic grammars (Hayes and Wilson 2008): P(word | length) ∝ exp(-harmony)."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+import polars as pl
+
+from phonotax import limits
+from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.errors import PhonotaxError, counted, quoted
+from phonotax.formats.statements import Statements
+from phonotax.learning.maxent.catalogue import Alphabet
+from phonotax.learning.maxent.chain import Chain
+from phonotax.learning.maxent.terms import Terms
+from phonotax.models.base import Columns, Model
+from phonotax.models.explanation import Explanation, Part
+from phonotax.models.maxent_harmony import harmonies
+from phonotax.models.maxent_norms import Norms
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+
+_NO_PEERS = "no real word has this length, so there is no percentile"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A weighted constraint, and what the training words, if any, say about it."""
+
+    pattern: str
+    weight: float
+    name: str = ""
+    gain: float | None = None
+    observed: float | None = None
+    # Violations expected by the whole grammar, and by the grammar that it was added to.
+    expected: float | None = None
+    expected_before: float | None = None
+    # How many real words break it, and a few of them.
+    words: int | None = None
+    examples: list[str] = field(default_factory=list)
+    learned: bool = False
+
+
+_SCHEMA = {"pattern": pl.String, "weight": pl.Float64, "name": pl.String} | {
+    **dict.fromkeys(("gain", "observed", "expected", "expected_before"), pl.Float64),
+    **{"words": pl.Int64, "examples": pl.List(pl.String), "learned": pl.Boolean},
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class MaxentGrammar(Model):
+    """A word's `score` is minus its harmony, the weighted sum of its violations."""
+
+    kind: ClassVar[str] = "maxent"
+    view: ClassVar[str] = "maxent.grammar_view"
+
+    inventory: Inventory
+    rules: tuple[Rule, ...]
+    # The segments that probabilities are normalised over, and the harmony of any other.
+    alphabet: Bools
+    unseen_penalty: float = 0.0
+    norms: Norms | None = None
+    settings: Json = field(default_factory=dict)
+    training: Json = field(default_factory=dict)
+    cautions: tuple[str, ...] = ()
+
+    @classmethod
+    def learn(
+        cls,
+        lexicon: Lexicon,
+        *,
+        max_constraints: int | None = None,
+        tier: str | Sequence[str] = "auto",
+        constraints: Statements | Sequence[Constraint] | None = None,
+        keep_weights: bool = False,
+        extend: bool = False,
+        selection: Literal["gain", "2008"] = "gain",
+        sigma: float = 3.0,
+        seed: int = 0,
+        progress: Progress | None = None,
+    ) -> "MaxentGrammar":
+        """Stated `constraints` are only weighted, unless `extend` or `max_constraints` adds more."""
+        from phonotax.models.maxent_fit import Settings, fit_grammar
+
+        tiers = (tier,) if isinstance(tier, str) else tuple(tier)
+        settings = Settings(
+            max_constraints, tiers, keep_weights, extend, str(selection), sigma, seed
+        )
+        return fit_grammar(lexicon, constraints, settings, progress)
+
+    @classmethod
+    def of(cls, constraints: Sequence[Constraint], inventory: Inventory) -> Self:
+        """A grammar of given constraints and weights. With no lexicon it has only scores."""
+        rules = []
+        for each in constraints:
+            if each.pattern is None or each.weight is None or each.prefers:
+                raise PhonotaxError(
+                    f"{each.place or 'A constraint'}: {quoted(each.label)} needs a pattern to avoid "
+                    "and a weight."
+                )
+            rules.append(Rule(str(each.pattern), each.weight, each.name))
+        return cls(inventory=inventory, rules=tuple(rules), alphabet=np.ones(len(inventory), bool))
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        return [Pattern.parse(rule.pattern, self.inventory, strict=False) for rule in self.rules]
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.array([rule.weight for rule in self.rules], dtype=np.float64)
+
+    @property
+    def constraints(self) -> pl.DataFrame:
+        return pl.DataFrame([vars(rule) for rule in self.rules], schema=_SCHEMA)
+
+    @property
+    def tiers(self) -> list[str]:
+        """The tiers that have constraints."""
+        tiers = (each.sounds.tier for each in self.patterns if each.sounds and each.sounds.tier)
+        return list(dict.fromkeys(map(str, tiers)))
+
+    @property
+    def holds_words(self) -> bool:
+        return any(rule.examples for rule in self.rules)
+
+    def harmony(self, lexicon: Lexicon) -> Floats:
+        harmony = harmonies(self.patterns, self.weights, lexicon)
+        if (unseen := self._unseen(lexicon)).any():
+            harmony += self.unseen_penalty * lexicon.count(unseen)
+        return harmony
+
+    def log_normalisers(self, longest: int) -> Floats:
+        """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
+        return self._chain.log_z(longest)
+
+    def measure(self, lexicon: Lexicon) -> Columns:
+        harmony, lengths = self.harmony(lexicon), lexicon.lengths
+        score, unknown = 0.0 - harmony, np.full(len(lexicon), np.nan)
+        if self.norms is None:
+            return {"score": score, "log_probability": unknown, "percentile": unknown}
+        longest = int(lengths.max(initial=0))
+        by_length = self.norms.length_probabilities(longest) - self.log_normalisers(longest)
+        percentile = self.norms.percentiles(lengths, harmony)
+        return {
+            "score": score,
+            "log_probability": score + by_length[lengths],
+            "percentile": percentile,
+            "note": pl.Series(["", _NO_PEERS]).gather(np.isnan(percentile).astype(np.uint32)),
+        }
+
+    def account(self, word: Lexicon) -> Explanation:
+        parts = []
+        for rule, pattern in zip(self.rules, self.patterns, strict=True):
+            if rule.weight and (count := pattern.counts(word)[0]):
+                label, spans = rule.name or f"*{rule.pattern}", pattern.spans(word)
+                parts.append(Part(label, count * rule.weight, spans, _rarity(rule)))
+        for place in np.flatnonzero(self._unseen(word)[word.segments]).tolist():
+            label = f"*{word.symbols(0)[place]}"
+            parts.append(Part(label, self.unseen_penalty, [[place]], "no real word has it"))
+        parts.sort(key=lambda part: -part.value)
+        values = {name: column[0] for name, column in self.measure(word).items() if name != "note"}
+        known = {name: None if np.isnan(value) else float(value) for name, value in values.items()}
+        verdict = (
+            f"harmony {abs(values['score']) if values['score'] <= 0 else -values['score']:.1f}"
+        )
+        if (percentile := known["percentile"]) is not None:
+            verdict += f", {_standing(percentile)} real words of this length"
+        return Explanation(word.symbols(0), verdict, known, parts, "penalty")
+
+    def sample(
+        self,
+        n: int,
+        rng: np.random.Generator,
+        lengths: Ints | None = None,
+        temperature: float = 1.0,
+    ) -> Lexicon:
+        """Exact, independent draws. Harmonies are divided by `temperature`; lengths are not."""
+        if not 0 < temperature < np.inf:
+            raise PhonotaxError(f"The temperature must be above 0, not {temperature}.")
+        if lengths is None:
+            if self.norms is None:
+                raise PhonotaxError(
+                    "This grammar came with no lexicon, so it has no word lengths to draw from. "
+                    "Give the lengths."
+                )
+            lengths = self.norms.draw_lengths(n, rng)
+        lengths = np.broadcast_to(np.asarray(lengths, dtype=np.int64), n)
+        if n and not 0 < lengths.min() <= lengths.max() <= limits.WORD_SEGMENTS:
+            raise PhonotaxError(f"A word has from 1 to {limits.WORD_SEGMENTS} segments.")
+        self._terms.check_room(int(lengths.max(initial=0)))
+        chain = self._chain if temperature == 1 else self._terms.chain(self.weights / temperature)
+        return Alphabet(self.inventory, self.alphabet).lexicon(chain.sample(lengths, rng))
+
+    def _unseen(self, lexicon: Lexicon) -> Bools:
+        """The segments that are charged for being outside the alphabet."""
+        known = np.pad(self.alphabet, (0, len(lexicon.inventory) - len(self.inventory)))
+        return ~known & bool(self.unseen_penalty)
+
+    @cached_property
+    def _terms(self) -> Terms:
+        alphabet = Alphabet(self.inventory, self.alphabet).checked()
+        return Terms([alphabet.term(pattern) for pattern in self.patterns], alphabet.symbols)
+
+    @cached_property
+    def _chain(self) -> Chain:
+        return self._terms.chain(self.weights)
+
+    def to_json(self, words: bool = True) -> Json:
+        rules = self.rules if words else [replace(rule, examples=[]) for rule in self.rules]
+        return {
+            "settings": self.settings,
+            "constraints": [asdict(rule) for rule in rules],
+            "cautions": list(self.cautions),
+            "training": self.training,
+            "outside_alphabet": np.array(self.inventory.segments)[~self.alphabet].tolist(),
+            "unseen_penalty": self.unseen_penalty,
+            "norms": self.norms and self.norms.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        grammar = cls(
+            inventory=inventory,
+            rules=tuple(Rule(**record) for record in saved["constraints"]),
+            alphabet=np.array([s not in saved["outside_alphabet"] for s in inventory.segments]),
+            unseen_penalty=float(saved["unseen_penalty"]),
+            norms=Norms.from_json(saved["norms"]) if saved["norms"] else None,
+            settings=dict(saved["settings"]),
+            training=dict(saved["training"]),
+            cautions=tuple(saved["cautions"]),
+        )
+        if len(grammar.patterns) != np.isfinite(grammar.weights).sum():
+            raise ValueError("a weight is not a number")
+        return grammar
+
+
+def _rarity(rule: Rule) -> str:
+    if rule.observed is None or rule.expected_before is None:
+        return ""
+    return (
+        f"{counted(round(rule.observed), 'real violation')}, {rule.expected_before:,.0f} expected"
+    )
+
+
+def _standing(percentile: float) -> str:
+    if percentile == 0:
+        return "less acceptable than all"
+    if percentile < 50:
+        return f"less acceptable than {100 - percentile:.3g}% of"
+    return f"at least as acceptable as {percentile:.3g}% of"

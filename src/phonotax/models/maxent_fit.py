@@ -1,0 +1,243 @@
+"""Learning a maxent grammar from a lexicon: check the settings, run the learner, write it up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from numbers import Integral, Real
+
+import numpy as np
+
+from phonotax.arrays import Floats, Json, Progress
+from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
+from phonotax.formats.statements import Statements
+from phonotax.learning.maxent.catalogue import Alphabet, Tier
+from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, learn_terms
+from phonotax.learning.maxent.selection import gain
+from phonotax.learning.maxent.terms import Terms
+from phonotax.learning.maxent.weights import Evidence, evaluate
+from phonotax.models.maxent import MaxentGrammar, Rule
+from phonotax.models.maxent_norms import Norms
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.lexicon import Lexicon
+
+MAX_CONSTRAINTS = 2000
+MAX_GIVEN_TIERS = 6
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Settings:
+    max_constraints: int | None
+    tier: tuple[str, ...]
+    keep_weights: bool
+    extend: bool
+    selection: str
+    sigma: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        for wrong, message in self._faults():
+            if wrong:
+                raise PhonotaxError(message)
+
+    def _faults(self) -> Iterator[tuple[bool, str]]:
+        most = self.max_constraints
+        yield (
+            most is not None and not (isinstance(most, Integral) and 0 <= most <= MAX_CONSTRAINTS),
+            f"--max-constraints takes a whole number from 0 to {MAX_CONSTRAINTS:,}, not {most}.",
+        )
+        yield (
+            "none" in self.tier and len(set(self.tier)) > 1,
+            "--tier none cannot go with other tiers. Leave one or the other out.",
+        )
+        yield (
+            len(self.given_tiers) > MAX_GIVEN_TIERS,
+            f"{len(self.given_tiers)} tiers are too many to sum over together. "
+            f"Give at most {MAX_GIVEN_TIERS}.",
+        )
+        yield (
+            self.selection not in ("gain", "2008"),
+            f"--selection is gain or 2008, not {quoted(self.selection)}.",
+        )
+        yield (
+            not (isinstance(self.sigma, Real) and 1e-3 <= self.sigma <= 1e4),
+            f"--sigma is the prior's standard deviation, from 0.001 to 10,000, not {self.sigma}.",
+        )
+        yield (
+            not (isinstance(self.seed, Integral) and self.seed >= 0),
+            f"--seed takes a whole number from 0 up, not {self.seed}.",
+        )
+        yield (
+            self.keep_weights and bool(most or self.extend),
+            "--keep-weights cannot go with learning more constraints, which refits every weight.",
+        )
+
+    @property
+    def given_tiers(self) -> list[str]:
+        return [name for name in dict.fromkeys(self.tier) if name not in ("auto", "none")]
+
+    def plan(self, alphabet: Alphabet, *, stated: bool) -> Plan:
+        limit = 0 if stated and not self.extend else None
+        return Plan(
+            [Tier.of_segments(alphabet), *(Tier.named(t, alphabet) for t in self.given_tiers)],
+            find_tiers="auto" in self.tier or not self.tier,
+            limit=limit if self.max_constraints is None else self.max_constraints,
+            by_accuracy=self.selection == "2008",
+            sigma=self.sigma,
+            seed=self.seed,
+        )
+
+
+def fit_grammar(
+    lexicon: Lexicon,
+    constraints: Statements | Sequence[Constraint] | None,
+    settings: Settings,
+    progress: Progress | None,
+) -> MaxentGrammar:
+    stated = _stated(constraints, lexicon, settings)
+    lexicon = _counted_words(lexicon)
+    alphabet = Alphabet.of(lexicon.inventory).checked()
+    plan = settings.plan(alphabet, stated=constraints is not None)
+    terms = Terms(
+        [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
+    )
+    terms.check_room(int(lexicon.lengths.max()))
+    evidence = Evidence(alphabet.words(lexicon))
+    start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
+    if settings.keep_weights:
+        outcome = Outcome(evaluate(terms, start, evidence, settings.sigma))
+    else:
+        start = start.clip(0, 20)
+        outcome = learn_terms(evidence, terms, start, plan, progress or (lambda *_: None))
+    if stated:
+        unconstrained = evaluate(terms, np.zeros(len(terms)), evidence, settings.sigma).expected
+        outcome.expected_before |= zip(terms.terms, unconstrained.tolist(), strict=True)
+    rules, harmonies = _rules(outcome, stated, evidence, lexicon, exact=settings.keep_weights)
+    norms = Norms.of(lexicon.lengths, harmonies, lexicon.weights)
+    grammar = MaxentGrammar(
+        inventory=lexicon.inventory,
+        rules=rules,
+        alphabet=alphabet.included,
+        unseen_penalty=0.0 if settings.keep_weights else _unseen_penalty(lexicon),
+        norms=norms,
+        settings=asdict(settings) | {"tier": list(settings.tier)},
+        training=_training(outcome, evidence, norms),
+        cautions=tuple(_cautions(outcome, plan, rules)),
+    )
+    if outcome.interrupted:
+        raise Interrupted(grammar)
+    return grammar
+
+
+def _stated(
+    source: Statements | Sequence[Constraint] | None, lexicon: Lexicon, settings: Settings
+) -> list[Constraint]:
+    if source is None:
+        if settings.keep_weights:
+            raise PhonotaxError("--keep-weights needs --constraints, with a weight on each.")
+        return []
+    from phonotax.formats.constraints import read_constraints
+
+    ready = isinstance(source, list | tuple) and all(isinstance(c, Constraint) for c in source)
+    stated: list[Constraint] = source if ready else read_constraints(source, lexicon.inventory)  # type: ignore[assignment,arg-type]
+    for each in stated:
+        place = f"{each.place or 'A constraint'}: {quoted(each.label)}"
+        if each.prefers or each.pattern is None:
+            raise PhonotaxError(
+                f"{place} prefers a population, which is for `compare`. "
+                "Here a constraint is a pattern to avoid, such as *# [+nasal] []."
+            )
+        if settings.keep_weights and each.weight is None:
+            raise PhonotaxError(f"{place} has no weight to keep.")
+    return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]
+
+
+def _counted_words(lexicon: Lexicon) -> Lexicon:
+    """Distinct words in sorted order, with weights that can stand for counts."""
+    lexicon = lexicon.merged()
+    if not (lexicon.weights > 0).all():
+        lexicon = lexicon.take(lexicon.weights > 0)
+    if not len(lexicon):
+        raise PhonotaxError("There are no words with a weight above 0 to learn from.")
+    if (mean := lexicon.weights.mean()) < 0.1:
+        remark(f"Weights count words, but these average {mean:.2g}. They were scaled to average 1.")
+        lexicon = replace(lexicon, weights=lexicon.weights / mean)
+    return lexicon
+
+
+def _unseen_penalty(lexicon: Lexicon) -> float:
+    """An unseen segment is about as likely as one that a single word has."""
+    return round(float(np.log(len(lexicon.segments) + 1)), 6)
+
+
+def _rules(
+    outcome: Outcome,
+    stated: Sequence[Constraint],
+    evidence: Evidence,
+    lexicon: Lexicon,
+    *,
+    exact: bool,
+) -> tuple[tuple[Rule, ...], Floats]:
+    """The constraints with their counts and examples, and the harmony of each real word."""
+    fit, rules, harmonies = outcome.fit, [], np.zeros(len(lexicon))
+    observed = evidence.observed(fit.terms)
+    before = np.array([outcome.expected_before[term] for term in fit.terms.terms])
+    counts = np.column_stack([gain(observed, before), observed, fit.expected, before]).round(6)
+    weights = fit.weights if exact else fit.weights.round(6)
+    # Short words make the clearest examples; the multiplier scatters them over the alphabet.
+    order = np.lexsort((np.arange(len(lexicon)) * 7919 % 10007, np.maximum(lexicon.lengths, 5)))
+    for number, (term, weight) in enumerate(zip(fit.terms.terms, weights.tolist(), strict=True)):
+        learned = number >= len(stated)
+        if learned and not weight:
+            continue
+        violations = term.violations(evidence.words)
+        harmonies += weight * violations
+        breakers = order[(violations > 0)[order]]
+        examples = [" ".join(lexicon.symbols(word)) for word in breakers[:_EXAMPLES]]
+        name = "" if learned else stated[number].name
+        numbers = dict(zip(_COUNTS, counts[number].tolist(), strict=True))
+        rule = Rule(term.text, weight, name, words=len(breakers), examples=examples, **numbers)
+        rules.append(replace(rule, learned=learned))
+    return tuple(rules), harmonies
+
+
+_COUNTS = ("gain", "observed", "expected", "expected_before")
+
+
+def _training(outcome: Outcome, evidence: Evidence, norms: Norms) -> Json:
+    fit, counts = outcome.fit, norms.length_counts
+    given_lengths = evidence.log_likelihood(fit.terms, fit.weights, fit.expectation.log_z)
+    of_lengths = float(counts[1:] @ norms.length_probabilities(len(counts) - 1)[1:])
+    return {
+        "words": len(evidence.words),
+        "total_weight": evidence.total,
+        "log_likelihood": round(given_lengths + of_lengths, 4),
+        "log_likelihood_given_lengths": round(given_lengths, 4),
+        "shortlist_sampled": outcome.sampled,
+        "curve": [
+            {name: value and round(value, 4) for name, value in point._asdict().items()}
+            for point in outcome.curve
+        ],
+    }
+
+
+def _cautions(outcome: Outcome, plan: Plan, rules: Sequence[Rule]) -> Iterator[str]:
+    learned = sum(rule.learned for rule in rules)
+    if outcome.interrupted:
+        yield "Learning was interrupted. This is the grammar so far, with approximate weights."
+    elif not outcome.converged:
+        slope = np.abs(outcome.fit.slope[outcome.fit.weights > 0]).max(initial=0)
+        yield f"The fit did not converge: a gradient of {slope:.2g} remains."
+    elif plan.limit and learned < plan.limit:
+        yield f"Only {counted(learned, 'constraint')} of {plan.limit} gained anything."
+    elif plan.limit is None and learned >= 0.98 * MOST_BY_DEFAULT:
+        yield (
+            f"Learning stopped at its default limit of {MOST_BY_DEFAULT} constraints. "
+            "--max-constraints allows more."
+        )
+    if plan.limit is None and all(point.held_out is None for point in outcome.curve):
+        yield "There are too few words to hold any out, so nothing here was tested on unseen words."
+    if outcome.crowded_out:
+        yield (
+            "Some constraints on tiers were passed over, to keep the sum over all strings exact. "
+            "Naming fewer tiers with --tier leaves more room for each."
+        )

@@ -1,0 +1,84 @@
+"""The view of a maxent grammar."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from phonotax.arrays import Json
+from phonotax.errors import counted
+from phonotax.models.maxent import MaxentGrammar
+from phonotax.report.document import Block, Document, Listing, Paragraph, Plot, without_empty
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SHOWN_EXAMPLES = 3
+
+
+def grammar_view(grammar: MaxentGrammar) -> Document:
+    def blocks() -> Iterator[Block]:
+        yield Paragraph(_summary(grammar))
+        yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
+        if grammar.rules:
+            yield _constraints(grammar)
+        if grammar.rules and grammar.training:
+            yield Paragraph(
+                "Observed counts violations in the lexicon. Expected is the count that the grammar "
+                "predicted before it had the constraint, and gain the log likelihood that this "
+                "difference promised. `phonotax search PATTERN` lists every word that breaks one."
+            )
+        if len(curve := grammar.training.get("curve", [])) > 1:
+            caption = "Minus the log probability of a word given its length, as the grammar grew."
+            yield Plot(partial(_learning_curve, curve, _learned(grammar)), caption)
+
+    table = grammar.constraints.with_columns(pl.col("examples").list.join(", "))
+    return Document("A maxent grammar", lambda: list(blocks()), table, grammar.saved)
+
+
+def _learned(grammar: MaxentGrammar) -> int:
+    return sum(rule.learned for rule in grammar.rules)
+
+
+def _summary(grammar: MaxentGrammar) -> str:
+    training, text = grammar.training, counted(len(grammar.rules), "constraint")
+    if tiers := grammar.tiers:
+        text += f", on the segments and on the tier{'s' * (len(tiers) > 1)} {' and '.join(tiers)}"
+    if not training:
+        return f"{text}, with given weights."
+    nats = -training["log_likelihood"] / training["total_weight"]
+    text += f". Its {counted(training['words'], 'distinct word')} cost {nats:.2f} nats each."
+    if any(point["held_out"] for point in training["curve"]):
+        text += " Held-out words chose its size, and then all words its weights."
+    return text
+
+
+def _constraints(grammar: MaxentGrammar) -> Listing:
+    shown = grammar.constraints.select(
+        pl.int_range(1, pl.len() + 1).alias("#"),
+        pl.col("name").replace("", None),
+        ("*" + pl.col("pattern")).alias("constraint"),
+        "weight",
+        "gain",
+        "observed",
+        pl.col("expected_before").alias("expected"),
+        pl.col("examples")
+        .list.head(_SHOWN_EXAMPLES)
+        .list.join(", ")
+        .replace("", None)
+        .alias("words that break it"),
+    )
+    formats = {"weight": ".2f", "gain": ",.1f", "observed": ",.0f", "expected": ",.1f"}
+    return Listing(without_empty(shown), "The grammar", formats, page_only=["words that break it"])
+
+
+def _learning_curve(curve: list[Json], chosen: int, figure: "Figure") -> None:
+    axes = figure.subplots()
+    sizes = [point["constraints"] for point in curve]
+    for name, label in (("training", "training words"), ("held_out", "held-out words")):
+        if curve[0][name] is not None:
+            axes.plot(sizes, [point[name] for point in curve], marker=".", label=label)
+    axes.axvline(chosen, color="0.5", linestyle=":", label="this grammar")
+    axes.set(xlabel="Learned constraints", ylabel="Nats a word")
+    axes.legend()
