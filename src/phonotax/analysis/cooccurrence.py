@@ -1,0 +1,173 @@
+"""Observed/expected tables: how often two patterns occur together, against chance."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar, Literal, Unpack, get_args
+
+import numpy as np
+import polars as pl
+
+from phonotax.analysis import contingency, pattern_sets
+from phonotax.analysis.contingency import Correction
+from phonotax.analysis.pattern_sets import Patterns, PatternSet
+from phonotax.arrays import Floats
+from phonotax.errors import PhonotaxError, listing, quoted, remark
+from phonotax.formats.lexicons import Reading, read_lexicon
+from phonotax.formats.tables import TableSource
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+from phonotax.presentable import Presentable
+
+MOST_CELLS = 250_000
+_MOST_TESTED = 1e11
+
+
+@dataclass(frozen=True, eq=False)
+class Cooccurrence(Presentable):
+    view: ClassVar[str] = "cooccurrence.cooccurrence_view"
+
+    # For each `row` and `column`: `observed`, `expected`, their `ratio`, its interval from `low`
+    # to `high`, Fisher's `p`, and `corrected_p`. Null where a row or a column matches nothing.
+    cells: pl.DataFrame
+    rows: list[str]
+    columns: list[str]
+    # What is counted, and how many of them.
+    unit: Literal["word", "pair"]
+    total: float
+    confidence: float
+    correction: Correction
+
+    def matrix(self, value: str = "ratio") -> Floats:
+        """One column of `cells` as [rows, columns]."""
+        values = self.cells[value].cast(pl.Float64).to_numpy()
+        return values.reshape(len(self.rows), len(self.columns))
+
+
+def observed_expected(
+    lexicon: TableSource | Lexicon = "english",
+    rows: Patterns | None = None,
+    columns: Patterns | None = None,
+    *,
+    tier: str | None = None,
+    among: Literal["table", "all"] = "table",
+    correction: Correction = "holm",
+    confidence: float = 0.95,
+    **reading: Unpack[Reading],
+) -> Cooccurrence:
+    """Count the words that match both a row and a column: by default, onsets by codas.
+
+    With a `tier`, count pairs of neighbours on it, the first from a row's class and the second from
+    a column's. Chance is reckoned `among` what matches some row and some column, or among all.
+    """
+    _check(among, correction, confidence)
+    words, encoding = read_lexicon(lexicon, **reading), reading.get("encoding")
+    if tier is None:
+        first = pattern_sets.of_words(rows or "onsets", words, encoding)
+        second = pattern_sets.of_words(columns or "codas", words, encoding)
+        weights = words.weights
+    else:
+        first, second, weights = _pairs(
+            words, tier, rows or None, columns or rows or None, encoding
+        )
+    if len(first.labels) * len(second.labels) > MOST_CELLS:
+        raise PhonotaxError(
+            f"{len(first.labels):,} rows by {len(second.labels):,} columns is over the limit of "
+            f"{MOST_CELLS:,} cells. State fewer, or choose words with --where."
+        )
+    if among == "table":
+        units = np.arange(len(weights))
+        weights = (
+            weights * np.isin(units, first.members["unit"]) * np.isin(units, second.members["unit"])
+        )
+    unit: Literal["word", "pair"] = "word" if tier is None else "pair"
+    if not weights.any():
+        raise PhonotaxError(f"No {unit} in {words.rows.name} matches both a row and a column.")
+    counted = not (words.weights % 1).any() and weights.sum() <= _MOST_TESTED
+    if not counted:
+        remark(
+            "Tests and intervals need whole counts, which these weights are not, so there are none."
+        )
+    elif (words.weights > 1).any():
+        remark(
+            "The tests take each token for a separate observation, so they overstate the evidence."
+        )
+    cells = _cells(first, second, weights, unit)
+    total = float(weights.sum())
+    cells = _with_tests(cells, total, confidence, correction, counted)
+    return Cooccurrence(cells, first.labels, second.labels, unit, total, confidence, correction)
+
+
+def _check(among: str, correction: str, confidence: float) -> None:
+    if among not in ("table", "all"):
+        raise PhonotaxError(f"--among is table or all, not {quoted(among)}.")
+    if correction not in get_args(Correction):
+        raise PhonotaxError(f"--correction is one of {listing(get_args(Correction))}.")
+    if not 0 < confidence < 1:
+        raise PhonotaxError(f"--confidence is between 0 and 1, as in 0.95, not {confidence:g}.")
+
+
+def _pairs(
+    words: Lexicon, tier: str, rows: Patterns | None, columns: Patterns | None, encoding: str | None
+) -> tuple[PatternSet, PatternSet, Floats]:
+    """The units are the distinct pairs of segments, each weighted by how often it occurs."""
+    inventory, size = words.inventory, len(words.inventory)
+    visible = pattern_sets.class_members(Pattern.parse(tier, inventory, place="--tier"), "--tier")
+    projected = words.on_tier(visible)
+    starts = np.flatnonzero(projected.owners[1:] == projected.owners[:-1])
+    codes = projected.segments[starts].astype(np.int64) * size + projected.segments[starts + 1]
+    pairs, numbers = np.unique(codes, return_inverse=True)
+
+    def side(patterns: Patterns | None, segments: np.ndarray) -> PatternSet:
+        classes = pattern_sets.of_segments(patterns, inventory, visible, encoding)
+        units = pl.DataFrame({"segment": segments, "unit": np.arange(len(pairs))})
+        members = units.join(classes.members.rename({"unit": "segment"}), on="segment")
+        return PatternSet(classes.labels, members.drop("segment"))
+
+    weights = np.bincount(numbers, words.weights[projected.owners[starts]]).astype(np.float64)
+    return side(rows, pairs // size), side(columns, pairs % size), weights
+
+
+def _cells(first: PatternSet, second: PatternSet, weights: Floats, unit: str) -> pl.DataFrame:
+    height, width = len(first.labels), len(second.labels)
+
+    def tally(labels: pl.Series, units: pl.Series, size: int) -> Floats:
+        return np.bincount(labels.to_numpy(), weights[units.to_numpy()], size).astype(np.float64)
+
+    both = first.members.join(second.members, on="unit", maintain_order="left")
+    margins = [tally(s.members["label"], s.members["unit"], len(s.labels)) for s in (first, second)]
+    for side, margin in zip((first, second), margins, strict=True):
+        if empty := [quoted(side.labels[n]) for n in np.flatnonzero(margin == 0)]:
+            remark(f"No {unit} in the table has {listing(empty)}, so those cells have no ratio.")
+    row_totals, column_totals = np.repeat(margins[0], width), np.tile(margins[1], height)
+    return pl.DataFrame(
+        {
+            "row": pl.Series(first.labels).gather(np.repeat(np.arange(height), width)),
+            "column": pl.Series(second.labels).gather(np.tile(np.arange(width), height)),
+            "row_total": row_totals,
+            "column_total": column_totals,
+            "observed": tally(
+                both["label"] * width + both["label_right"], both["unit"], height * width
+            ),
+            "expected": row_totals * column_totals / weights.sum(),
+        }
+    ).with_columns(ratio=(pl.col("observed") / pl.col("expected")).fill_nan(None))
+
+
+def _with_tests(
+    cells: pl.DataFrame, total: float, confidence: float, correction: Correction, counted: bool
+) -> pl.DataFrame:
+    counts = ("observed", "row_total", "column_total")
+    tested = (cells["expected"] > 0).to_numpy() & counted
+    both, row, column = (cells[name].to_numpy()[tested] for name in counts)
+    fisher_p = cache(contingency.fisher_p)
+    p = np.array([fisher_p(*cell, total) for cell in zip(both, row, column, strict=True)])
+    limits = np.array(contingency.count_limits(both, row, column, total, confidence))
+    results = np.full((4, cells.height), np.nan)
+    results[:, tested] = [
+        *(limits * total / (row * column)),
+        p,
+        contingency.corrected(p, correction),
+    ]
+    tests = pl.DataFrame(results, schema=["low", "high", "p", "corrected_p"], orient="col")
+    whole = cells.cast(dict.fromkeys(counts, pl.Int64)) if counted else cells
+    return whole.hstack(tests.fill_nan(None))

@@ -1,0 +1,122 @@
+"""The rows or the columns of an observed/expected table, and what falls under each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Bools, Ints
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.constraints import read_constraints
+from phonotax.formats.sources import File, Upload, bundled
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+
+# Patterns, each with an optional name; files of them; or one of `WORD_PARTS`.
+Patterns = File | Sequence[File]
+WORD_PARTS = ("onsets", "nuclei", "codas", "rhymes")
+_FILE_ENDINGS = (".txt", ".tsv", ".csv")
+
+
+@dataclass(frozen=True)
+class PatternSet:
+    """`members` has a row (`unit`, `label`) for each word or segment under each label's number."""
+
+    labels: list[str]
+    members: pl.DataFrame
+
+
+def _members(units: Sequence[Ints]) -> pl.DataFrame:
+    labels = np.repeat(np.arange(len(units)), list(map(len, units)))
+    return pl.DataFrame({"unit": np.concatenate(units), "label": labels})
+
+
+def of_words(patterns: Patterns, lexicon: Lexicon, encoding: str | None) -> PatternSet:
+    """The words that match each pattern, or that have each onset, nucleus, coda or rhyme."""
+    listed = _listed(patterns)
+    if len(listed) == 1 and listed[0] in WORD_PARTS:
+        return _word_parts(str(listed[0]), lexicon)
+    stated = _stated(listed, lexicon.inventory, encoding)
+    matching = [np.flatnonzero(each.counts(lexicon)) for each in stated]
+    return PatternSet([each.label for each in stated], _members(matching))
+
+
+def of_segments(
+    patterns: Patterns | None, inventory: Inventory, tier: Bools, encoding: str | None
+) -> PatternSet:
+    """The segments of each class. With no classes, each segment of the tier stands alone."""
+    if patterns is None:
+        segments = np.flatnonzero(tier & inventory.attested)
+        return PatternSet(
+            [inventory.segments[n] for n in segments], _members(list(segments[:, None]))
+        )
+    stated = _stated(_listed(patterns), inventory, encoding)
+    classes = [np.flatnonzero(class_members(each.pattern, each.place)) for each in stated]
+    return PatternSet([each.label for each in stated], _members(classes))
+
+
+def class_members(pattern: Pattern | None, place: str) -> Bools:
+    if (
+        pattern is None
+        or pattern.window is None
+        or len(pattern.window) > 1
+        or pattern.window[0, -1]
+    ):
+        raise PhonotaxError(
+            f"{place}: {quoted(str(pattern))} is no class of segments. With --tier, the tier and "
+            "each row and column is one segment, set or bundle, such as {p,b} or [+labial]."
+        )
+    return np.asarray(pattern.window[0, :-1])
+
+
+def _listed(patterns: Patterns) -> list[File]:
+    return [patterns] if isinstance(patterns, str | PathLike | Upload) else list(patterns)
+
+
+def _stated(listed: Sequence[File], inventory: Inventory, encoding: str | None) -> list[Constraint]:
+    lines = [each for each in listed if isinstance(each, str) and not _is_file(each)]
+    sources = [each for each in listed if each not in lines]
+    if lines or not sources:
+        sources.append(Upload("the patterns", "\n".join(lines).encode("utf-8-sig", "replace")))
+    stated = [each for source in sources for each in read_constraints(source, inventory, encoding)]
+    labels: set[str] = set()
+    for each in stated:
+        if each.label in labels:
+            raise PhonotaxError(f"{each.place}: {quoted(each.label)} comes twice. Remove one.")
+        labels.add(each.label)
+    return stated
+
+
+def _is_file(text: str) -> bool:
+    return text in bundled("constraints") or Path(text).suffix.lower() in _FILE_ENDINGS
+
+
+def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
+    """The first syllable's onset, or the last one's nucleus, coda or rhyme; the commonest first."""
+    nuclear = lexicon.inventory.vowels[lexicon.segments]
+    if not nuclear.any():
+        raise PhonotaxError(
+            f"To find {part}, the vowels must be known. Give a chart with --features."
+        )
+    so_far = np.cumsum(nuclear)
+    so_far -= np.append(0, so_far)[lexicon.offsets[lexicon.owners]]
+    in_rhyme = (so_far == lexicon.syllable_counts[lexicon.owners]) & (so_far > 0)
+    chosen = {
+        "onsets": so_far == 0,
+        "nuclei": in_rhyme & nuclear,
+        "codas": in_rhyme & ~nuclear,
+        "rhymes": in_rhyme,
+    }[part]
+    lengths = np.bincount(lexicon.owners[chosen], minlength=len(lexicon))
+    forms = Lexicon.of_lengths(lexicon.inventory, lexicon.segments[chosen], lengths).forms
+    words = (
+        forms.replace("", "∅").to_frame().with_row_index("unit").filter(lexicon.syllable_counts > 0)
+    )
+    labels = words["form"].value_counts().sort("count", "form", descending=[True, False])["form"]
+    numbers = pl.col("form").replace_strict(labels, range(len(labels)), return_dtype=pl.Int64)
+    return PatternSet(labels.to_list(), words.select(pl.col("unit").cast(pl.Int64), label=numbers))

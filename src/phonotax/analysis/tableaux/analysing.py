@@ -1,0 +1,170 @@
+"""The verb: read tableaux, then learn a grammar or take the one stated."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, overload
+
+import numpy as np
+
+from phonotax.analysis.tableaux import resampling
+from phonotax.analysis.tableaux.cumulativity import faithfulness_constraints
+from phonotax.analysis.tableaux.demotion import learn_ranking
+from phonotax.analysis.tableaux.evaluation import Grammar, Theory, strata_by_weight
+from phonotax.analysis.tableaux.maxent import MaxentFit, Problem, compare_fits
+from phonotax.analysis.tableaux.pairs import Pairs, winner_loser_pairs
+from phonotax.analysis.tableaux.preparation import gaussian_prior, prepared, stated_weights
+from phonotax.analysis.tableaux.programming import learn_weighting
+from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
+from phonotax.analysis.tableaux.settings import OPTIONS, Settings
+from phonotax.arrays import Bools, Floats, Progress
+from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
+from phonotax.formats.grammars import read_names, read_ranking
+from phonotax.formats.tables import TableSource
+from phonotax.phonology.tableaux import TableauSet
+
+
+@overload
+def tableau(source: TableSource, theory: Theory = ..., **options: Any) -> TableauAnalysis: ...
+@overload
+def tableau(source: TableSource, theory: Literal["all"], **options: Any) -> SideBySide: ...
+def tableau(
+    source: TableSource,
+    theory: Theory | Literal["all"] = "maxent",
+    *,
+    progress: Progress | None = None,
+    **options: Any,
+) -> TableauAnalysis | SideBySide:
+    """Learn a grammar from tableaux, or with `weights` or a `ranking`, evaluate them under it.
+
+    `source` is an OTSoft file, maxent.ot's CSV, a workbook or a data frame. The options are those
+    of the command, and are listed in `phonotax.analysis.tableaux.settings.Settings`.
+    """
+    for name in options.keys() - OPTIONS:
+        raise PhonotaxError(f"There is no option {quoted(name)}. {suggestion(name, OPTIONS)}")
+    settings = Settings(theory=theory, **options)
+    tableaux, others = prepared(source, settings)
+    weights = stated_weights(tableaux, settings)
+    settings.check(stated=weights is not None)
+    faithfulness = _faithfulness(tableaux, settings)
+
+    def under(theory: Theory) -> TableauAnalysis:
+        blank = TableauAnalysis(tableaux, theory, None, faithfulness)
+        analysis = _stated(blank, weights, settings) or _learned(blank, settings, progress)
+        if others is not None and analysis.grammar:
+            analysis = replace(
+                analysis, predicted=TableauAnalysis(others, theory, analysis.grammar, faithfulness)
+            )
+        for caution in analysis.cautions:
+            remark(caution)
+        return analysis
+
+    if theory == "all":
+        return SideBySide({"ot": under("ot"), "hg": under("hg"), "maxent": under("maxent")})
+    return under(theory)
+
+
+def _faithfulness(tableaux: TableauSet, settings: Settings) -> Bools:
+    if settings.faithfulness is not None:
+        named = read_names(settings.faithfulness, tableaux, "--faithfulness")
+        return np.isin(np.arange(len(tableaux.constraints)), named)
+    found = faithfulness_constraints(tableaux) & tableaux.faithful.any()
+    if settings.split_additive and not found.any():
+        raise PhonotaxError("--split-additive needs to know the constraints of --faithfulness.")
+    return np.asarray(found)
+
+
+def _weighted(analysis: TableauAnalysis, weights: Floats, settings: Settings) -> TableauAnalysis:
+    split = analysis.faithfulness if settings.split_additive else None
+    temperature = settings.temperature if analysis.theory == "maxent" else 1.0
+    grammar = Grammar(analysis.theory, strata_by_weight(weights), weights, temperature, split)
+    return replace(analysis, grammar=grammar)
+
+
+def _stated(
+    blank: TableauAnalysis, weights: Floats | None, settings: Settings
+) -> TableauAnalysis | None:
+    if blank.theory == "ot" and settings.ranking is not None:
+        return replace(blank, grammar=Grammar("ot", read_ranking(settings.ranking, blank.tableaux)))
+    if weights is None:
+        return None
+    if blank.theory != "ot":
+        return _weighted(blank, weights, settings)
+    if (weights < 0).any():
+        raise PhonotaxError("Negative weights give no ranking. State one with --ranking.")
+    return replace(blank, grammar=Grammar("ot", strata_by_weight(weights)))
+
+
+def _learned(
+    blank: TableauAnalysis, settings: Settings, progress: Progress | None
+) -> TableauAnalysis:
+    tableaux = blank.tableaux
+    _require_winners(tableaux)
+    blank = replace(blank, learned=True)
+    if blank.theory == "maxent":
+        return _fitted(blank, settings, progress)
+    if (rarer := (tableaux.counts > 0) & ~tableaux.attested_winners).any():
+        row = int(rarer.argmax())
+        remark(
+            f"{tableaux.rows.place(row)}: {quoted(tableaux.candidates[row])} occurs, but is taken "
+            "for a loser, since ot and hg learn only the most frequent candidate of a tableau "
+            f"({counted(int(rarer.sum()), 'such candidate')}). Maxent fits variation."
+        )
+    pairs = winner_loser_pairs(tableaux)
+    found = learn_ranking(pairs) if blank.theory == "ot" else learn_weighting(pairs)
+    if isinstance(found, Pairs):
+        return replace(blank, pairs=found)
+    if isinstance(found, tuple):
+        return replace(blank, pairs=pairs, grammar=Grammar("ot", found))
+    return _weighted(replace(blank, pairs=pairs), found, settings)
+
+
+def _require_winners(tableaux: TableauSet) -> None:
+    totals = np.add.reduceat(tableaux.counts, tableaux.offsets[:-1])
+    if len(empty := tableaux.offsets[:-1][totals == 0]):
+        row = int(empty[0])
+        more = f", nor do {len(empty) - 1:,} more" if len(empty) > 1 else ""
+        raise PhonotaxError(
+            f"{tableaux.rows.place(row)}: the tableau for {quoted(tableaux.inputs[row])} has no "
+            f"winner{more}. Give a candidate a frequency above 0. To see what a grammar predicts "
+            "instead, state it with --weights or --ranking, or move the tableau to a --predict file."
+        )
+
+
+def _fitted(
+    blank: TableauAnalysis, settings: Settings, progress: Progress | None
+) -> TableauAnalysis:
+    tableaux = blank.tableaux
+    problem = Problem.of(
+        tableaux, *gaussian_prior(tableaux, settings), not settings.negative_weights
+    )
+    maxent = MaxentFit(problem, problem.fit())
+    analysis = _weighted(replace(blank, maxent=maxent), maxent.fit.weights, settings)
+    if settings.without:
+        fits = {"all constraints": maxent}
+        for names in [settings.without] if isinstance(settings.without, str) else settings.without:
+            dropped = read_names(names, tableaux, "--without")
+            smaller = problem.without(dropped)
+            label = ", ".join(tableaux.constraints[n] for n in dropped)
+            fits[f"without {label}"] = MaxentFit(smaller, smaller.fit())
+        analysis = replace(analysis, models=compare_fits(fits))
+    if settings.folds is not None:
+        held = resampling.held_out_counts(
+            tableaux, problem, settings.folds, settings.hold_out, settings.seed
+        )
+        table = resampling.cross_validate(
+            problem, held, settings.try_mu, settings.try_sigma, _runner(settings, progress)
+        )
+        analysis = replace(analysis, cross_validation=table)
+    if settings.simulations is not None:
+        weights = maxent.fit.weights / settings.temperature
+        refits = resampling.simulate(
+            problem, weights, settings.simulations, settings.seed, _runner(settings, progress)
+        )
+        analysis = replace(analysis, simulations=refits)
+    return analysis
+
+
+def _runner(settings: Settings, progress: Progress | None) -> resampling.Runner:
+    from phonotax.analysis.jobs import run_jobs
+
+    return partial(run_jobs, jobs=settings.jobs, cluster=settings.cluster, progress=progress)

@@ -1,0 +1,118 @@
+"""Cross-validation of maxent fits, and refits to data simulated from one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from phonotax.analysis.tableaux.maxent import Problem
+from phonotax.arrays import Floats
+from phonotax.errors import PhonotaxError, counted
+from phonotax.phonology.tableaux import TableauSet
+
+HoldOut = Literal["responses", "inputs"]
+# Gives the results of a function on each of some tasks, in their order.
+Runner = Callable[[Callable[[Any], Any], Sequence[Any]], Sequence[Any]]
+
+MOST_REFITS = 10_000
+_MOST_RESPONSES = 10**9 - 1  # NumPy's limit for drawing without replacement
+
+
+def held_out_counts(
+    tableaux: TableauSet, problem: Problem, folds: int, hold_out: HoldOut, seed: int
+) -> list[Floats]:
+    """For each fold, the counts that it holds, by the problem's rows."""
+    random = np.random.default_rng(seed)
+    if hold_out == "inputs":
+        inputs = tableaux.inputs.rank("dense").to_numpy().astype(np.int64) - 1
+        _check_folds(folds, int(inputs.max()) + 1, "input")
+        fold_of = (random.permutation(int(inputs.max()) + 1) % folds)[inputs]
+        shares = (tableaux.counts * (fold_of == fold) for fold in range(folds))
+        return [np.bincount(problem.rows, share).astype(np.float64) for share in shares]
+    left = _responses(problem, "Hold out whole inputs instead, with --hold-out inputs.")
+    _check_folds(folds, int(left.sum()), "response")
+    held = []
+    for remaining in range(folds, 0, -1):
+        held.append(random.multivariate_hypergeometric(left, int(left.sum()) // remaining))
+        left = left - held[-1]
+    return [counts.astype(np.float64) for counts in held]
+
+
+def _check_folds(folds: int, units: int, unit: str) -> None:
+    if not 2 <= folds <= min(units, MOST_REFITS):
+        raise PhonotaxError(
+            f"{counted(units, unit)} cannot be split into {counted(folds, 'fold')}. Use at least 2 "
+            f"folds, no more than there are {unit}s, and at most {MOST_REFITS:,}."
+        )
+
+
+def _responses(problem: Problem, advice: str) -> np.ndarray:
+    if (problem.counts % 1).any() or problem.counts.sum() > _MOST_RESPONSES:
+        raise PhonotaxError(
+            f"To draw responses, frequencies must be whole numbers, under a billion in all. {advice}"
+        )
+    return problem.counts.astype(np.int64)
+
+
+def cross_validate(
+    problem: Problem,
+    held: Sequence[Floats],
+    mus: Sequence[float],
+    sigmas: Sequence[float],
+    run: Runner,
+) -> pl.DataFrame:
+    """A row for each prior to try. With none to try, the one row is for the problem's own."""
+    ones = np.ones(len(problem.constraints))
+    priors = [
+        replace(problem, mu=mu * ones, sigma=sigma * ones)
+        for mu, sigma in product(mus or [problem.mu], sigmas or [problem.sigma])
+    ]
+    scores = np.reshape(run(_fold_scores, list(product(priors, held))), (len(priors), -1, 2))
+    tested = scores[:, :, 1].sum(axis=1)
+    return pl.DataFrame(
+        {
+            "mu": [
+                _described(prior.mu) if np.isfinite(prior.sigma).any() else "" for prior in priors
+            ],
+            "sigma": [_described(prior.sigma).replace("inf", "none") for prior in priors],
+            "folds": len(held),
+            "held_out_log_likelihood": tested,
+            "per_response": tested / problem.counts.sum(),
+            "mean_training_log_likelihood": scores[:, :, 0].mean(axis=1),
+            "best": tested == tested.max(),
+        }
+    )
+
+
+def _described(values: Floats) -> str:
+    return ", ".join(f"{value:g}" for value in (values[:1] if len(set(values)) == 1 else values))
+
+
+def _fold_scores(task: tuple[Problem, Floats]) -> tuple[float, float]:
+    problem, held = task
+    fit = replace(problem, counts=np.maximum(problem.counts - held, 0)).fit()
+    return fit.log_likelihood, float(held @ fit.objective.choices.log_probabilities(fit.weights))
+
+
+def simulate(problem: Problem, weights: Floats, times: int, seed: int, run: Runner) -> pl.DataFrame:
+    """The weights refitted to each of several data sets, drawn from the grammar with these weights."""
+    if not 2 <= times <= MOST_REFITS:
+        raise PhonotaxError(f"--simulations must be from 2 to {MOST_REFITS:,}, not {times}.")
+    _responses(problem, "Give counts, not shares.")
+    probabilities = problem.choices().probabilities(weights)
+    seeds = np.random.SeedSequence(seed).spawn(times)
+    refits = run(_refit, [(problem, probabilities, each) for each in seeds])
+    return pl.DataFrame(np.array(refits), schema=list(problem.constraints), orient="row")
+
+
+def _refit(task: tuple[Problem, Floats, np.random.SeedSequence]) -> Floats:
+    problem, probabilities, seed = task
+    random = np.random.default_rng(seed)
+    drawn = [
+        random.multinomial(int(problem.counts[start:end].sum()), probabilities[start:end])
+        for start, end in pairwise(problem.offsets)
+    ]
+    return replace(problem, counts=np.concatenate(drawn).astype(np.float64)).fit().weights

@@ -1,0 +1,205 @@
+"""Which rows and columns of a tableau file are which.
+
+OTSoft leaves the headings of the input, candidate and frequency empty, and has a second header of
+short names. maxent.ot names all its columns in one header.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from os import PathLike
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.formats.grids import Grid, read_grid
+from phonotax.formats.sources import Upload, read_file
+from phonotax.formats.tables import TableSource, read_table
+from phonotax.table import Table, heading_key
+
+HAND = r"^(?:[☞👉→]|->)\s*"
+_ROLES = {
+    "input": ("input", "inputs", "ur", "underlying", "underlying_form"),
+    "candidate": ("output", "outputs", "candidate", "candidates", "sr", "surface", "surface_form"),
+    "frequency": (
+        *("frequency", "frequencies", "freq", "count", "counts", "tokens", "observed", "obs"),
+        *("winner", "winners", "optimal", "probability", "prob", "proportion", "share"),
+    ),
+    "faithful": ("is_faithful", "faithful?", "faithful_candidate"),
+    "note": ("note", "notes", "comment", "comments", "gloss"),
+}
+_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names}
+_MARKS = re.compile(r"[-+−]?[\d.,]*(e[-+]?\d+)?|[*!\s]+")
+_TITLE_ROWS = 30
+_EXAMPLE = "input, candidate, frequency, then one column for each constraint"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The candidates' rows as text. `roles` and `constraints` name columns of `table`."""
+
+    table: Table
+    roles: dict[str, str]
+    constraints: list[str]
+    short_names: list[str]
+    # The row of weights, if the file has one.
+    weights: Table | None = None
+    # Whether each row stops before the last constraint's cell.
+    cut_short: pl.Series | None = None
+
+
+def read_layout(
+    source: TableSource,
+    is_constraint: Callable[[str], bool],
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Layout:
+    """`is_constraint` says of the third column's heading that it is no frequency."""
+    if isinstance(source, str | PathLike | Upload):
+        return _of_grid(read_grid(read_file(source), encoding, sheet), is_constraint)
+    table = read_table(source)
+    columns = [table.text(name) for name in table.frame.columns]
+    headings = [re.sub(r"^Unnamed: \d+$", "", name).strip() for name in table.frame.columns]
+    return _laid_out(table, table.name, headings, headings, columns, is_constraint)
+
+
+def _of_grid(grid: Grid, is_constraint: Callable[[str], bool]) -> Layout:
+    top = _header_row(grid)
+    if top:
+        remark(f"{grid.name}: passed over {counted(top, grid.unit)} above the tableaux.")
+    headers = [grid.rows[top]]
+    if top + 1 < len(grid.rows) and _is_second_header(grid.rows[top + 1], headers[0]):
+        headers.append(grid.rows[top + 1])
+    kept = [i for i in range(top + len(headers), len(grid.rows)) if grid.rows[i] not in headers]
+    rows = [grid.rows[i] for i in kept]
+    width = max(map(len, [*headers, *rows]))
+    columns = [pl.Series(cells, dtype=pl.String) for cells in zip_longest(*rows, fillvalue="")]
+    columns += [pl.repeat("", len(rows), eager=True)] * (width - len(columns))
+    full, short = ([*row, *[""] * (width - len(row))] for row in (headers[0], headers[-1]))
+    names = [a or b for a, b in zip(full, short, strict=True)]
+    lines = np.array(grid.lines)[kept]
+    table = Table(pl.DataFrame(), grid.name, lines, grid.unit, grid.separator == ";")
+    layout = _laid_out(table, grid.place(top), names, short, columns, is_constraint)
+    last = max(map(names.index, layout.constraints), default=0)
+    return _without_weights(replace(layout, cut_short=pl.Series(list(map(len, rows))) <= last))
+
+
+def _role(heading: str) -> str | None:
+    return _ROLE_OF.get(heading_key(heading).strip(":."))
+
+
+def _has_names(cells: Sequence[str]) -> bool:
+    return any(cells) and not any(_MARKS.fullmatch(cell) for cell in cells if cell)
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    named = {"input", "candidate"} <= set(map(_role, row))
+    return named or (not any(row[:2]) and _has_names(row[2:]))
+
+
+def _header_row(grid: Grid) -> int:
+    top = grid.rows[:_TITLE_ROWS]
+    for number, row in enumerate(top):
+        if _is_header(row):
+            return number
+        if len(row) > 3 and any(cell.isdigit() for cell in row[2:]) and all(row[1:3]):
+            break
+    for number, row in enumerate(top):
+        if sum(map(bool, row)) > 2:
+            if _has_names(row[2:]):
+                return number
+            break
+    raise PhonotaxError(
+        f"{grid.place(0)}: found no header that names constraints. A tableau file has the "
+        f"columns {_EXAMPLE}, with tabs, commas or semicolons between them."
+    )
+
+
+def _is_second_header(row: Sequence[str], first: Sequence[str]) -> bool:
+    indent = next(number for number, cell in enumerate(first) if cell)
+    return _is_header(row) or (indent > 2 and not any(row[:indent]))
+
+
+def _laid_out(
+    table: Table,
+    header_place: str,
+    headings: list[str],
+    short_names: list[str],
+    columns: list[pl.Series],
+    is_constraint: Callable[[str], bool],
+) -> Layout:
+    if not columns or not len(columns[0]):
+        raise PhonotaxError(f"{table.name} has a header but no candidates.")
+    used = [n for n, column in enumerate(columns) if headings[n] or (column != "").any()]
+    places = _role_places(headings, columns, used, is_constraint, header_place)
+    notes = [n for n in used if _role(headings[n]) == "note"]
+    # R and pandas write row numbers in a first column with no heading.
+    numbering = [n for n in used if n < min(places.values()) and not headings[n]]
+    rest = [n for n in used if n not in (*places.values(), *notes, *numbering)]
+    for n in rest:
+        if not headings[n]:
+            row = int((columns[n] != "").arg_max() or 0)
+            raise PhonotaxError(
+                f"{table.place(row)}: {quoted(columns[n][row])} is in column {n + 1}, where the "
+                "header names no constraint. Remove the extra cell, or name its constraint."
+            )
+    names = {n: headings[n] or role for role, n in places.items()} | {n: headings[n] for n in rest}
+    cells: dict[str, pl.Series] = {}
+    for n, name in names.items():
+        if name in cells:
+            raise PhonotaxError(
+                f"{header_place}: two columns are named {quoted(name)}. Rename one."
+            )
+        cells[name] = columns[n]
+    return Layout(
+        replace(table, frame=pl.DataFrame(cells)),
+        {role: names[n] for role, n in places.items()},
+        [headings[n] for n in rest],
+        [short_names[n] or headings[n] for n in rest],
+    )
+
+
+def _role_places(
+    headings: list[str],
+    columns: list[pl.Series],
+    used: list[int],
+    is_constraint: Callable[[str], bool],
+    header_place: str,
+) -> dict[str, int]:
+    """The columns that are no constraints: by their headings, or else the first three."""
+    places: dict[str, int] = {}
+    for n in used:
+        if (role := _role(headings[n])) and role != "note":
+            places.setdefault(role, n)
+    others = [n for n in used if n not in places.values() and _role(headings[n]) != "note"]
+    for role in ("input", "candidate"):
+        if role not in places:
+            if not others:
+                raise PhonotaxError(f"{header_place}: a tableau needs the columns {_EXAMPLE}.")
+            places[role] = others.pop(0)
+    third = places["candidate"] + 1
+    if "frequency" in places or third not in others:
+        return places
+    if heading := headings[third]:
+        as_in_otsoft = not headings[places["input"]] and not headings[places["candidate"]]
+        has_hands = columns[places["candidate"]].str.contains(HAND).any()
+        if as_in_otsoft or has_hands or heading.startswith("*") or is_constraint(heading):
+            return places
+        remark(f"{header_place}: took the third column, {quoted(heading)}, for the frequencies.")
+    return places | {"frequency": third}
+
+
+def _without_weights(layout: Layout) -> Layout:
+    """A first row labelled `weight` is no candidate."""
+    table = layout.table
+    labels = [table.frame[name][0] for name in layout.roles.values()]
+    if not re.fullmatch(r"(?i)weights?:?", "".join(labels)) or len(table) < 2:
+        return layout
+    return replace(
+        layout,
+        table=table.take(np.arange(1, len(table))),
+        weights=table.take(np.arange(1)),
+        cut_short=None if layout.cut_short is None else layout.cut_short[1:],
+    )

@@ -1,0 +1,118 @@
+"""Any text, IPA included, as LaTeX that prints it and runs none of it."""
+
+import unicodedata
+
+from phonotax.errors import listing, remark
+from phonotax.phonology.symbols import LIGATURES, TIES
+
+
+def _commands(characters: str, names: str, form: str = "\\{}{{}}") -> dict[str, str]:
+    pairs = zip(characters.replace(" ", ""), names.split(), strict=True)
+    return {character: form.format(name) for character, name in pairs}
+
+
+# In these, the default font has another glyph at the character's code, or would join two into one.
+_ASCII = {
+    **{c: f"\\{c}" for c in "#%&"},
+    **{c: f"{{\\ttfamily\\char{ord(c)}}}" for c in '"$\\^_`{}~'},
+    **{c: f"${{{c}}}$" for c in "<>|"},
+    **{c: f"{c}{{}}" for c in "-'"},
+    **{c: f"{{{c}}}" for c in "[]"},
+}
+_LATIN = _commands(
+    "æÆøØœŒßıłŁ–—‘’“”…",
+    "ae AE o O oe OE ss i l L textendash textemdash textquoteleft "
+    "textquoteright textquotedblleft textquotedblright ldots",
+)
+_MATHEMATICS = _commands(
+    "αγδεζηικλμνξπρστυφψω ΓΔΘΛΠΣΦΨΩ ∅→←↔≫≥≤≠±×·∞¬∧∨⟨⟩⊙′",
+    "alpha gamma delta varepsilon zeta eta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "varphi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega emptyset rightarrow "
+    "leftarrow leftrightarrow gg geq leq neq pm times cdot infty neg wedge vee langle rangle odot "
+    "prime",
+    "$\\{}$",
+) | {"−": "$-$"}
+_IPA = (
+    _commands(
+        "əɨʌɜɥɐɒɤɵɘʉɑβɕðɛɸɣɦɪʝʁʎɱŋɔʔʕɾʃθʊʋɯχʏʒɡː",
+        "@ 1 2 3 4 5 6 7 8 9 0 A B C D E F G H I J K L M N O P Q R S T U V W X Y Z g :",
+        "\\textipa{{{}}}",
+    )
+    | _commands(
+        "ɹɻɺɽɭɬɮɫɳɲʈɖɟʂʐʑʀʙɢɴʟʜħʍɰ ɓɗʄɠʛʘǀǁǂǃ ɚɝɞɶʡʢɧþǝ ˈˌˑ˞",
+        "turnr turnrrtail turnlonglegr rtailr rtaill beltl lyoghlig ltilde rtailn ltailn rtailt rtaild "
+        "bardotlessj rtails rtailz ctz scr scb scg scn scl sch crh turnw turnmrleg "
+        "htb htd htbardotlessj htg htscg bullseye pipe doublepipe doublebarpipe exclamdown "
+        "rhookschwa rhookrevepsilon closerevepsilon scoelig barglotstop barrevglotstop htheng thorn "
+        "schwa primstress secstress halflength rhoticity",
+        "\\text{}{{}}",
+    )
+    | {"ʼ": "'{}", "ǃ": "!", "ˀ": "\\textsuperscript{\\textipa{P}}"}
+)
+_TONES = _commands("˥˦˧˨˩", "55 44 33 22 11", "\\tone{{{}}}")
+_ACCENTS = _commands(
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0331"
+    "\u0325\u0329\u032f\u032a\u0330\u0324\u0328\u032c\u033a\u033b\u031d\u031e\u031f\u0320"
+    "\u0318\u0319\u0334\u030f",
+    "` ' ^ ~ = u . \" r H v d c b "
+    "textsubring textsyllabic textsubarch textsubbridge textsubtilde textsubumlaut textpolhook "
+    "textsubwedge textinvsubbridge textsubsquare textraising textlowering textsubplus textsubbar "
+    "textadvancing textretracting textsuperimposetilde textdoublegrave",
+    "\\{}",
+)
+_SYMBOLS = _ASCII | _LATIN | _MATHEMATICS | _IPA | _TONES | {"\u031a": "\\textcorner{}"}
+
+
+def latex_text(text: str) -> str:
+    """A character that pdfLaTeX has no glyph for becomes `\\codepoint{4E2D}`, with a remark."""
+    glyphs: list[str] = []
+    tied, unknown = False, []
+    for character in unicodedata.normalize("NFD", text):
+        if glyphs and character in _ACCENTS:
+            above = unicodedata.combining(character) == 230
+            base = {"i": "\\i", "j": "\\j"}.get(glyphs[-1], glyphs[-1]) if above else glyphs[-1]
+            glyphs[-1] = f"{_ACCENTS[character]}{{{base}}}"
+        elif glyphs and character in TIES:
+            tied = True
+        else:
+            glyph = _glyph(character)
+            if glyph is None:
+                unknown.append(character)
+                glyph = f"\\codepoint{{{ord(character):04X}}}"
+            glyphs.append(f"\\texttoptiebar{{{glyphs.pop()}{glyph}}}" if tied else glyph)
+            tied = False
+    if unknown:
+        remark(
+            f"pdfLaTeX will print {listing(unknown)} by code point. For the characters themselves, "
+            "use XeLaTeX or LuaLaTeX with a font that has them."
+        )
+    return "".join(glyphs)
+
+
+def _glyph(character: str) -> str | None:
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
+    if character.isspace():
+        return " "
+    if character.isascii() and character.isprintable():
+        return character
+    if character in LIGATURES:
+        return latex_text(LIGATURES[character])
+    kind = unicodedata.decomposition(character).partition(" ")[0]
+    if command := {"<super>": "textsuperscript", "<sub>": "textsubscript"}.get(kind):
+        return f"\\{command}{{{latex_text(unicodedata.normalize('NFKD', character))}}}"
+    return None
+
+
+def preamble(body: str) -> str:
+    """What the output of `latex_text` needs. TIPA is loaded only for text that uses it."""
+    with_ipa = (*_IPA.values(), *_TONES.values(), *_ACCENTS.values(), "\\textcorner", "\\texttop")
+    lines = []
+    if any(command in body for command in with_ipa if command.startswith(("\\text", "\\tone"))):
+        lines.append("\\usepackage[safe,tone]{tipa}")
+    if "\\codepoint" in body:
+        lines.append(
+            '\\ifdefined\\Umathchar \\newcommand{\\codepoint}[1]{\\symbol{"#1}}\n'
+            "\\else \\newcommand{\\codepoint}[1]{\\fbox{\\tiny U+#1}}\\fi"
+        )
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,199 @@
+"""Views of tableaux under one theory, and under all three."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+import polars as pl
+
+from phonotax.analysis.tableaux.results import TABLES, SideBySide, TableauAnalysis
+from phonotax.arrays import Json
+from phonotax.errors import counted, listing
+from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, without_empty
+from phonotax.report.tableau_drawing import drawn
+from phonotax.report.tableau_marks import printed_tableaux
+
+THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
+_MOST_TABLEAUX = 20
+_MOST_ROWS = 40
+_P_VALUES = {"wald p": "p", "likelihood ratio p": "p", "p": "p"}
+_FORMATS = _P_VALUES | dict.fromkeys(("weight", "grammaticality", "akaike weight"), ".3f")
+
+
+def analysis_view(analysis: TableauAnalysis, table: str | None = None) -> Document:
+    """With `table`, only the table of that name is shown."""
+    title = f"{THEORIES[analysis.theory]}: {analysis.tableaux.rows.name}"
+    return _document(title, analysis, table, _blocks(analysis))
+
+
+def side_by_side_view(result: SideBySide, table: str | None = None) -> Document:
+    def blocks() -> Iterator[Block]:
+        yield _listing(result.table(), "Each candidate's chance of winning")
+        for theory, analysis in result.theories.items():
+            yield Heading(THEORIES[theory])
+            yield from _blocks(analysis)
+
+    return _document(f"Three theories: {result['ot'].tableaux.rows.name}", result, table, blocks())
+
+
+def tableau_view(result: TableauAnalysis | SideBySide, table: str | None = None) -> Document:
+    if isinstance(result, SideBySide):
+        return side_by_side_view(result, table)
+    return analysis_view(result, table)
+
+
+def _document(
+    title: str, result: TableauAnalysis | SideBySide, table: str | None, blocks: Iterator[Block]
+) -> Document:
+    frame = result.table(table)
+    shown = cache(lambda: [_listing(frame)] if table else list(blocks))
+    return Document(title, shown, frame, lambda: _data(result))
+
+
+def _data(result: TableauAnalysis | SideBySide) -> Json:
+    if isinstance(result, SideBySide):
+        return {theory: _data(analysis) for theory, analysis in result.theories.items()}
+    tables = {name: getattr(result, name) for name in TABLES}
+    return {
+        "theory": result.theory,
+        "learned": result.learned,
+        "grammar_exists": result.grammar is not None,
+        "weights": result.weights,
+        "ranking": result.ranking,
+        **(result.maxent.statistics if result.maxent else {}),
+        "log_likelihood": result.log_likelihood,
+        "temperature": result.grammar and result.grammar.temperature,
+        "tableaux": len(result.tableaux),
+        "faithfulness": _faithfulness(result),
+        "cautions": result.cautions,
+        **{name: table for name, table in tables.items() if table is not None},
+    }
+
+
+def _faithfulness(analysis: TableauAnalysis) -> list[str]:
+    return pl.Series(analysis.tableaux.constraints).filter(analysis.faithfulness).to_list()
+
+
+def _listing(table: pl.DataFrame, title: str = "") -> Listing:
+    readable = without_empty(table).rename(lambda name: name.replace("_", " "))
+    return Listing(readable, title, _FORMATS)
+
+
+def _first_rows(table: pl.DataFrame, name: str) -> Iterator[Block]:
+    yield _listing(table.head(_MOST_ROWS))
+    if table.height > _MOST_ROWS:
+        yield Paragraph(f"The first {_MOST_ROWS} of {table.height:,}; --table {name} gives all.")
+
+
+def _blocks(analysis: TableauAnalysis) -> Iterator[Block]:
+    tableaux = analysis.tableaux
+    yield Paragraph(
+        f"{len(tableaux):,} tableau{'x' if len(tableaux) > 1 else ''}, "
+        f"{counted(len(tableaux.candidates), 'candidate')}, "
+        f"{counted(len(tableaux.constraints), 'constraint')}. {_method(analysis)}"
+    )
+    yield from (Paragraph(caution, caution=True) for caution in analysis.cautions)
+    if (conflict := analysis.conflict) is not None:
+        yield _listing(conflict, "The candidates that conflict")
+        return
+    yield from _grammar(analysis)
+    yield from _tableaux(analysis, "Tableaux")
+    if analysis.predicted:
+        yield from _tableaux(
+            analysis.predicted, f"Predicted: {analysis.predicted.tableaux.rows.name}"
+        )
+    yield from _acceptability(analysis)
+    yield from _gang_effects(analysis)
+    yield from _doubly_marked(analysis)
+
+
+def _method(analysis: TableauAnalysis) -> str:
+    if not analysis.learned:
+        split = analysis.grammar and analysis.grammar.split is not None
+        return "The grammar is as stated" + (", and split additive." if split else ".")
+    return {
+        "ot": "Learned by recursive constraint demotion.",
+        "hg": "Learned by linear programming: the least weights, of at least 1, with a margin of 1.",
+        "maxent": "The weights make the frequencies most probable, given any prior.",
+    }[analysis.theory]
+
+
+def _grammar(analysis: TableauAnalysis) -> Iterator[Block]:
+    if analysis.theory == "ot":
+        yield Paragraph(" ≫ ".join(", ".join(stratum) for stratum in analysis.ranking or ()))
+    else:
+        yield _listing(analysis.table("constraints"))
+    if analysis.maxent:
+        fit = analysis.maxent.statistics
+        yield Paragraph(
+            f"Log likelihood {fit['log_likelihood']:,.3f}, AIC {fit['aic']:,.2f}, BIC "
+            f"{fit['bic']:,.2f}; {counted(fit['parameters'], 'free weight')}, total frequency "
+            f"{fit['observations']:,.10g}."
+        )
+    titles = {
+        "ranking_arguments": "Rankings that one pair proves",
+        "models": "Models compared",
+        "cross_validation": "Cross-validation",
+    }
+    for name, title in titles.items():
+        if (table := getattr(analysis, name)) is not None and table.height:
+            yield _listing(table, title)
+
+
+def _tableaux(analysis: TableauAnalysis, title: str) -> Iterator[Block]:
+    printed = list(islice(printed_tableaux(analysis), _MOST_TABLEAUX))
+    yield Heading(title)
+    notes = []
+    if analysis.grammar and analysis.grammar.temperature != 1:
+        notes.append(f"Probabilities are at temperature {analysis.grammar.temperature:g}.")
+    if analysis.log_likelihood is not None and (notes or not analysis.learned):
+        notes.append(f"Their log likelihood is {analysis.log_likelihood:,.3f}.")
+    if (
+        analysis.outcome
+        and (missed := analysis.tableaux.attested_winners & ~analysis.outcome.wins).any()
+    ):
+        notes.append(f"✗ marks a most frequent candidate that loses ({missed.sum():,} in all).")
+    if len(analysis.tableaux) > _MOST_TABLEAUX:
+        notes.append(
+            f"These are the first {_MOST_TABLEAUX}; --latex and --table candidates give all."
+        )
+    if notes:
+        yield Paragraph(" ".join(notes))
+    yield drawn(printed)
+
+
+def _acceptability(analysis: TableauAnalysis) -> Iterator[Block]:
+    if (table := analysis.acceptability) is not None and table.height:
+        yield Heading("Acceptability and grammaticality")
+        measure = "the height of its worst violation" if analysis.theory == "ot" else "its harmony"
+        yield Paragraph(
+            f"A faithful candidate's acceptability is minus {measure}, and its grammaticality is its "
+            "chance of winning. Its strict place compares it with other inputs' by ranking alone."
+        )
+        yield from _first_rows(table, "acceptability")
+
+
+def _gang_effects(analysis: TableauAnalysis) -> Iterator[Block]:
+    if (table := analysis.gang_effects) is None:
+        return
+    yield Heading("Gang effects")
+    if table.height:
+        yield Paragraph("Ranked strictly by weight, the constraints would order these otherwise.")
+        yield from _first_rows(table, "gang-effects")
+    else:
+        yield Paragraph("None: ranked strictly by weight, the constraints choose the same forms.")
+
+
+def _doubly_marked(analysis: TableauAnalysis) -> Iterator[Block]:
+    if (table := analysis.doubly_marked) is None or not table.height:
+        return
+    holding = table.filter("condition_holds").drop("condition_holds")
+    yield Heading("Banning doubly marked forms")
+    yield Paragraph(
+        "If a penalty is the larger of the markedness and faithfulness sums, two violations are "
+        "each allowed alone, and banned together, when M1 + M2 > F > max(M1, M2). That holds for "
+        f"{holding.height:,} of {counted(table.height, 'pair')}, with "
+        f"{listing(_faithfulness(analysis))} as faithfulness (--faithfulness names others)."
+    )
+    if holding.height:
+        yield from _first_rows(holding, "doubly-marked")
