@@ -1,0 +1,168 @@
+"""Lexical statistics and phonetic bias in one model, which trains on a word list alone.
+
+`typicality` has the sequence statistics, `onsets` the bias, and `neighbors` the analogy. This
+module weighs them, and puts the sum on a rating scale.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.errors import counted, listing, remark
+from phonotax.models.base import Columns, Model
+from phonotax.models.counts import for_counting
+from phonotax.models.explanation import Explanation, Part
+from phonotax.models.neighbors import NeighborModel
+from phonotax.models.onsets import OnsetBias
+from phonotax.models.typicality import Typicality
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+
+LOWEST, HIGHEST = 1, 7
+# Fewer training words of a length than this give no percentage worth quoting.
+_FEWEST_PEERS = 20
+
+
+class Blend(NamedTuple):
+    """The weight of each measure, in the order of `WordlikenessModel.measures`."""
+
+    typicality: float
+    neighbors: float
+    novelty: float
+    sonority: float
+
+
+# For every language. `python -m benchmarks.wordlikeness` fits these to seven sets of ratings.
+BLEND = Blend(typicality=0.08, neighbors=0.273, novelty=0.775, sonority=1.02)
+
+
+def rating(support: Floats) -> Floats:
+    """From 1 to 7, and 4 at no support. The curve is the complementary log-log: ratings level
+    off at both ends of their scale, and the floor is the longer."""
+    return HIGHEST - (HIGHEST - LOWEST) * 0.5 ** np.exp(np.minimum(support, 10))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WordlikenessModel(Model):
+    """The score runs from 1 to 7. An ordinary word of any length, with no neighbours, gets 4."""
+
+    kind = "wordlikeness"
+    view = "wordlikeness.wordlikeness_view"
+    part_unit = "support"
+
+    inventory: Inventory
+    typicality: Typicality
+    onsets: OnsetBias
+    # None if the model was saved without its words.
+    neighbors: NeighborModel | None
+    blend: Blend = BLEND
+
+    @classmethod
+    def learn(cls, lexicon: Lexicon, *, progress: Progress | None = None) -> Self:
+        """Weights are relative: the rarest word counts as seen once."""
+        words = for_counting(lexicon)
+        words = replace(words, weights=words.weights / words.weights.min()).merged()
+        forms = replace(words, weights=np.ones(len(words)))
+        return cls(
+            lexicon.inventory,
+            Typicality.learn(words),
+            OnsetBias.learn(words),
+            NeighborModel.learn(forms),
+        )
+
+    @property
+    def words(self) -> Lexicon | None:
+        """The distinct training words."""
+        return self.neighbors.words if self.neighbors else None
+
+    def measures(self, lexicon: Lexicon) -> Floats:
+        """One row for each word and one column for each weight of the blend; higher is better."""
+        onsets = self.onsets.measure(lexicon)
+        neighbors = self.neighbors.measure(lexicon)["neighbors"] if self.neighbors else 0
+        return np.column_stack(
+            [
+                self.typicality.parts(lexicon).sums(len(lexicon)),
+                np.log1p(np.broadcast_to(neighbors, len(lexicon))),
+                -onsets.novelty,
+                -onsets.sonority,
+            ]
+        )
+
+    def measure(self, lexicon: Lexicon) -> Columns:
+        return {"score": rating((self.measures(lexicon) * self.blend).sum(axis=1))}
+
+    def sample(self, n: int, rng: np.random.Generator, lengths: Ints | None = None) -> Lexicon:
+        """`n` words drawn from the trigrams and the vowel tier, or each given its length."""
+        return self.typicality.trigrams.sample(n, rng, lengths)
+
+    def account(self, word: Lexicon) -> Explanation:
+        score = float(self.measure(word)["score"][0])
+        support = Blend(*(self.measures(word)[0] * self.blend + 0.0).tolist())
+        sequences = self.typicality.parts(word)
+        parts = [
+            replace(sequences.describe(index), value=self.blend.typicality * value)
+            for index, value in enumerate(sequences.values.tolist())
+        ]
+        parts += [*self._onset_parts(word, support), self._neighbor_part(word, support)]
+        verdict = f"score {score:.1f} on a scale from {LOWEST} to {HIGHEST}"
+        return Explanation(
+            word.symbols(0),
+            verdict + self._standing(score, len(word.segments)),
+            {"score": score, "support": support._asdict()},
+            parts,
+            self.part_unit,
+        )
+
+    def _onset_parts(self, word: Lexicon, support: Blend) -> list[Part]:
+        onsets, counts, _, _ = self.onsets.measure(word)
+        name, span = onsets.forms[0] or "(none)", [list(range(-1, len(onsets.segments)))]
+        parts = [Part(f"onset {name}", support.novelty, span, f"{counts[0]:,.10g} in training")]
+        if support.sonority:
+            why = "sonority rises too little"
+            parts.append(Part(f"bias against {name}", support.sonority, span, why))
+        return parts
+
+    def _neighbor_part(self, word: Lexicon, support: Blend) -> Part:
+        if self.neighbors is None:
+            return Part("neighbours", 0, remark="not counted: the model was saved without words")
+        forms = [part.name for part in self.neighbors.account(word).parts]
+        return Part(counted(len(forms), "neighbour"), support.neighbors, remark=listing(forms, 4))
+
+    def _standing(self, score: float, length: int) -> str:
+        if self.words is None or (self.words.lengths == length).sum() < _FEWEST_PEERS:
+            return ""
+        peers = self.words.take(self.words.lengths == length)
+        below = int((self.measure(peers)["score"] < score).sum())
+        return (
+            f", higher than {100 * below // len(peers)}% of the {len(peers):,} training words "
+            f"of {counted(length, 'segment')}"
+        )
+
+    @property
+    def holds_words(self) -> bool:
+        return self.neighbors is not None
+
+    def to_json(self, words: bool = True) -> Json:
+        if self.neighbors and not words:
+            remark(
+                "Without its words, the saved model counts no neighbours, so it gives short words "
+                "lower scores than this one does, and predicts their ratings less well."
+            )
+        return {
+            "settings": self.blend._asdict(),
+            "onsets": self.onsets.to_json(),
+            "typicality": self.typicality.to_json(),
+            "neighbors": self.neighbors.to_json() if self.neighbors and words else None,
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        return cls(
+            inventory,
+            Typicality.from_json(saved["typicality"], inventory),
+            OnsetBias.from_json(saved["onsets"], inventory),
+            NeighborModel.from_json(saved["neighbors"], inventory) if saved["neighbors"] else None,
+            Blend(*(float(saved["settings"][name]) for name in Blend._fields)),
+        )

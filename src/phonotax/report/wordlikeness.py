@@ -1,0 +1,43 @@
+"""The view of a wordlikeness model."""
+
+import polars as pl
+
+from phonotax.errors import counted
+from phonotax.models.wordlikeness import HIGHEST, LOWEST, WordlikenessModel
+from phonotax.report.document import Block, Document, Listing, Paragraph
+
+_MEANINGS = {
+    "typicality": "log probability of its sequences, less that of a real word of its length",
+    "neighbors": "ln(1 + the words that are one segment away)",
+    "novelty": "penalty for a rare or unseen onset: 1 / (1 + the words that begin so)",
+    "sonority": "penalty for a novel onset in which sonority rises too little",
+}
+
+
+def wordlikeness_view(model: WordlikenessModel) -> Document:
+    table = pl.DataFrame(
+        [(name, weight, _MEANINGS[name]) for name, weight in model.blend._asdict().items()],
+        schema=["measure", "weight", "meaning"],
+        orient="row",
+    )
+
+    def blocks() -> list[Block]:
+        source = (
+            "It was saved without its words, so it counts no neighbours."
+            if model.words is None
+            else f"It was learned from {counted(len(model.words), 'distinct word')}."
+        )
+        return [
+            Paragraph(
+                f"Scores run from {LOWEST} to {HIGHEST}; an ordinary word with no neighbours gets "
+                f"{(LOWEST + HIGHEST) / 2:g}. {source}"
+            ),
+            Listing(table, "The blend, which is the same for every language"),
+            Paragraph(
+                f"The language has {counted(len(model.onsets.counts), 'word onset')}. By how "
+                f"many of its clusters rise in sonority, that bias holds at "
+                f"{model.onsets.respect:.0%} of its full strength."
+            ),
+        ]
+
+    return Document("A wordlikeness model", blocks, table, model.saved)
