@@ -32,10 +32,13 @@ __all__ = [
 
 _HOMES = {
     "batch": "analysis.batches",
+    "check": "analysis.checking",
     "compare": "analysis.comparing",
     "design": "analysis.generation",
     "explain": "analysis.scoring",
+    "export_grammar": "models.exchange",
     "generate": "analysis.generation",
+    "import_grammar": "models.exchange",
     "learn": "models.kinds",
     "load": "models.kinds",
     "measures": "analysis.measures",

@@ -56,7 +56,7 @@ def _by_convention(cells: pl.Series, blanks: bool, semicolons: bool) -> Floats:
 def _reading(cells: pl.Series, decimal: str, thousands: str) -> Floats:
     grouping = rf"[{thousands}\s'’]"
     whole = rf"(\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)"
-    text = cells.str.replace("[−–]", "-").str.replace(r"\s*%$", "e-2")
+    text = cells.str.normalize("NFKC").str.replace("[−–]", "-").str.replace(r"\s*%$", "e-2")
     fits = text.str.contains(rf"^[+-]?{whole}([{decimal}]\d*)?([eE][+-]?\d+)?$").to_numpy()
     plain = text.str.replace_all(grouping, "").str.replace(decimal, ".", literal=True)
     return np.where(fits, plain.cast(pl.Float64, strict=False).to_numpy(), np.nan)

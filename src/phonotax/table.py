@@ -1,6 +1,7 @@
 """A user's table, with the line that each row came from, for messages."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,11 +11,16 @@ import polars as pl
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.numerals import NumeralError, read_numbers
+from phonotax.phonology.symbols import decomposed
 
 
 def heading_key(name: str) -> str:
     """What all ways of typing a column's name share."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def _label_key(label: str) -> str:
+    return decomposed(unicodedata.normalize("NFKC", label)).casefold().removesuffix(".")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +85,7 @@ class Table:
             ) from None
 
     def labels(self, name: str) -> pl.Series:
-        """A column of categories. Spellings that differ only in letter case are one category."""
+        """A column of categories. Spellings that differ in case or a full stop are one category."""
         cells = self.text(name).str.normalize("NFC").str.replace_all(r"\s+", " ")
         if (cells == "").any():
             raise PhonotaxError(
@@ -88,7 +94,7 @@ class Table:
             )
         tally = cells.alias("label").value_counts().sort("count", "label", descending=[True, False])
         usual: dict[str, str] = {}
-        spellings = {each: usual.setdefault(each.casefold(), each) for each in tally["label"]}
+        spellings = {each: usual.setdefault(_label_key(each), each) for each in tally["label"]}
         if others := [f'"{a}" as "{b}"' for a, b in spellings.items() if a != b]:
             remark(f"{self.name}: in the column {quoted(name)}, read {listing(others)}.")
         return cells.replace(spellings)

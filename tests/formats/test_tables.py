@@ -44,6 +44,8 @@ SAME = {
     "UTF-16": CLEAN.encode("utf-16"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "workbook": workbook({"words": ROWS, "blank": []}),
+    "workbook with notes": workbook({"First": [["Collected in the field"]], "words": ROWS}),
+    "Markdown fence": f"```tsv\n{CLEAN}```\n",
     "workbook with a title and margins": workbook({"words": [["Table 1"], [], *ROWS]}, 2, 1),
 }
 
@@ -131,11 +133,13 @@ def test_the_bundled_rule_gives_the_labels_of_the_research_lexicon(data):
     [
         "segment,syl,voice\np,-,-\na,+,0\n",
         "Features of the language\n\tsyl\tvoice\np\t−\t–\na\t+\t\n",
+        "syl,voice,segment,remarks\n-,-,p,a stop\n+,0,a,\n",
+        "\tp\ta\nsyl\t-\t+\nvoice\t-\t0\n",
         "syl\tvoice\np\t-\t-\na\t+\t0\n",
         "\twb\tsyl\tvoice\n<#\t+\t0\t0\n#>\t+\t0\t0\np\t-\t-\t-\na\t-\t+\t0\n",
         workbook({"chart": [["", "syl", "voice"], ["p", -1, -1], ["a", 1, 0]]}, 1, 1),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_chart_as_it_was_saved_reads_as_the_clean_one(write, content):
     chart = read_chart(write("chart.txt", content))

@@ -71,6 +71,8 @@ def test_a_pattern_counts_the_places_where_a_match_ends(tier, body, after, befor
     expected = [brute_force(word, tier[1], body, after, before) for word in WORDS]
     assert pattern.counts(LEXICON).tolist() == expected
     assert [len(pattern.spans(LEXICON, i)) for i in range(len(WORDS))] == expected
+    words, ends = pattern.ends(LEXICON)
+    assert ends[words == 2].tolist() == [span[-1] for span in pattern.spans(LEXICON, 2)]
     assert Pattern.parse(str(pattern), LEXICON.inventory) == pattern
 
 

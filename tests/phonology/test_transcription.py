@@ -120,3 +120,9 @@ def test_the_order_of_rows_changes_no_reading(texts):
         transcribe(texts).lexicon.forms.to_list()
         == transcribe(texts[::-1]).lexicon.forms.to_list()[::-1]
     )
+
+
+def test_xsampa_and_disc_become_ipa():
+    assert forms(['"t_S_h{r\\.d`@:'], notation="xsampa") == ["t͡ʃʰ ˈæ ɹ ɖ əː"]
+    scores = phonotax.score(["'J1n-_@z"], "hayes2014", notation="disc")
+    assert scores["read_as"][0] == "CH EY1 N JH AH0 Z"

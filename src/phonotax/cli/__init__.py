@@ -18,6 +18,7 @@ VERBS = {
     "score": "Score words with a model.",
     "explain": "Show why a word gets its score.",
     "search": "Find the words that match a pattern.",
+    "check": "Show how a word list is read.",
     "learn": "Learn which sound sequences a language allows.",
     "compare": "Learn what tells groups of words apart.",
     "measures": "Give every standard wordlikeness measure in one table.",

@@ -16,6 +16,9 @@ def learn(
     /,
     *,
     kind: Annotated[str, Parameter(help=f"One of: {', '.join(kinds.LEARNED)}.")] = "maxent",
+    projections: Annotated[
+        str | None, Parameter(help="Take the tiers from a Java learner's file.")
+    ] = None,
     output: ModelFile = None,
     no_words: NoWords = False,
     maxent: MaxentOptions | None = None,
@@ -26,6 +29,6 @@ def learn(
     view.check(output)
     options = given(reading) | given(maxent) | given(lexical)
     with working(output, no_words) as progress:
-        model = kinds.learn(lexicon, kind, progress=progress, **options)
+        model = kinds.learn(lexicon, kind, projections=projections, progress=progress, **options)
     save(model, output, no_words)
     view.show(model)

@@ -14,6 +14,9 @@ TableFile = Annotated[
     str | None, Parameter(name=("--output", "-o"), help="Save the table: .tsv, .csv or .xlsx.")
 ]
 NoWords = Annotated[bool, Parameter(help="Leave the training words out of the saved model.")]
+Notation = Annotated[
+    Literal["xsampa", "disc"] | None, Parameter(help="A notation other than IPA and ARPAbet.")
+]
 Jobs = Annotated[int, Parameter(help="How many cores to use; -1 for all.")]
 Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler to run on.")]
 
@@ -37,6 +40,7 @@ def pairs(arguments: tuple[str, ...], option: str) -> dict[str, str]:
 @dataclass(frozen=True, kw_only=True)
 class LexiconOptions:
     form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    notation: Notation = None
     features: Annotated[
         str | None,
         Parameter(help="A feature chart; without one, IPA and ARPAbet have built-in features."),
@@ -69,6 +73,7 @@ class LexiconOptions:
 @dataclass(frozen=True, kw_only=True)
 class WordOptions:
     form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    notation: Notation = None
     read_as: Annotated[
         Literal["auto", "sounds", "spelling"],
         Parameter(

@@ -1,13 +1,15 @@
 """Feature charts: a row for each segment and a column for each feature."""
 
-from os import PathLike
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from phonotax import limits
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
-from phonotax.formats.sources import Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table
-from phonotax.phonology.chart import BUILT_IN, Chart
+from phonotax.phonology.chart import BUILT_IN, BUILT_IN_FEATURES, Chart, standard_name
 from phonotax.phonology.symbols import composed, decomposed
 from phonotax.table import heading_key
 
@@ -29,18 +31,13 @@ def read_chart(source: TableSource | Chart, encoding: str | None = None) -> Char
     grid = _grid(source, encoding)
     if all(sum(map(bool, row)) == 1 for row in grid.rows):
         return _listed(grid)
-    first = next((i for i, row in enumerate(grid.rows) if _has_values(row)), 0)
-    if not first:
-        raise PhonotaxError(
-            f"{grid.name} is no feature chart. It needs a row of feature names, "
-            "then a row for each segment with +, - or 0 under each name."
-        )
-    left = min(next(i for i, cell in enumerate(row) if cell) for row in grid.rows[first:])
-    names = _feature_names(grid, first, left)
+    grid = _segments_as_rows(_from_header(grid))
+    symbols, columns = _columns(grid)
+    names = list(columns)
     rows: dict[str, str] = {}
     lines: dict[str, int] = {}
-    for number in range(first, len(grid.rows)):
-        symbol, signs = _row(grid, number, left, names)
+    for number in range(1, len(grid.rows)):
+        symbol, signs = _row(grid, number, symbols, columns)
         if rows.setdefault(symbol, signs) != signs:
             raise PhonotaxError(
                 f"{grid.name}, {grid.unit}s {lines[symbol]} and {grid.lines[number]}: "
@@ -58,7 +55,7 @@ def read_chart(source: TableSource | Chart, encoding: str | None = None) -> Char
 
 
 def _grid(source: TableSource, encoding: str | None) -> Grid:
-    if isinstance(source, str | PathLike | Upload):
+    if isinstance(source, FILE_TYPES):
         return read_grid(read_file(source), encoding)
     table = read_table(source)
     columns = [[name, *table.text(name)] for name in table.frame.columns]
@@ -74,42 +71,87 @@ def _listed(grid: Grid) -> Chart:
     return Chart(chart.features, {s: chart.rows.get(s, blank) for s in symbols}, grid.name)
 
 
-def _has_values(row: list[str]) -> bool:
-    cells = [cell.casefold() for cell in row if cell]
-    return len(cells) > 1 and 2 * sum(cell in _SIGNS for cell in cells[1:]) >= len(cells)
+def _has_values(cells: Sequence[str]) -> bool:
+    """Whether a row or a column, apart from its name, is mostly feature values."""
+    filled = [cell.casefold() for cell in cells if cell]
+    return len(filled) > 1 and 2 * sum(cell in _SIGNS for cell in filled) >= len(filled) - 1
 
 
-def _feature_names(grid: Grid, first: int, left: int) -> list[str]:
-    """The header may leave the corner above the segments empty, or leave it out."""
-    header, body = grid.rows[first - 1][left:], grid.rows[first:]
-    while not header[-1]:
-        header = header[:-1]
-    cornerless = header[0] and all(any(row[left + len(header) :]) for row in body)
-    names = ["_".join(name.strip("[]±").split()) for name in header[not cornerless :]]
-    for number, name in enumerate(names):
-        if not name or name in names[:number] or any(mark in name for mark in "[],"):
-            raise PhonotaxError(
-                f"{grid.place(first - 1)}: feature {number + 1}, {quoted(name)}, needs a name "
-                "of its own, with no commas or brackets."
-            )
-    return names
-
-
-def _row(grid: Grid, number: int, left: int, names: list[str]) -> tuple[str, str]:
-    symbol, *cells = grid.rows[number][left:] or [""]
-    while len(cells) > len(names) and not cells[-1]:
-        cells.pop()
-    if not symbol or len(symbol.split()) > 1:
-        raise PhonotaxError(f"{grid.place(number)}: {quoted(symbol)} is not one segment's symbol.")
-    if len(cells) != len(names):
+def _from_header(grid: Grid) -> Grid:
+    """Without any title. A header may leave out the corner above the segments."""
+    first = next((i for i, row in enumerate(grid.rows) if _has_values(row)), 0)
+    if not first:
         raise PhonotaxError(
-            f"{grid.place(number)}: {quoted(symbol)} has {len(cells)} values for {len(names)} "
+            f"{grid.name} is no feature chart. It needs a row of feature names, "
+            "then a row for each segment with +, - or 0 under each name."
+        )
+    header, body = grid.rows[first - 1], grid.rows[first:]
+    width = max(i for i, cell in enumerate(header) if cell) + 1
+    if header[0] and all(row[width:] and row[width] and row[width] in _SIGNS for row in body):
+        header = ["", *header]
+    return replace(grid, rows=[header, *body], lines=grid.lines[first - 1 :])
+
+
+def _segments_as_rows(grid: Grid) -> Grid:
+    """Textbooks print a column for each segment, and a row for each feature."""
+
+    def features(cells: Iterable[str]) -> int:
+        return sum(standard_name(cell.strip("[]±")) in BUILT_IN_FEATURES for cell in cells)
+
+    if features(row[0] for row in grid.rows) <= max(1, features(grid.rows[0])):
+        return grid
+    columns = [list(column) for column in zip_longest(*grid.rows, fillvalue="") if any(column)]
+    return Grid(grid.name, columns, list(range(1, len(columns) + 1)), "column")
+
+
+def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
+    """Where the symbols are, and where each feature is. Columns of remarks are passed over."""
+    columns = {
+        at: cells for at, cells in enumerate(zip_longest(*grid.rows, fillvalue="")) if any(cells)
+    }
+    wordy = [
+        at
+        for at, (_, *cells) in columns.items()
+        if any(cells) and not _has_values(["name", *cells])
+    ]
+    named = [at for at, cells in columns.items() if heading_key(cells[0]) in _CORNERS]
+    symbols = (named or wordy or list(columns))[0]
+    if remarks := [quoted(columns[at][0]) for at in wordy if at != symbols and columns[at][0]]:
+        remark(f"{grid.name}: passed over {listing(remarks)}, where there are no feature values.")
+    features: dict[str, int] = {}
+    for at, (heading, *cells) in columns.items():
+        name = "_".join(heading.strip("[]±").split())
+        if at == symbols or (at in wordy and heading):
+            continue
+        if not name:
+            row = next(number for number, cell in enumerate(cells, start=1) if cell)
+            raise PhonotaxError(
+                f"{grid.place(row)}: the value in column {at + 1} is under no feature's name."
+            )
+        if name in features or any(mark in name for mark in "[],"):
+            raise PhonotaxError(
+                f"{grid.place(0)}: the feature {quoted(name)} needs a name of its own, "
+                "with no commas or brackets."
+            )
+        features[name] = at
+    return symbols, features
+
+
+def _row(grid: Grid, number: int, symbols: int, features: dict[str, int]) -> tuple[str, str]:
+    row = grid.rows[number]
+    symbol = composed(decomposed("".join(row[symbols : symbols + 1])))
+    if len(symbol.split()) != 1:
+        raise PhonotaxError(f"{grid.place(number)}: {quoted(symbol)} is not one segment's symbol.")
+    cells = {name: row[at] for name, at in features.items() if at < len(row)}
+    if len(cells) < len(features):
+        raise PhonotaxError(
+            f"{grid.place(number)}: {quoted(symbol)} has {len(cells)} values for {len(features)} "
             "features. Give it +, - or 0 for each."
         )
-    for name, cell in zip(names, cells, strict=True):
+    for name, cell in cells.items():
         if cell.casefold() not in _SIGNS:
             raise PhonotaxError(
                 f"{grid.place(number)}: {quoted(symbol)} has {quoted(cell)} for {name}. "
                 "Write +, - or 0."
             )
-    return composed(decomposed(symbol)), "".join(_SIGNS[cell.casefold()] for cell in cells)
+    return symbol, "".join(_SIGNS[cell.casefold()] for cell in cells.values())

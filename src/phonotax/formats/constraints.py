@@ -4,6 +4,7 @@ import math
 import re
 
 from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.java_grammars import java_layout, read_java_grammar
 from phonotax.formats.sources import FILE_TYPES, File, bundled
 from phonotax.formats.statements import Scope, Statements, statements, statements_file
 from phonotax.phonology.constraint import Constraint
@@ -21,7 +22,9 @@ def read_constraints(
     if not isinstance(source, FILE_TYPES) and source and all(map(_names_a_file, source)):
         return [each for file in source for each in read_constraints(file, inventory, encoding)]
     file, scope = statements_file(source, "constraints"), Scope(inventory)
-    lines = statements(file.name, file.text(encoding), scope)
+    if java_layout(text := file.text(encoding)):
+        return read_java_grammar(file.name, text, inventory, {})
+    lines = statements(file.name, text, scope)
     constraints = [_constraint(line, place, scope) for line, place in lines]
     if not constraints:
         raise PhonotaxError(f"{file.name} states no constraint. Write one on each line.")

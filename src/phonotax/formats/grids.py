@@ -2,10 +2,10 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass
-from pathlib import PurePath
 
-from phonotax.errors import PhonotaxError, listing, quoted, suggestion
+from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.sources import Upload
 
 _SEPARATORS = "\t,;"
@@ -53,7 +53,8 @@ def _delimited(name: str, text: str) -> Grid:
     rows, lines, line = [], [], 1
     try:
         for cells in reader:
-            if any(row := [cell.strip() for cell in cells]):
+            # Text pasted from a chat or a notebook keeps its Markdown fence.
+            if any(row := [cell.strip() for cell in cells]) and not row[0].startswith("```"):
                 rows.append(row)
                 lines.append(line)
             line = reader.line_num + 1
@@ -84,6 +85,7 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
 
 
 def _sheet(file: Upload, sheet: str | None) -> Grid:
+    """The sheet named, or the only one that holds more than prose."""
     import fastexcel
 
     try:
@@ -96,15 +98,34 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
             for name in ([sheet] if sheet else book.sheet_names)
         ]
         used = [each for each in loaded if each.height and (sheet or each.visible == "visible")]
-        if len(used) > 1:
-            names = listing([quoted(each.name) for each in used])
-            raise PhonotaxError(f"{file.name} has the sheets {names}. Choose one with --sheet.")
-        cells = used[0].to_polars().rows() if used else []
+        grids = {each.name: _sheet_grid(file.name, each.to_polars().rows()) for each in used}
     except fastexcel.FastExcelError:
-        kind = PurePath(file.name).suffix or "file"
         raise PhonotaxError(
-            f"{file.name} is damaged, or this {kind} is no spreadsheet. Save it as .xlsx or .csv."
+            f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
         ) from None
+    names = [name for name, grid in grids.items() if not _is_prose(name, grid)] or list(grids)
+    if len(names) > 1:
+        raise PhonotaxError(
+            f"{file.name} has the sheets {listing([*map(quoted, names)])}. Choose one with --sheet."
+        )
+    if len(grids) > 1:
+        remark(f"{file.name}: read the sheet {quoted(names[0])}, since the rest hold only notes.")
+    return grids[names[0]] if names else Grid(file.name, [], [])
+
+
+def _sheet_grid(name: str, cells: list[tuple[str | None, ...]]) -> Grid:
     rows = {n: [(cell or "").strip() for cell in row] for n, row in enumerate(cells, start=1)}
     filled = {number: row for number, row in rows.items() if any(row)}
-    return Grid(file.name, list(filled.values()), list(filled), unit="row")
+    return Grid(name, list(filled.values()), list(filled), unit="row")
+
+
+def _is_prose(name: str, grid: Grid) -> bool:
+    if re.fullmatch(r"read ?me|notes?|about|info|legend|key|metadata", name.strip(), re.IGNORECASE):
+        return True
+    lone = all(sum(map(bool, row)) == 1 for row in grid.rows)
+    return lone and 2 * sum(is_sentence("".join(row)) for row in grid.rows) >= len(grid.rows)
+
+
+def is_sentence(text: str) -> bool:
+    """Whether text has several words, one of them too long to be a segment."""
+    return " " in text and re.search(r"[^\W\d]{4}", text) is not None

@@ -15,6 +15,7 @@ from phonotax.formats.statements import Statements
 from phonotax.formats.tables import TableSource, form_column, read_table
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.transcription import transcribe
 from phonotax.table import Table
 
@@ -27,6 +28,7 @@ class Reading(TypedDict, total=False):
 
     form: str | None
     features: TableSource | None
+    notation: Literal["xsampa", "disc"] | None
     weight: str | None
     log_weight: bool
     distinct: Literal["rows", "entries", "forms"]
@@ -77,7 +79,7 @@ def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Re
     table = read_table(source, encoding=encoding, sheet=reading.get("sheet"), headings=headings)
     if not len(table):
         raise PhonotaxError(f"{table.name} has no words.")
-    texts = table.text(form_column(table, form)).to_list()
+    texts = to_ipa(table.text(form_column(table, form)).to_list(), reading.get("notation"))
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     try:
         read = transcribe(texts, chart, reading.get("ignore", ()))

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from phonotax import limits
 from phonotax.arrays import Json
 from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import File, read_file
+from phonotax.formats.sources import Upload
 
 FORMAT_VERSION = 1
 Built = TypeVar("Built")
@@ -40,9 +39,8 @@ def model_text(saved: Json) -> str:
     return "{\n " + ",\n ".join(entry(*item) for item in whole.items()) + "\n}\n"
 
 
-def read_model_file(source: File, build: Callable[[Json], Built]) -> Built:
+def read_model_file(file: Upload, build: Callable[[Json], Built]) -> Built:
     """Whatever is wrong inside the file, the error names it."""
-    file = read_file(source, "models", limits.MODEL_BYTES)
     try:
         saved = json.loads(file.content, parse_constant=_no_number)
     except (ValueError, RecursionError) as error:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 
 from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import File, Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
 
@@ -52,7 +51,7 @@ class Scope:
 
 
 def statements_file(source: Statements, kind: str) -> Upload:
-    if isinstance(source, str | PathLike | Upload):
+    if isinstance(source, FILE_TYPES):
         return read_file(source, kind)
     return Upload(f"the {kind}", "\n".join(map(str, source)).encode(errors="replace"))
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ import polars as pl
 
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats import cmudict
-from phonotax.formats.grids import Grid, is_workbook, read_grid
-from phonotax.formats.sources import Upload, read_file
+from phonotax.formats.grids import Grid, is_sentence, is_workbook, read_grid
+from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.table import Table, heading_key
 
 # A path, an Upload, a bundled name, a list of words, a dict of columns or any data frame.
@@ -45,7 +45,7 @@ def read_table(
     """A file's cells all stay text. `headings` are names that help to find the header row."""
     if isinstance(source, Table):
         return source
-    if not isinstance(source, str | PathLike | Upload):
+    if not isinstance(source, FILE_TYPES):
         return _in_memory(source)
     file = read_file(source, "lexicons")
     if not is_workbook(file) and (entries := cmudict.read(file.name, file.text(encoding))):
@@ -138,10 +138,26 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
         if name or any(column):
             columns[name or f"column_{number}"] = column or [""] * len(kept)
     frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-    if not named and frame.width == 1:
-        frame.columns = ["form"]
     lines = np.array(grid.lines)[kept]
-    return Table(frame, grid.name, lines, grid.unit, semicolons=grid.separator == ";")
+    table = Table(frame, grid.name, lines, grid.unit, semicolons=grid.separator == ";")
+    return table if named else _with_form_named(table)
+
+
+def _with_form_named(table: Table) -> Table:
+    """A table with no header, as the Java learners take: a word, then perhaps a count or a label."""
+    wordy = [
+        c.name for c in table.frame if c.cast(pl.Float64, strict=False).null_count() * 2 > len(c)
+    ]
+    found = wordy if len(wordy) == 1 else [c for c in wordy if _looks_transcribed(table, c)]
+    if table.frame.width > 1:
+        numbers = [name for name in table.frame.columns if name not in wordy]
+        advice = (
+            f" To weight words by their numbers, give --weight {numbers[0]}." if numbers else ""
+        )
+        remark(f"{table.name} has no header, so its columns are known by number.{advice}")
+    return (
+        replace(table, frame=table.frame.rename({found[0]: "form"})) if len(found) == 1 else table
+    )
 
 
 def _first_row(grid: Grid, headings: set[str]) -> tuple[int, bool]:
@@ -153,7 +169,7 @@ def _first_row(grid: Grid, headings: set[str]) -> tuple[int, bool]:
         named = any(heading_key(cell) in headings for cell in row)
         # In a plain list, "item" far down is a word; only sentences can stand above its header.
         titled = usual > 1 or all(
-            re.search(r"\w{4}.* | \w{4}|[:#]", " ".join(r)) for r in top[:number]
+            is_sentence(" ".join(r)) or r[0].startswith("#") for r in top[:number]
         )
         if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
             return number, True

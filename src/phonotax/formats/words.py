@@ -14,6 +14,7 @@ from phonotax.formats.sources import bundled
 from phonotax.formats.tables import TableSource, form_column, read_table
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.transcription import transcribe_for
 from phonotax.table import Table
 
@@ -27,6 +28,7 @@ class WordReading(TypedDict, total=False):
     """How to read words to score. Every verb that scores words takes these keywords."""
 
     form: str | None
+    notation: Literal["xsampa", "disc"] | None
     read_as: Literal["auto", "sounds", "spelling"]
     encoding: str | None
     sheet: str | None
@@ -66,7 +68,9 @@ def read_words(
     """The words over `inventory`, extended by any segments that it lacks."""
     table = word_table(source, **reading)
     texts = table.text(form_column(table, reading.get("form"))).to_list()
-    notes, faults = _look_up(texts, inventory, reading.get("read_as", "auto"), table.unit != "word")
+    texts = to_ipa(texts, reading.get("notation"))
+    read_as = "sounds" if reading.get("notation") else reading.get("read_as", "auto")
+    notes, faults = _look_up(texts, inventory, read_as, table.unit != "word")
     try:
         read = transcribe_for(texts, inventory)
     except PhonotaxError as error:

@@ -40,6 +40,15 @@ def write_file(destination: Destination, content: bytes | str) -> Path:
     return path
 
 
+def make_folder(destination: Destination) -> Path:
+    folder = Path(destination).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PhonotaxError(f"The folder {destination} cannot be made: {error.strerror}.") from None
+    return folder
+
+
 def unused_name(path: Path) -> Path:
     """The path itself, or if a file is there, the first free one with a number added."""
     number, free = 1, path

@@ -14,6 +14,8 @@ from phonotax.models import kinds
 from phonotax.models.base import Columns, Model
 from phonotax.models.classifier import Classifier
 from phonotax.models.explanation import Explanation, Part
+from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.ngram import NgramModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -139,9 +141,9 @@ class AbsoluteRecipe:
 
 def _evidence(side: Model, lexicon: Lexicon) -> tuple[Floats, bool]:
     """A side's log probabilities if it has them, else its scores; and which of the two it is."""
-    columns = side.columns(side.read(lexicon.forms.to_frame(), read_as="sounds"))
-    true = (
-        "log_probability" in columns
-        and columns["log_probability"].null_count() <= columns["score"].null_count()
-    )
+    read = side.read(lexicon.forms.to_frame(), read_as="sounds")
+    if isinstance(side, NgramModel) and read.readable.all():
+        return side.log_probability(read.lexicon), True
+    columns = side.columns(read)
+    true = isinstance(side, MaxentGrammar) and side.norms is not None
     return columns["log_probability" if true else "score"].cast(pl.Float64).to_numpy(), true

@@ -6,11 +6,13 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from phonotax import limits
 from phonotax.arrays import Json, Progress
 from phonotax.errors import PhonotaxError, quoted, suggestion
+from phonotax.formats.java_grammars import java_layout, read_projections
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.model_files import read_model_file
-from phonotax.formats.sources import File, bundled
+from phonotax.formats.sources import File, bundled, read_file
 from phonotax.formats.tables import TableSource
 from phonotax.models.base import Model
 from phonotax.phonology.inventory import Inventory
@@ -33,6 +35,7 @@ LEARNED = {
 _ALL = LEARNED | {
     "comparative": "comparative.ComparativeGrammar",
     "compared-absolute": "compared_absolute.ComparedAbsolute",
+    "rescored": "summed.Rescored",
     "regression": "regression.RegressionModel",
 }
 
@@ -45,12 +48,22 @@ def model_class(kind: str, among: dict[str, str] = _ALL) -> Any:
 
 
 def learn(
-    lexicon: TableSource, kind: str = "maxent", *, progress: Progress | None = None, **options: Any
+    lexicon: TableSource,
+    kind: str = "maxent",
+    *,
+    projections: File | None = None,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Any:
     """Learn a model of the words that a language allows.
 
     `options` are those of `read_lexicon`, and the settings of this kind of model.
+    `projections` is a Java learner's file of tiers.
     """
+    if projections is not None:
+        given = options.get("tier", ())
+        tiers = read_projections(read_file(projections)).values()
+        options["tier"] = [*([given] if isinstance(given, str) else given), *tiers] or ["none"]
     cls = model_class(kind, LEARNED)
     reading = {name: options.pop(name) for name in Reading.__annotations__ if name in options}
     words = read_lexicon(lexicon, **reading)
@@ -77,17 +90,22 @@ def learn_from(
 
 
 def load(source: ModelSource) -> Any:
-    """Open a saved model of any kind, or a bundled one by name."""
+    """Open a saved model of any kind, a bundled one by name, or a Java learner's grammar."""
     if isinstance(source, Model):
         return source
     if isinstance(source, str) and source in bundled("models"):
         return _bundled(source)
-    return read_model_file(source, model_from_json)
+    file = read_file(source, "models", limits.MODEL_BYTES)
+    if java_layout(file.content[:1_000].decode("utf-8-sig", errors="replace")):
+        from phonotax.models.exchange import import_grammar
+
+        return import_grammar(source)
+    return read_model_file(file, model_from_json)
 
 
 @cache
 def _bundled(name: str) -> Model:
-    return read_model_file(name, model_from_json)
+    return read_model_file(read_file(name, "models"), model_from_json)
 
 
 def model_from_json(saved: Json) -> Model:

@@ -143,7 +143,7 @@ class Lexicon:
             lines = [self._unknown(symbol) for symbol in unknown[:30]]
             more = [f"… and {len(unknown) - 30} more symbols."] if len(unknown) > 30 else []
             advice = (
-                "Change the words, or give a chart of your own with --features."
+                "Change the words, give a chart with --features, or name their --notation."
                 if inventory.chart.built_in
                 else "Change the words, or add a row to the chart for each."
             )

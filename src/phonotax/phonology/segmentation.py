@@ -120,7 +120,9 @@ class Segmenter:
             elif part[0] in TONES:
                 nuclei = [i for i, token in enumerate(tokens) if looks_syllabic(token)]
                 if not nuclei:
-                    raise Unreadable(f"the tone {quoted(part)} follows no vowel")
+                    raise Unreadable(
+                        f"the tone {quoted(part)} follows no vowel (for X-SAMPA or DISC, give --notation)"
+                    )
                 tokens[nuclei[-1]] += part
         if all(token == BREAK for token in tokens):
             return []

@@ -26,6 +26,16 @@ def count_matches(sounds: syntax.Sounds, lexicon: Lexicon) -> Ints:
     return np.add.reduceat(ends, offsets[:-1], dtype=np.int64)
 
 
+def match_ends(sounds: syntax.Sounds, lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """The word of every match, and the position where it ends; edges are -1 and the length."""
+    tokens, offsets = _stream(lexicon, uses_syllables(sounds))
+    matcher = Matcher(sounds, lexicon.inventory)
+    ends = np.flatnonzero(_ends(sounds, matcher, lexicon, tokens, offsets))
+    words = np.searchsorted(offsets, ends, side="right") - 1
+    sounding = np.cumsum(tokens != matcher.syllable_edge)
+    return words, sounding[ends] - sounding[offsets[words]] - 1
+
+
 def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
     """The segments of each match in one word; its edges are -1 and its length.
 

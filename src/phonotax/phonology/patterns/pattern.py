@@ -16,7 +16,12 @@ from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.automaton import Automaton, Matcher
 from phonotax.phonology.patterns.conditions import holds
 from phonotax.phonology.patterns.faults import PatternFault
-from phonotax.phonology.patterns.matching import count_matches, match_spans, uses_syllables
+from phonotax.phonology.patterns.matching import (
+    count_matches,
+    match_ends,
+    match_spans,
+    uses_syllables,
+)
 from phonotax.phonology.patterns.names import Resolver, members
 
 
@@ -71,6 +76,15 @@ class Pattern:
         for condition in rest:
             first = first * (condition > 0)
         return first
+
+    def ends(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
+        """The word of every counted match, and where it ends. A whole-word test ends at the edge."""
+        counts, first = self.counts(lexicon), self.clauses[0]
+        if first.quantifier == "not" or not isinstance(first.test, syntax.Sounds):
+            return np.flatnonzero(counts), lexicon.lengths[counts > 0]
+        words, ends = match_ends(first.test, lexicon)
+        counted = np.arange(len(words)) - np.searchsorted(words, words) < counts[words]
+        return words[counted], ends[counted]
 
     def spans(self, lexicon: Lexicon, index: int = 0) -> list[tuple[int, ...]]:
         """The positions of each match in one word, whose edges are -1 and its length."""
