@@ -1,0 +1,74 @@
+"""Folds and batches give the same results here, on several cores and on a cluster."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import phonotax
+
+RNG = np.random.default_rng(3)
+FORMS = ["".join(RNG.choice(list("ptkmnaiu"), 5)) for _ in range(200)]
+LEXICON = "form\tlabel\n" + "".join(
+    f"{w}\t{'A' if 'm' in w[:2] or w[-1] == 'a' else 'B'}\n" for w in FORMS
+)
+
+
+@pytest.fixture(params=["cores", "cluster"])
+def elsewhere(request):
+    if request.param == "cores":
+        yield {"jobs": 2}
+        return
+    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        yield {"cluster": cluster.scheduler_address}
+
+
+def test_folds_and_batches_are_the_same_wherever_they_run(write, tmp_path, elsewhere):
+    words = write("words.tsv", LEXICON)
+    here = phonotax.compare(words, max_constraints=2, folds=3)
+    there = phonotax.compare(words, max_constraints=2, folds=3, **elsewhere)
+    assert there.saved() == here.saved()
+    settings = {"max_constraints": [3, 5], "tier": "none"}
+    runs = [
+        phonotax.batch("learn", [words], output=tmp_path / name, settings=settings, **where)
+        for name, where in (("here", {}), ("there", elsewhere))
+    ]
+    assert runs[1]["size"].to_list() == [3, 5]
+    assert [Path(m).read_bytes() for m in runs[0]["model"]] == [
+        Path(m).read_bytes() for m in runs[1]["model"]
+    ]
+
+
+def test_a_failed_lexicon_loses_no_other_and_a_rerun_does_only_what_changed(command, write):
+    write("good.tsv", LEXICON)
+    write("bad.tsv", "form\tlabel\npa\tA\n")
+    arguments = (
+        "batch",
+        "compare",
+        "bad.tsv",
+        "absent.tsv",
+        "good.tsv",
+        "--set",
+        "max-constraints=1",
+        "-o",
+        "out",
+    )
+    first = command(*arguments)
+    assert (first.status, [row["status"] for row in first.rows]) == (
+        1,
+        ["failed", "failed", "done"],
+    )
+    assert "only one population" in first.rows[0]["note"]
+    assert phonotax.load(first.rows[2]["model"]).constraints.height == 1
+    write("bad.tsv", LEXICON.replace("\tB", "\tC"))
+    assert [row["status"] for row in command(*arguments).rows] == ["done", "failed", "kept"]
+
+
+def test_a_plan_gives_each_lexicon_its_own_settings(command, write):
+    write("words.tsv", LEXICON)
+    write("plan.csv", "lexicon,kind,order\nwords.tsv,ngram,2\nwords.tsv,positional,\n")
+    rows = command("batch", "learn", "--plan", "plan.csv", "-o", "out").rows
+    assert [phonotax.load(row["model"]).kind for row in rows] == ["ngram", "positional"]
