@@ -1,0 +1,1 @@
+"""The weight fitter, the constraint search and all compiled kernels."""

@@ -1,0 +1,141 @@
+"""What the fitter sees: sets of rival candidates, their violations and how often each was chosen.
+
+`Tableaux` lists every candidate's violations. `Populations` is the same thing for a comparative
+grammar, whose violations follow from the words' matches and need not be written out.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from phonotax.errors import PhonotaxError
+
+Floats = NDArray[np.float64]
+
+
+class Choices(ABC):
+    """Candidate sets. Every array with one value for each candidate has the shape of `counts`."""
+
+    counts: Floats
+    n_constraints: int
+
+    @abstractmethod
+    def harmony(self, weights: Floats) -> Floats:
+        """Each candidate's weighted violations, up to a constant within its set."""
+
+    @abstractmethod
+    def tally(self, surplus: Floats) -> Floats:
+        """Each constraint's violations weighted by `surplus`, which sums to zero within a set."""
+
+    @abstractmethod
+    def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
+        """The covariance of violations within each set, times the set's size, summed."""
+
+    @abstractmethod
+    def within(self, reduction: np.ufunc, values: Floats) -> Floats:
+        """A sum, minimum or maximum over each set, broadcastable to the set's candidates."""
+
+    def log_probabilities(self, weights: Floats) -> Floats:
+        """The log of each candidate's share of exp(-harmony) within its set."""
+        harmony = self.harmony(weights)
+        merit = self.within(np.minimum, harmony) - harmony
+        return merit - np.log(self.within(np.add, np.exp(merit)))
+
+    def probabilities(self, weights: Floats) -> Floats:
+        """Each candidate's share of exp(-harmony) within its set."""
+        return np.exp(self.log_probabilities(weights))
+
+    def sizes(self) -> Floats:
+        """The total count of each candidate's set."""
+        return self.within(np.add, self.counts)
+
+
+class Tableaux(Choices):
+    """Tableau t holds rows `offsets[t]:offsets[t + 1]` of violations [candidates, constraints]."""
+
+    def __init__(self, violations: ArrayLike, offsets: ArrayLike, counts: ArrayLike) -> None:
+        self.violations = _finite(violations, "violations")
+        self.counts = _counts(counts)
+        self.n_constraints = self.violations.shape[1]
+        self._starts = np.asarray(offsets, dtype=np.int64)[:-1]
+        self._lengths = np.diff(np.asarray(offsets, dtype=np.int64))
+        if (self._lengths < 1).any():
+            raise PhonotaxError("Every tableau needs at least one candidate.")
+        # Differences from the first candidate make a violation that all share exactly zero.
+        self._relative = self.violations - self.violations[np.repeat(self._starts, self._lengths)]
+
+    def harmony(self, weights: Floats) -> Floats:
+        return self._relative @ weights
+
+    def tally(self, surplus: Floats) -> Floats:
+        return surplus @ self._relative
+
+    def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
+        means = np.add.reduceat(self._relative * probabilities[:, None], self._starts)
+        centred = self._relative - np.repeat(means, self._lengths, axis=0)
+        centred *= np.sqrt(probabilities * sizes)[:, None]
+        return centred.T @ centred
+
+    def within(self, reduction: np.ufunc, values: Floats) -> Floats:
+        return np.repeat(reduction.reduceat(values, self._starts), self._lengths)
+
+
+class Populations(Choices):
+    """Words choosing among populations: `matches` [words, constraints], `counts` [words, pops].
+
+    Each match of constraint k is a violation for every population but `prefers[k]`. A default
+    preference is a column of ones.
+    """
+
+    def __init__(self, matches: ArrayLike, prefers: ArrayLike, counts: ArrayLike) -> None:
+        by_constraint = _finite(matches, "matches").T
+        self.prefers = np.asarray(prefers, dtype=np.int64)
+        self.counts = np.asfortranarray(_counts(counts))
+        self.n_constraints = len(self.prefers)
+        self._groups = [np.flatnonzero(self.prefers == p) for p in range(self.counts.shape[1])]
+        self._matches = [np.ascontiguousarray(by_constraint[group]) for group in self._groups]
+
+    def harmony(self, weights: Floats) -> Floats:
+        pairs = zip(self._groups, self._matches, strict=True)
+        return np.array([-weights[group] @ matches for group, matches in pairs]).T
+
+    def tally(self, surplus: Floats) -> Floats:
+        totals = np.empty(self.n_constraints)
+        for population, group in enumerate(self._groups):
+            totals[group] = -(self._matches[population] @ surplus[:, population])
+        return totals
+
+    def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
+        result = np.empty((self.n_constraints, self.n_constraints))
+        expected = probabilities * sizes
+        for a, b in combinations_with_replacement(range(len(self._groups)), 2):
+            if a == b:
+                scaled = self._matches[a] * np.sqrt(expected[:, a] * (1 - probabilities[:, a]))
+                block = scaled @ scaled.T
+            else:
+                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b])
+                block = scaled @ self._matches[b].T
+            result[np.ix_(self._groups[a], self._groups[b])] = block
+            result[np.ix_(self._groups[b], self._groups[a])] = block.T
+        return result
+
+    def within(self, reduction: np.ufunc, values: Floats) -> Floats:
+        return np.asarray(reduction.reduce(values, axis=1, keepdims=True))
+
+
+def _finite(values: ArrayLike, what: str) -> Floats:
+    array = np.asarray(values, dtype=np.float64)
+    if not np.isfinite(array).all():
+        raise PhonotaxError(f"The {what} must be finite numbers.")
+    return array
+
+
+def _counts(values: ArrayLike) -> Floats:
+    counts = _finite(values, "counts")
+    if (counts < 0).any():
+        raise PhonotaxError(f"A count cannot be negative, but one is {counts.min():g}.")
+    return counts
