@@ -1,7 +1,7 @@
 """What every model does: score, explain, save."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self, Unpack
 
@@ -83,21 +83,7 @@ class Model(Presentable, ABC):
 
     def columns(self, words: Words) -> pl.DataFrame:
         """One row for each word. One with no score has nulls, and the reason in `note`."""
-        lexicon = words.lexicon if len(words.lexicon) else Lexicon.of(self.inventory, [[0]])
-        measured = pl.DataFrame(dict(self.measure(lexicon))).with_columns(read_as=lexicon.forms)
-        finite = pl.col(pl.Float64).is_finite()
-        measured = measured.with_columns(pl.when(finite).then(pl.col(pl.Float64)).name.keep())
-        if not words.readable.all() or not len(words.lexicon):
-            rows = pl.Series(np.cumsum(words.readable) - 1).set(pl.Series(~words.readable), None)
-            measured = measured.select(pl.all().gather(rows))
-        notes = pl.repeat(None, len(words.table), dtype=pl.String, eager=True)
-        if words.notes:
-            notes = notes.scatter(
-                sorted(words.notes), [words.notes[r] for r in sorted(words.notes)]
-            )
-        own = pl.col("note").replace("", None) if "note" in measured.columns else pl.lit(None)
-        note = pl.concat_str(pl.lit(notes), own, separator="; ", ignore_nulls=True)
-        return measured.select(pl.exclude("note"), note=note.replace("", None))
+        return by_row(words, self.measure)
 
     def explain(self, word: TableSource, **reading: Unpack[WordReading]) -> Explanation:
         """`word` is a transcription, or a table of one row if constraints read its columns."""
@@ -116,3 +102,20 @@ class Model(Presentable, ABC):
 
     def save(self, path: Destination, words: bool = True) -> Path:
         return write_file(path, model_text(self.saved(words)))
+
+
+def by_row(words: Words, measure: Callable[[Lexicon], Columns]) -> pl.DataFrame:
+    """The measures of the readable words in the rows of all, with `read_as` and `note` last."""
+    lexicon = words.lexicon if len(words.lexicon) else Lexicon.of(words.lexicon.inventory, [[0]])
+    measured = pl.DataFrame(dict(measure(lexicon))).with_columns(read_as=lexicon.forms)
+    finite = pl.col(pl.Float64).is_finite()
+    measured = measured.with_columns(pl.when(finite).then(pl.col(pl.Float64)).name.keep())
+    if not words.readable.all() or not len(words.lexicon):
+        rows = pl.Series(np.cumsum(words.readable) - 1).set(pl.Series(~words.readable), None)
+        measured = measured.select(pl.all().gather(rows))
+    notes = pl.repeat(None, len(words.table), dtype=pl.String, eager=True)
+    if words.notes:
+        notes = notes.scatter(sorted(words.notes), [words.notes[r] for r in sorted(words.notes)])
+    own = pl.col("note").replace("", None) if "note" in measured.columns else pl.lit(None)
+    note = pl.concat_str(pl.lit(notes), own, separator="; ", ignore_nulls=True)
+    return measured.select(pl.exclude("note"), note=note.replace("", None))

@@ -38,10 +38,10 @@ def windows(lexicon: Lexicon, order: int, edge: int | None = None) -> Windows:
     return Windows(tokens[starts[:, None] + np.arange(order)], words, starts - offsets[words])
 
 
-def for_counting(lexicon: Lexicon) -> Lexicon:
+def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
     """The words that have weight, lightest first, so that no sum depends on the order of rows."""
     order = np.argsort(lexicon.weights, kind="stable")
-    return bare(lexicon).take(order[lexicon.weights[order] != 0])
+    return bare(lexicon).take(order[(lexicon.weights[order] != 0) | keep_all])
 
 
 def check_order(order: int, most: int) -> None:
@@ -105,7 +105,7 @@ class Counts:
         counts = np.bincount(numbers, weights).astype(np.float64)
         examples = np.empty(len(counts), dtype=np.int64)
         examples[numbers] = np.arange(len(grams))
-        return cls(grams[examples[counts > 0]], counts[counts > 0], outcomes, base)
+        return cls(grams[examples[counts != 0]], counts[counts != 0], outcomes, base)
 
     @property
     def order(self) -> int:

@@ -48,12 +48,14 @@ class PositionalModel(SummedModel, LexicalModel):
     ) -> Self:
         sizes, counted = _sizes(lexicon.inventory, order), for_counting(lexicon)
         found = windows(counted, order)
-        counts = Counts.of(_rows(found, lexicon.inventory), counted.weights[found.words], *sizes)
+        counts = Counts.of(
+            position_rows(found, lexicon.inventory), counted.weights[found.words], *sizes
+        )
         return cls(lexicon.inventory, order, smoothing, counts, words=bare(lexicon))
 
     def parts(self, lexicon: Lexicon) -> Parts:
         found = windows(lexicon, self.order)
-        values = self.counts.probabilities(_rows(found, self.inventory), self.smoothing)
+        values = self.counts.probabilities(position_rows(found, self.inventory), self.smoothing)
         values[(found.grams >= len(self.inventory)).any(axis=1)] = 0
 
         def describe(index: int) -> Part:
@@ -79,7 +81,8 @@ def _sizes(inventory: Inventory, order: int) -> tuple[int, int]:
     return len(inventory) ** order, max(len(inventory) ** order, limits.WORD_SEGMENTS)
 
 
-def _rows(found: Windows, inventory: Inventory) -> Ints:
+def position_rows(found: Windows, inventory: Inventory) -> Ints:
+    """Each n-gram's position, beside the n-gram as one number."""
     digits = found.grams.clip(max=len(inventory) - 1).T
     grams = np.ravel_multi_index(tuple(digits), (len(inventory),) * len(digits))
     return np.column_stack([found.ends, grams])

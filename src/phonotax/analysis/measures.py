@@ -1,0 +1,158 @@
+"""All the standard measures of wordlikeness, in one table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, Unpack
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Progress
+from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
+from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
+from phonotax.formats.tables import TableSource
+from phonotax.formats.words import WordReading, read_words
+from phonotax.models.base import Columns, by_row
+from phonotax.models.kinds import model_class
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.table import with_new_columns
+
+# The measures that are one kind of model with its default settings.
+_KINDS = {
+    "trigram": "ngram",
+    "class_bigram": "class-bigram",
+    "constituent": "constituent",
+    "gnm": "gnm",
+}
+MEASURES = ("length", "syllables", "neighbors", *_KINDS, "uci")
+_NEED_FEATURES = ("class_bigram", "gnm")
+_WEIGHTED = "_freq_weighted"
+
+
+def measures(
+    words: TableSource,
+    lexicon: TableSource = "english",
+    *,
+    only: str | Sequence[str] = (),
+    lexicon_form: str | None = None,
+    features: TableSource | None = None,
+    weight: str | None = None,
+    log_weight: bool = False,
+    distinct: Literal["rows", "entries", "forms"] = "rows",
+    ignore: Sequence[Literal["stress", "tone"]] = (),
+    progress: Progress | None = None,
+    **reading: Unpack[WordReading],
+) -> pl.DataFrame:
+    """Every row and column of `words`, then each of `MEASURES`, or `only` some, against `lexicon`.
+
+    With `weight`, each measure comes twice: by types, and as `_freq_weighted`. A bundled lexicon
+    is read without its stress, as these measures usually are.
+    """
+    names = _chosen(only)
+    if isinstance(lexicon, str) and lexicon in bundled_lexicons():
+        ignore = ignore or ("stress",)
+    real = read_lexicon(
+        lexicon,
+        form=lexicon_form,
+        features=features,
+        weight=weight,
+        log_weight=log_weight and not weight,
+        distinct=distinct,
+        ignore=ignore,
+    )
+    if set(names) & set(_NEED_FEATURES):
+        names = _with_features(names, real, insist=bool(only))
+    read = read_words(words, real.inventory, needs_features=False, **reading)
+
+    def measure(some: Lexicon) -> Columns:
+        return measure_columns(some, real, names, bool(weight), log_weight, progress)
+
+    return with_new_columns(read.table.frame, by_row(read, measure))
+
+
+def measure_columns(
+    words: Lexicon,
+    lexicon: Lexicon,
+    names: Sequence[str] = MEASURES,
+    weighted: bool = False,
+    log_weight: bool = False,
+    progress: Progress | None = None,
+) -> Columns:
+    """The columns of the named measures, and a `note` on the values that are not finite."""
+    weightings = {"": replace(lexicon, weights=np.ones(len(lexicon)))}
+    if weighted := weighted or bool((lexicon.weights != 1).any()):
+        weights = np.log1p(lexicon.weights) if log_weight else lexicon.weights
+        weightings[_WEIGHTED] = replace(lexicon, weights=weights)
+    columns: dict[str, Any] = {}
+    for done, name in enumerate(names):
+        if progress:
+            progress(f"Measuring {name}", done, len(names))
+        if name == "uci":
+            from phonotax.analysis.uci import uci_scores
+
+            columns.update(uci_scores(words, lexicon, weighted))
+        elif name == "neighbors":
+            columns.update(_neighbors(words, weightings.get(_WEIGHTED, lexicon), weighted))
+        elif name in _KINDS:
+            for suffix, training in weightings.items():
+                columns[name + suffix] = _scores(_KINDS[name], words, training)
+        else:
+            columns[name] = words.lengths if name == "length" else words.syllable_counts
+    return columns | {"note": _reasons(columns, len(words))}
+
+
+def _chosen(only: str | Sequence[str]) -> list[str]:
+    typed = ",".join([only] if isinstance(only, str) else only).replace("-", "_").split(",")
+    names = [name.strip().replace("neighbours", "neighbors") for name in typed if name.strip()]
+    for name in names:
+        if name not in MEASURES:
+            raise PhonotaxError(f"There is no measure {quoted(name)}. {suggestion(name, MEASURES)}")
+    return list(dict.fromkeys(names or MEASURES))
+
+
+def _with_features(names: list[str], lexicon: Lexicon, insist: bool) -> list[str]:
+    """Measures that need features are left out where there are none, unless they were asked for."""
+    inventory = lexicon.inventory
+    unknown = [quoted(s) for s in inventory.segments if s not in inventory.chart.rows]
+    if insist or not unknown:
+        lexicon.require_features()
+        return names
+    remark(
+        f"{' and '.join(_NEED_FEATURES)} are left out, since {inventory.chart.name} lacks "
+        f"{listing(unknown)}. Give a chart that has them with --features."
+    )
+    return [name for name in names if name not in _NEED_FEATURES]
+
+
+def _neighbors(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tuple[str, Any]]:
+    from phonotax.models.neighbors import NeighborModel
+
+    # Made directly, the model keeps the lexicon's spellings to name the neighbours by.
+    for name, column in NeighborModel(lexicon.inventory, lexicon).measure(words).items():
+        if name != "score" or weighted:
+            yield "neighbors" + _WEIGHTED if name == "score" else name, column
+
+
+def _scores(kind: str, words: Lexicon, lexicon: Lexicon) -> Any:
+    model = model_class(kind).learn(lexicon)
+    scores = model.measure(words)["score"]
+    if not model.needs_features:
+        return scores
+    featureless = ~np.isin(words.inventory.segments, words.inventory.described)
+    return np.where(words.count(featureless) > 0, np.nan, scores)
+
+
+def _reasons(columns: dict[str, Any], words: int) -> pl.Series:
+    numbers = {n: c for n, c in columns.items() if isinstance(c, np.ndarray) and c.dtype == float}
+    reasons: dict[int, list[str]] = {}
+    for is_missing, why in (
+        (np.isneginf, "a sequence that the lexicon lacks has probability 0"),
+        (np.isnan, "a symbol has no features"),
+    ):
+        missing: dict[int, list[str]] = {}
+        for name, column in numbers.items():
+            for word in np.flatnonzero(is_missing(column)).tolist():
+                missing.setdefault(word, []).append(name)
+        for word, names in missing.items():
+            reasons.setdefault(word, []).append(f"no {', '.join(names)}: {why}")
+    return pl.Series(["; ".join(reasons.get(word, ())) for word in range(words)], dtype=pl.String)
