@@ -123,7 +123,8 @@ def test_equation_4_normalises_the_populations_own_probabilities(toy, prior):
     likelihoods = []
     for name in "AB":
         own = frame.filter(pl.col("label") == name)
-        logs = phonotax.learn(own, "ngram").score(["mana", "tiks"])["score"].to_numpy()
+        side = phonotax.learn(own, "ngram")
+        logs = side.log_probability(side.read(["mana", "tiks"]).lexicon)
         likelihoods.append(np.exp(logs) * (len(own) if prior == "size" else 1))
     assert model.score(["mana", "tiks"])["p_A"].to_numpy() == pytest.approx(
         likelihoods[0] / sum(likelihoods)
