@@ -1,0 +1,97 @@
+"""A running `phonotax serve`, and the requests that the page's own script makes of it.
+
+with serving() as page:
+    words = page.word_list(Path("words.tsv"))
+    grammar = page.run("learn", lexicon=words, max_constraints=20)
+    scores = page.run("score", words=Path("test.txt"), model=grammar).download("tsv")
+"""
+
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+from benchmarks.common import PHONOTAX
+
+
+@dataclass(frozen=True)
+class Result:
+    http: httpx.Client
+    url: str
+    error: str
+    # The page that shows it.
+    html: str
+
+    def download(self, ending: str) -> bytes:
+        return self.http.get(f"{self.url}/download/{ending}").raise_for_status().content
+
+
+@dataclass(frozen=True)
+class Page:
+    """A field's value is text, a number, a `Path` to upload, an earlier `Result`, or a list."""
+
+    http: httpx.Client
+    process: subprocess.Popen
+
+    def upload(self, path: Path) -> str:
+        answer = self.http.post("/files", params={"name": path.name}, content=path.read_bytes())
+        return answer.raise_for_status().json()["key"]
+
+    def submit(self, verb: str, **fields: object) -> httpx.Response:
+        return self.http.post(f"/tasks/{verb}", json=self._form(fields))
+
+    def attempt(self, verb: str, **fields: object) -> Result:
+        """Submit a form, and wait for the page that has its result or its error."""
+        status = self.submit(verb, **fields).json()
+        if "url" not in status:
+            return Result(self.http, "", status["error"], "")
+        while not status["ended"]:
+            status = self.http.get(f"{status['url']}/status").json()
+        shown = self.http.get(status["url"]).raise_for_status()
+        return Result(self.http, status["url"], status["error"], shown.text)
+
+    def run(self, verb: str, **fields: object) -> Result:
+        result = self.attempt(verb, **fields)
+        if result.error:
+            raise ValueError(result.error)
+        return result
+
+    def word_list(self, path: Path, **reading: object) -> Result:
+        return self.run("check", lexicon=path, **reading)
+
+    def explain(self, word: str, model: object = "english") -> str:
+        answer = self.http.post("/explain", json=self._form({"word": word, "model": model}))
+        return answer.raise_for_status().json()["html"]
+
+    def _form(self, fields: dict[str, object]) -> dict[str, list[str]]:
+        listed = {name: each if isinstance(each, list) else [each] for name, each in fields.items()}
+        return {name: list(map(self._text, values)) for name, values in listed.items()}
+
+    def _text(self, value: object) -> str:
+        if isinstance(value, Result):
+            return value.url.rpartition("/")[2]
+        return self.upload(value) if isinstance(value, Path) else str(value)
+
+
+@contextmanager
+def serving(folder: Path | None = None) -> Iterator[Page]:
+    """A server of our own, on a free port, started in `folder`."""
+    command = [*PHONOTAX, "serve", "--port", "0", "--no-browser"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=folder)
+    try:
+        said = process.stderr.readline()
+        if not (address := re.search(r"http://\S+", said)):
+            raise RuntimeError(said + process.stderr.read())
+        threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
+        with httpx.Client(base_url=address[0], timeout=120, trust_env=False) as http:
+            http.get("/").raise_for_status()
+            yield Page(http, process)
+    finally:
+        process.terminate()
+        process.wait()

@@ -1,0 +1,6 @@
+"""The local page: a form in, one library call, its document out.
+
+`tasks` declares each view's form out of `fields`. A filled form becomes a `calls.Call`, which
+`jobs` runs in another process, and `outcomes` turns into HTML and downloads. `workspace` keeps
+uploads and results; `app` has the routes, `guard` the refusals, and `server` the socket.
+"""

@@ -1,0 +1,112 @@
+"""What the page keeps of a call's result: its HTML, and what its downloads are made from."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import polars as pl
+
+from phonotax.arrays import Progress
+from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.formats.model_files import model_text
+from phonotax.formats.sources import Upload
+from phonotax.formats.writing import as_excel, as_tsv
+from phonotax.models.base import Model
+from phonotax.report.document import Document, Drawn, Listing, document
+from phonotax.report.editing import constraints_text
+from phonotax.report.html import fragment, report_page
+from phonotax.web.calls import Call
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Plain data, since it passes between processes. With an `error`, there is no result."""
+
+    error: str = ""
+    remarks: list[str] = field(default_factory=list)
+    title: str = ""
+    html: str = ""
+    # By sheet name. The first is the table that the command writes.
+    tables: dict[str, pl.DataFrame] = field(default_factory=dict)
+    latex: str = ""
+    model: Upload | None = None
+    holds_words: bool = False
+    # A grammar's constraints as the lines of a file, and their patterns.
+    constraints: str = ""
+    patterns: list[str] = field(default_factory=list)
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return next(iter(self.tables.values()))
+
+    @property
+    def downloads(self) -> dict[str, str]:
+        """What it can be downloaded as, by the ending of the file's name."""
+        own = {"json": "Model"} if self.model else {"tex": "LaTeX"} if self.latex else {}
+        return own | {"html": "Report", "xlsx": "Excel", "tsv": "TSV"}
+
+    def download(self, ending: str, command: str) -> bytes:
+        if ending == "xlsx":
+            return as_excel(self.tables)
+        if ending == "tsv":
+            return as_tsv(self.table).encode()
+        if ending == "html":
+            drawn = Drawn(terminal=str, html=lambda: self.html)
+            shown = Document(self.title, lambda: [drawn], self.table, dict)
+            return report_page(shown, command).encode()
+        return self.model.content if self.model else self.latex.encode()
+
+
+def outcome_of(call: Call, progress: Progress | None = None) -> Outcome:
+    """Warnings are caught for the whole process, so only one thread at a time may be here."""
+    with _remarks() as remarks:
+        try:
+            outcome = _presented(call.run(progress), call)
+        except PhonotaxError as error:
+            outcome = Outcome(error=str(error))
+        except MemoryError:
+            outcome = Outcome(error="This needs more memory than there is. Use fewer words.")
+    return replace(outcome, remarks=remarks)
+
+
+@contextmanager
+def _remarks() -> Iterator[list[str]]:
+    remarks: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", PhonotaxWarning)
+        yield remarks
+    remarks += dict.fromkeys(str(w.message) for w in caught if w.category is PhonotaxWarning)
+
+
+def _presented(result: Any, call: Call) -> Outcome:
+    shown = document(result)
+    blocks = shown.blocks()
+    tables = {"Result": shown.table}
+    for number, block in enumerate(blocks):
+        if isinstance(block, Listing) and not block.frame.equals(shown.table):
+            title = re.sub(r"[^\w ,-]", "", block.title)[:26].strip() or "Table"
+            tables[f"{title} {number}" if title in tables else title] = block.frame
+    html = str(fragment(replace(shown, blocks=lambda: blocks)))
+    outcome = Outcome(title=shown.title, html=html, tables=tables)
+    if call.verb == "tableau":
+        from phonotax.report.tableau_latex import as_latex
+
+        return replace(outcome, latex=as_latex(result))
+    return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
+
+
+def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
+    name = call.output or (call.files[0].name if call.files else f"{call.keywords['source']}.json")
+    if predictions := getattr(model, "predictions", None):
+        outcome.tables["Every word"] = predictions.table
+    patterns = outcome.table.get_column("pattern", default=pl.Series()).drop_nulls()
+    return replace(
+        outcome,
+        model=Upload(name, model_text(model.saved()).encode()),
+        holds_words=model.holds_words,
+        constraints=constraints_text(model),
+        patterns=patterns.to_list(),
+    )

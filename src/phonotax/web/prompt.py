@@ -1,0 +1,46 @@
+"""The answers that cannot wait for a worker: a typed word's, and the columns of an upload."""
+
+import threading
+import warnings
+from dataclasses import replace
+from functools import lru_cache
+
+from phonotax.errors import PhonotaxError
+from phonotax.formats.sources import Upload
+from phonotax.formats.tables import read_table
+from phonotax.models.kinds import DEFAULT_MODEL, load
+from phonotax.web.calls import Call
+from phonotax.web.outcomes import Outcome, outcome_of
+
+_opened = lru_cache(maxsize=8)(load)
+_PEEK_BYTES = 2_000_000
+
+
+class Prompt:
+    """One thread at a time, because Python catches warnings for the whole process."""
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+
+    def answer(self, call: Call) -> tuple[Outcome, list[str]]:
+        """The outcome of `explain`, and the model's own segments, to offer as keys."""
+        with self._turn:
+            model = _opened(call.keywords["model"])
+            inventory = model.inventory
+            keys = [symbol for symbol in inventory.segments if symbol not in inventory.unattested]
+            opened = replace(call, keywords={**call.keywords, "model": model})
+            outcome = outcome_of(opened) if "word" in call.keywords else Outcome()
+        return outcome, [] if inventory.is_arpabet else keys
+
+    def warm_up(self) -> None:
+        self.answer(Call("explain", {"word": "word", "model": DEFAULT_MODEL}))
+
+    def columns(self, content: bytes) -> tuple[str, ...]:
+        """Names to suggest in a form. Faults in the file are for the task that reads it to tell."""
+        if len(content) > _PEEK_BYTES:
+            content = content[:_PEEK_BYTES].rpartition(b"\n")[0]
+        with self._turn, warnings.catch_warnings(action="ignore"):
+            try:
+                return tuple(read_table(Upload("upload", content)).frame.columns[:200])
+            except PhonotaxError:
+                return ()

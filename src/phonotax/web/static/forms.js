@@ -1,0 +1,113 @@
+// A task's form: uploads, fields that depend on others, a draft that outlives a reload, submitting.
+import { post, upload, valuesOf } from "./server.js";
+
+const draftKey = `draft ${location.pathname}${location.search}`;
+
+export function prepareTask(form) {
+  const problem = form.querySelector("#problem");
+  const reporting = (work) => async (event) => {
+    problem.hidden = true;
+    form.ariaBusy = "true";
+    try {
+      await work(event);
+    } catch (error) {
+      problem.textContent = error.message;
+      problem.hidden = false;
+    }
+    form.ariaBusy = "false";
+  };
+  restoreDraft(form);
+  refresh(form);
+  if (form.querySelector("details [aria-invalid]")) form.querySelector("details").open = true;
+  form.addEventListener("input", () => {
+    refresh(form);
+    sessionStorage.setItem(draftKey, JSON.stringify(valuesOf(form)));
+  });
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (form.ariaBusy !== "true") reporting(() => submit(form))();
+  });
+  acceptFiles(form, reporting);
+  runExamples(form);
+}
+
+async function submit(form) {
+  const { url } = await post(form.action, valuesOf(form));
+  // A result's own form must go on showing what made that result.
+  if (document.getElementById("result")) sessionStorage.removeItem(draftKey);
+  location.assign(url);
+}
+
+// A link that ends in #run fills the form and submits it, unless another site made the link.
+function runExamples(form) {
+  const run = () => {
+    if (location.hash !== "#run") return;
+    history.replaceState(null, "", location.pathname + location.search);
+    if (document.referrer.startsWith(`${location.origin}/`)) form.requestSubmit();
+  };
+  addEventListener("hashchange", run);
+  run();
+}
+
+function acceptFiles(form, reporting) {
+  const first = form.querySelector(".picker");
+  const take = reporting(async ({ picker, file }) => {
+    choose(picker.querySelector("select"), await upload(file));
+    if ("eager" in form.dataset && form.checkValidity()) await submit(form);
+  });
+  for (const picker of form.querySelectorAll(".picker")) {
+    const input = picker.querySelector("input");
+    input.addEventListener("change", async () => {
+      if (input.files.length) await take({ picker, file: input.files[0] });
+      input.value = "";
+    });
+  }
+  form.querySelector(".drop")?.addEventListener("click", () => first.querySelector("input").click());
+  if (!first) return;
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
+    event.preventDefault();
+    take({ picker: event.target.closest(".field")?.querySelector(".picker") ?? first, file });
+  });
+}
+
+function choose(select, { key, label, columns }) {
+  if (![...select.options].some((option) => option.value === key)) {
+    const option = new Option(label, key);
+    option.dataset.columns = JSON.stringify(columns);
+    select.add(option, select.querySelector("optgroup"));
+  }
+  select.value = key;
+  select.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function refresh(form) {
+  for (const part of form.querySelectorAll("[data-when]")) {
+    const [name, ...values] = JSON.parse(part.dataset.when);
+    part.hidden = !values.includes(form.elements.namedItem(name).value);
+    for (const control of part.querySelectorAll("[required]")) control.disabled = part.hidden;
+  }
+  for (const list of form.querySelectorAll("datalist")) {
+    const chosen = form.elements.namedItem(list.dataset.of).selectedOptions[0];
+    const columns = chosen?.dataset.columns ?? "[]";
+    if (list.dataset.shown === columns) continue;
+    list.dataset.shown = columns;
+    list.replaceChildren(...JSON.parse(columns).map((name) => new Option("", name)));
+  }
+}
+
+function restoreDraft(form) {
+  const draft = location.hash === "#run" ? null : JSON.parse(sessionStorage.getItem(draftKey));
+  if (!draft) return;
+  for (const control of form.querySelectorAll("[name]")) {
+    const values = draft[control.name] ?? [];
+    const offered = !control.options || [...control.options].some(({ value }) => value === values[0]);
+    if (control.type === "checkbox") control.checked = values.includes(control.value);
+    else if (offered) control.value = values[0] ?? "";
+  }
+}

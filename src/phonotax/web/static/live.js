@@ -1,0 +1,38 @@
+// The score of a word as it is typed. The address holds the word, so a reload keeps it.
+import { offerSymbols } from "./keyboard.js";
+import { post, valuesOf } from "./server.js";
+
+export function prepareLiveWord(form) {
+  const answer = document.getElementById("answer");
+  let waiting = false;
+
+  // One request at a time: whatever was typed meanwhile goes in the next.
+  async function update() {
+    if (waiting) return;
+    waiting = true;
+    const asked = query(form);
+    try {
+      const { html, symbols } = await post(form.action, valuesOf(form));
+      answer.innerHTML = html;
+      offerSymbols(symbols);
+    } catch (error) {
+      answer.replaceChildren(Object.assign(document.createElement("p"), { className: "error", textContent: error.message }));
+    }
+    answer.dataset.word = new URLSearchParams(asked).get("word");
+    waiting = false;
+    if (asked !== query(form)) update();
+  }
+
+  form.addEventListener("input", () => {
+    update();
+    history.replaceState(null, "", `/?${query(form)}`);
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.elements.word.focus();
+  form.elements.word.select();
+  update();
+}
+
+function query(form) {
+  return new URLSearchParams(new FormData(form)).toString();
+}

@@ -1,0 +1,24 @@
+// Wires up whichever parts this view has.
+import { prepareTask } from "./forms.js";
+import { prepareKeyboard } from "./keyboard.js";
+import { prepareLiveWord } from "./live.js";
+import { prepareResult } from "./results.js";
+import { ask } from "./server.js";
+
+const parts = { keyboard: prepareKeyboard, task: prepareTask, live: prepareLiveWord, result: prepareResult };
+for (const [id, prepare] of Object.entries(parts)) {
+  const element = document.getElementById(id);
+  if (element) prepare(element);
+}
+
+document.addEventListener("click", async ({ target }) => {
+  if (target.id === "menu-button") {
+    target.ariaExpanded = String(target.ariaExpanded !== "true");
+  } else if (target.matches(".copy")) {
+    getSelection().selectAllChildren(target.previousElementSibling);
+    await navigator.clipboard.writeText(target.previousElementSibling.textContent);
+    target.textContent = "Copied";
+  } else if (target.dataset.remove) {
+    await ask(target.dataset.remove, { method: "DELETE" }).finally(() => location.reload());
+  }
+});

@@ -1,0 +1,84 @@
+// A result: its progress while it runs, then tables that sort and constraints that open their words.
+import { ask, post } from "./server.js";
+
+export function prepareResult(result) {
+  const shown = result.querySelector("#document");
+  if (result.querySelector("#progress")) watch(result);
+  if (shown) {
+    shown.querySelectorAll("table:not(.marked)").forEach(makeSortable);
+    linkPatterns(shown);
+  }
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") return;
+  result.focus({ preventScroll: true });
+  if (shown && result.getBoundingClientRect().top > innerHeight / 2) result.scrollIntoView();
+  else if (!shown) result.scrollIntoView({ block: "nearest" });
+}
+
+async function watch(result) {
+  const { url } = result.dataset;
+  const [heading, bar, clock] = result.querySelectorAll("h2, progress, .aside span");
+  result.querySelector("#cancel").addEventListener("click", () => post(`${url}/cancel`));
+  try {
+    for (;;) {
+      // The server holds each answer back until the job ends or a moment has passed.
+      const { ended, doing, done, total, seconds } = await ask(`${url}/status`);
+      if (ended) return location.reload();
+      heading.textContent = doing + (done ? `: ${done}` : "") + (done && total ? ` of ${total}` : "");
+      clock.textContent = `${seconds} s so far.`;
+      if (total) bar.value = done / total;
+      else bar.removeAttribute("value");
+    }
+  } catch (error) {
+    heading.textContent = error.message;
+  }
+}
+
+function makeSortable(table) {
+  if (!table.tHead || table.tBodies[0].rows.length < 4 || table.querySelector("[rowspan], [colspan]")) return;
+  const headings = [...table.tHead.rows[0].cells];
+  headings.forEach((heading, column) => {
+    const button = asButton(heading, "sort");
+    button.title = table.closest(".cut") ? "Sort the rows that are shown" : "Sort";
+    button.addEventListener("click", () => {
+      const numeric = heading.matches(".number");
+      const descending = heading.ariaSort ? heading.ariaSort === "ascending" : numeric;
+      headings.forEach((each) => each.removeAttribute("aria-sort"));
+      heading.ariaSort = descending ? "descending" : "ascending";
+      sortRows(table.tBodies[0], column, numeric, descending ? -1 : 1);
+    });
+  });
+}
+
+const alphabet = new Intl.Collator("en", { numeric: true });
+const amount = (text) => (text.startsWith("<") ? 0 : parseFloat(text.replaceAll(",", "")));
+
+// Empty cells go last either way.
+function sortRows(body, column, numeric, sign) {
+  const order = numeric ? (a, b) => amount(a) - amount(b) : alphabet.compare;
+  const rows = [...body.rows].map((row) => [row.cells[column].textContent, row]);
+  rows.sort(([a], [b]) => (a && b ? sign * order(a, b) : !a - !b));
+  body.append(...rows.map(([, row]) => row));
+}
+
+function linkPatterns(shown) {
+  const patterns = new Set(JSON.parse(shown.dataset.patterns));
+  const { lexicon } = shown.dataset;
+  for (const heading of patterns.size ? shown.querySelectorAll("th") : []) {
+    if (!["constraint", "if", "pattern"].includes(heading.textContent)) continue;
+    for (const row of heading.closest("table").tBodies[0].rows) {
+      const cell = row.cells[heading.cellIndex];
+      const pattern = cell.textContent.replace(/^\*/, "");
+      if (!patterns.has(pattern)) continue;
+      const href = `/tasks/search?${new URLSearchParams({ pattern, lexicon })}${lexicon ? "#run" : ""}`;
+      const link = Object.assign(document.createElement("a"), { href, title: "Show the words that match" });
+      link.append(...cell.childNodes);
+      cell.append(link);
+    }
+  }
+}
+
+function asButton(cell, className) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className });
+  button.append(...cell.childNodes);
+  return cell.appendChild(button);
+}
