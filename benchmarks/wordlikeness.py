@@ -16,6 +16,8 @@ from phonotax.models.wordlikeness import BLEND, Blend, rating
 
 # Pearson r ignores the size of the weights where the curve is straight, so a prior settles it.
 SHRINKAGE = 1e-3
+# A second English word list, to show how much the figures owe to the bundled one.
+OTHER_ENGLISH = "english_lexicon"
 
 
 class Experiment(NamedTuple):
@@ -24,7 +26,7 @@ class Experiment(NamedTuple):
     target: float | None = None
     # Its say in the blend. The two smallest sets, of choices rather than ratings, have half.
     say: float = 1.0
-    # The column of weights in its own word list, if it has a list; else English is the bundled one.
+    # The column of weights in its word list.
     weight: str | None = None
 
 
@@ -57,12 +59,16 @@ class Items:
 
 
 @cache
-def measured(experiment: Experiment) -> Items:
-    """The rated items, measured by a model that was trained on a word list alone."""
+def measured(experiment: Experiment, english: str | None = None) -> Items:
+    """The rated items, measured by a model that was trained on a word list alone.
+
+    An experiment with no list of its own takes that of the folder `english`, or the bundled model.
+    """
     folder = DATA / experiment.folder
-    if (folder / "lexicon.tsv").exists():
-        options = {"features": folder / "features.tsv", "weight": experiment.weight}
-        model = phonotax.learn(folder / "lexicon.tsv", "wordlikeness", **options)
+    source = experiment.folder if (folder / "lexicon.tsv").exists() else english
+    if source:
+        options = {"features": DATA / source / "features.tsv", "weight": experiment.weight}
+        model = phonotax.learn(DATA / source / "lexicon.tsv", "wordlikeness", **options)
     else:
         model = phonotax.load("english")
     words = model.read(folder / "ratings.tsv", form="form").lexicon
@@ -80,19 +86,20 @@ def fitted_blend(sets: list[Items]) -> np.ndarray:
     return minimize(loss, start, bounds=[(1e-6, None)] * len(start), tol=1e-12).x
 
 
-def blind_correlation(experiment: Experiment) -> float:
+def blind_correlation(experiment: Experiment, english: str | None = None) -> float:
     """With a blend fitted to the other experiments, less the items that they share with this."""
-    items = measured(experiment)
-    others = [measured(other).without(items) for other in EXPERIMENTS if other != experiment]
+    items = measured(experiment, english)
+    others = [measured(each, english).without(items) for each in EXPERIMENTS if each != experiment]
     return items.correlation(fitted_blend(others))
 
 
 def main() -> None:
     require_data()
     for experiment in EXPERIMENTS:
-        blind = round(blind_correlation(experiment), 4)
-        figure(f"{experiment.title}: blind Pearson r", blind, least=experiment.target)
-    fitted = fitted_blend([measured(experiment) for experiment in EXPERIMENTS])
+        blind = blind_correlation(experiment)
+        other = f"on {OTHER_ENGLISH}: {blind_correlation(experiment, OTHER_ENGLISH):.3f}"
+        figure(f"{experiment.title}: blind Pearson r", blind, least=experiment.target, beside=other)
+    fitted = fitted_blend([measured(experiment, None) for experiment in EXPERIMENTS])
     for name, weight, shipped in zip(Blend._fields, fitted, BLEND, strict=True):
         figure(f"Weight of {name}, fitted to all", round(weight, 3), beside=f"shipped: {shipped}")
     for name, words, most in (

@@ -17,6 +17,8 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
 _FOLDS = 5
+# Nonce words in rating experiments seldom have more segments than this.
+_SHORT = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Typicality:
         # An imagined empty word of probability 1 settles the line if all words are equally long.
         rows = [np.array([[0.0], [0.0], [1.0]])]
         for training, held_out in _folds(words):
-            sums = cls._counted(training).parts(held_out).sums(len(held_out))
+            sums = cls._counted(training)._in_nats(held_out).sums(len(held_out))
             rows.append(np.array([held_out.lengths, sums, held_out.weights / words.weights.mean()]))
         lengths, sums, weights = np.hstack(rows)
         slope, intercept = np.polyfit(lengths, sums, 1, w=np.sqrt(weights)).round(6).tolist()
@@ -49,19 +51,23 @@ class Typicality:
         return cls(NgramModel.learn(words, tier="auto"), classes)
 
     def parts(self, lexicon: Lexicon) -> Parts:
-        """In nats: above 0 where the word is more probable than real words usually are."""
+        """Above 0 where the word is more probable than real words usually are.
+
+        A sum spreads as the root of its terms' number. That is undone in long words, or many real
+        ones would be as far from usual as an impossible word is.
+        """
+        nats = self._in_nats(lexicon)
+        scale = np.sqrt(_SHORT / np.maximum(lexicon.lengths, _SHORT))
+        return _valued(nats, nats.values * scale[nats.words])
+
+    def _in_nats(self, lexicon: Lexicon) -> Parts:
         return Parts.joined([self._adjacent(lexicon), *self._vowel_pairs(lexicon)])
 
     def _adjacent(self, lexicon: Lexicon) -> Parts:
         trigrams = self.trigrams.tiers[0].parts(lexicon, self.trigrams.smoothing)
         usual = (self.per_segment * lexicon.lengths + self.per_word) / (lexicon.lengths + 1)
         values = trigrams.values + self.classes.parts(lexicon).values - usual[trigrams.words]
-        return Parts(
-            trigrams.words,
-            trigrams.ends,
-            values,
-            lambda index: replace(trigrams.describe(index), value=values[index]),
-        )
+        return _valued(trigrams, values)
 
     def _vowel_pairs(self, lexicon: Lexicon) -> Iterator[Parts]:
         """How much the vowel before raises or lowers each vowel's chance."""
@@ -117,6 +123,13 @@ class Typicality:
             float(saved["per_segment"]),
             float(saved["per_word"]),
         )
+
+
+def _valued(parts: Parts, values: Floats) -> Parts:
+    def describe(index: int) -> Part:
+        return replace(parts.describe(index), value=values[index])
+
+    return replace(parts, values=values, describe=describe)
 
 
 def _folds(words: Lexicon) -> Iterator[tuple[Lexicon, Lexicon]]:

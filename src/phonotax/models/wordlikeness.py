@@ -1,6 +1,6 @@
 """Lexical statistics and phonetic bias in one model, which trains on a word list alone.
 
-`typicality` has the sequence statistics, `onsets` the bias, and `neighbors` the analogy. This
+`typicality` has the sequence statistics, `margins` the bias, and `neighbors` the analogy. This
 module weighs them, and puts the sum on a rating scale.
 """
 
@@ -14,8 +14,8 @@ from phonotax.errors import counted, listing, remark
 from phonotax.models.base import Columns, Model
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
+from phonotax.models.margins import Margins, sonority_levels
 from phonotax.models.neighbors import NeighborModel
-from phonotax.models.onsets import OnsetBias
 from phonotax.models.typicality import Typicality
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -30,12 +30,13 @@ class Blend(NamedTuple):
 
     typicality: float
     neighbors: float
-    novelty: float
+    novel_onset: float
+    novel_coda: float
     sonority: float
 
 
 # For every language. `python -m benchmarks.wordlikeness` fits these to seven sets of ratings.
-BLEND = Blend(typicality=0.08, neighbors=0.273, novelty=0.775, sonority=1.02)
+BLEND = Blend(typicality=0.08, neighbors=0.266, novel_onset=0.809, novel_coda=0.184, sonority=0.97)
 
 
 def rating(support: Floats) -> Floats:
@@ -54,7 +55,10 @@ class WordlikenessModel(Model):
 
     inventory: Inventory
     typicality: Typicality
-    onsets: OnsetBias
+    onsets: Margins
+    codas: Margins
+    # Each segment's step on the sonority scale.
+    levels: Ints
     # None if the model was saved without its words.
     neighbors: NeighborModel | None
     blend: Blend = BLEND
@@ -65,10 +69,13 @@ class WordlikenessModel(Model):
         words = for_counting(lexicon)
         words = replace(words, weights=words.weights / words.weights.min()).merged()
         forms = replace(words, weights=np.ones(len(words)))
+        levels = sonority_levels(lexicon.inventory)
         return cls(
             lexicon.inventory,
             Typicality.learn(words),
-            OnsetBias.learn(words),
+            Margins.learn("onset", words, levels),
+            Margins.learn("coda", words, levels),
+            levels,
             NeighborModel.learn(forms),
         )
 
@@ -79,16 +86,23 @@ class WordlikenessModel(Model):
 
     def measures(self, lexicon: Lexicon) -> Floats:
         """One row for each word and one column for each weight of the blend; higher is better."""
-        onsets = self.onsets.measure(lexicon)
+        levels = self._levels(lexicon.inventory)
+        onsets, codas = self.onsets.measure(lexicon, levels), self.codas.measure(lexicon, levels)
         neighbors = self.neighbors.measure(lexicon)["neighbors"] if self.neighbors else 0
         return np.column_stack(
             [
                 self.typicality.parts(lexicon).sums(len(lexicon)),
                 np.log1p(np.broadcast_to(neighbors, len(lexicon))),
                 -onsets.novelty,
-                -onsets.sonority,
+                -codas.novelty,
+                -onsets.sonority - codas.sonority,
             ]
         )
+
+    def _levels(self, extended: Inventory) -> Ints:
+        if len(extended) == len(self.levels):
+            return self.levels
+        return np.append(self.levels, sonority_levels(extended)[len(self.levels) :])
 
     def measure(self, lexicon: Lexicon) -> Columns:
         return {"score": rating((self.measures(lexicon) * self.blend).sum(axis=1))}
@@ -105,7 +119,9 @@ class WordlikenessModel(Model):
             replace(sequences.describe(index), value=self.blend.typicality * value)
             for index, value in enumerate(sequences.values.tolist())
         ]
-        parts += [*self._onset_parts(word, support), self._neighbor_part(word, support)]
+        parts += self._margin_parts(word, self.onsets, self.blend.novel_onset)
+        parts += self._margin_parts(word, self.codas, self.blend.novel_coda)
+        parts.append(self._neighbor_part(word, support.neighbors))
         verdict = f"score {score:.1f} on a scale from {LOWEST} to {HIGHEST}"
         return Explanation(
             word.symbols(0),
@@ -115,29 +131,34 @@ class WordlikenessModel(Model):
             self.part_unit,
         )
 
-    def _onset_parts(self, word: Lexicon, support: Blend) -> list[Part]:
-        onsets, counts, _, _ = self.onsets.measure(word)
-        name, span = onsets.forms[0] or "(none)", [list(range(-1, len(onsets.segments)))]
-        parts = [Part(f"onset {name}", support.novelty, span, f"{counts[0]:,.10g} in training")]
-        if support.sonority:
-            why = "sonority rises too little"
-            parts.append(Part(f"bias against {name}", support.sonority, span, why))
+    def _margin_parts(self, word: Lexicon, margins: Margins, weight: float) -> list[Part]:
+        found = margins.measure(word, self._levels(word.inventory))
+        form, spans = found.margins.forms[0], [margins.span(word)]
+        name = f"{margins.side} {form}" if form else f"no {margins.side}"
+        seen = f"{found.counts[0]:,.10g} in training"
+        parts = [Part(name, -weight * found.novelty[0], spans, seen)]
+        if bias := self.blend.sonority * found.sonority[0]:
+            why = f"sonority {'rises' if margins.side == 'onset' else 'falls'} too little"
+            parts.append(Part(f"bias against {form}", -bias, spans, why))
         return parts
 
-    def _neighbor_part(self, word: Lexicon, support: Blend) -> Part:
+    def _neighbor_part(self, word: Lexicon, support: float) -> Part:
         if self.neighbors is None:
             return Part("neighbours", 0, remark="not counted: the model was saved without words")
         forms = [part.name for part in self.neighbors.account(word).parts]
-        return Part(counted(len(forms), "neighbour"), support.neighbors, remark=listing(forms, 4))
+        return Part(counted(len(forms), "neighbour"), support, remark=listing(forms, 4))
 
     def _standing(self, score: float, length: int) -> str:
         if self.words is None or (self.words.lengths == length).sum() < _FEWEST_PEERS:
             return ""
         peers = self.words.take(self.words.lengths == length)
-        below = int((self.measure(peers)["score"] < score).sum())
+        scores = np.asarray(self.measure(peers)["score"])
+        way, beaten = (
+            ("higher", scores < score) if score > np.median(scores) else ("lower", scores > score)
+        )
         return (
-            f", higher than {100 * below // len(peers)}% of the {len(peers):,} training words "
-            f"of {counted(length, 'segment')}"
+            f", {way} than {100 * beaten.sum() // len(peers)}% of the {len(peers):,} training "
+            f"words of {counted(length, 'segment')}"
         )
 
     @property
@@ -152,7 +173,9 @@ class WordlikenessModel(Model):
             )
         return {
             "settings": self.blend._asdict(),
+            "sonority": self.levels.tolist(),
             "onsets": self.onsets.to_json(),
+            "codas": self.codas.to_json(),
             "typicality": self.typicality.to_json(),
             "neighbors": self.neighbors.to_json() if self.neighbors and words else None,
         }
@@ -162,7 +185,9 @@ class WordlikenessModel(Model):
         return cls(
             inventory,
             Typicality.from_json(saved["typicality"], inventory),
-            OnsetBias.from_json(saved["onsets"], inventory),
+            Margins.from_json("onset", saved["onsets"]),
+            Margins.from_json("coda", saved["codas"]),
+            np.array(saved["sonority"], np.int64).reshape(len(inventory)),
             NeighborModel.from_json(saved["neighbors"], inventory) if saved["neighbors"] else None,
             Blend(*(float(saved["settings"][name]) for name in Blend._fields)),
         )

@@ -9,8 +9,9 @@ from phonotax.report.document import Block, Document, Listing, Paragraph
 _MEANINGS = {
     "typicality": "log probability of its sequences, less that of a real word of its length",
     "neighbors": "ln(1 + the words that are one segment away)",
-    "novelty": "penalty for a rare or unseen onset: 1 / (1 + the words that begin so)",
-    "sonority": "penalty for a novel onset in which sonority rises too little",
+    "novel_onset": "penalty for a rare or unseen onset: 1 / (1 + the words that have it)",
+    "novel_coda": "the same for the coda",
+    "sonority": "penalty for a novel onset or coda in which sonority changes too little",
 }
 
 
@@ -34,9 +35,8 @@ def wordlikeness_view(model: WordlikenessModel) -> Document:
             ),
             Listing(table, "The blend, which is the same for every language"),
             Paragraph(
-                f"The language has {counted(len(model.onsets.counts), 'word onset')}. By how "
-                f"many of its clusters rise in sonority, that bias holds at "
-                f"{model.onsets.respect:.0%} of its full strength."
+                "The sonority bias is as strong as the language's own clusters respect it: "
+                f"{model.onsets.respect:.0%} in onsets and {model.codas.respect:.0%} in codas."
             ),
         ]
 

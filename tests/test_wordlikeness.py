@@ -1,0 +1,177 @@
+import json
+import math
+from collections import Counter
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phonotax
+from benchmarks import wordlikeness as benchmark
+from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.formats.lexicons import read_lexicon
+from phonotax.models.wordlikeness import BLEND, WordlikenessModel, rating
+
+WORDS = ["p a t", "p a t a", "p l a n t", "t a p", "s t i k", "k i l i", "a m p", "t r u k u"]
+words = st.lists(st.sampled_from("ptsnlwaiu"), min_size=1, max_size=7).map(" ".join)
+
+
+def learn(forms, **options):
+    return phonotax.learn(forms, "wordlikeness", **options)
+
+
+def scores(model, forms):
+    return model.score(forms)["score"].to_list()
+
+
+@pytest.fixture(scope="module")
+def english():
+    return phonotax.load("english")
+
+
+@pytest.mark.parametrize(
+    "falling",
+    [
+        "blɪk bwɪk bnɪk bdɪk lbɪk",  # no word begins as the last three do
+        "blɪŋk blɪmb blɪkn",
+        "bniːn bnæpθ",  # the rhyme counts even after a fatal onset
+        "kæt kæx",
+    ],
+)
+def test_english_judgements(english, falling):
+    found = scores(english, falling.split())
+    assert found == sorted(set(found), reverse=True)
+
+
+def test_stress_marks_and_notation_change_no_english_score(english):
+    same = ["blɪˈkɛt", "ˈblɪkɛt", "blɪkɛt", "B L IH1 K EH0 T", "B L IH K EH T"]
+    assert len(set(scores(english, same))) == 1
+
+
+def test_suffixes_that_headwords_lack_make_no_novel_coda(english):
+    assert min(scores(english, ["dɔɡz", "bɛɡd", "læmps", "pʌzəlz"])) > 3
+
+
+def test_unseen_real_words_of_any_length_are_ordinary():
+    lexicon = read_lexicon("english", ignore=["stress"])
+    held = np.random.default_rng(0).random(len(lexicon)) < 0.1
+    model, unseen = WordlikenessModel.learn(lexicon.take(~held)), lexicon.take(held)
+    found, (bnick,) = model.measure(unseen)["score"], scores(model, ["bnɪk"])
+    for shortest, longest in ((6, 8), (9, 11), (12, 20)):
+        group = found[(unseen.lengths >= shortest) & (unseen.lengths <= longest)]
+        assert np.median(group) == pytest.approx(4, abs=0.5)
+        assert (group > bnick).mean() > 0.98
+
+
+def test_the_bundled_model_is_what_the_recipe_gives(english):
+    forms = ["blɪk", "bnɪk", "ɪntɚnæʃənəl", "lɪtb"]
+    rebuilt = learn("english", ignore=["stress"])
+    assert scores(english, forms) == pytest.approx(scores(rebuilt, forms))
+
+
+def test_margins_and_neighbours_by_hand():
+    model = learn(WORDS)
+    # Of the onsets pl, tr, st and an imagined one, three rise enough. Both nt and mp fall.
+    assert (model.onsets.respect, model.codas.respect) == (3 / 4, 1)
+    lexicon = model.read(["p a p", "l p a t n", "s t a m p s"]).lexicon
+    assert model.measures(lexicon)[:, 1:] == pytest.approx(
+        np.array(
+            [
+                [math.log(3), -1 / 3, -1 / 2, 0],
+                [0, -1, -1, -(3 / 4 * 4 + 2)],
+                [0, -1 / 2, -1 / 2, -1 / 2 * 3 / 4 * 2],
+            ]
+        )
+    )
+
+
+def test_typicality_adds_two_log_probabilities_less_a_line_in_length():
+    model, forms = learn(WORDS), ["p i", "s l a p", "k r u m p t"]
+    both = sum(
+        np.array(scores(phonotax.learn(WORDS, kind), forms)) for kind in ("ngram", "class-bigram")
+    )
+    line = model.typicality.per_segment * np.array([2, 4, 6]) + model.typicality.per_word
+    assert model.measures(model.read(forms).lexicon)[:, 0] == pytest.approx(both - line)
+
+
+def test_vowel_harmony_is_seen_across_a_cluster():
+    harmonic = [f"{c} {v} n t {v} {d}" for c in "ptks" for v in "iu" for d in "lmn"]
+    agreeing, clashing = scores(learn(harmonic), ["l i n t i p", "l i n t u p"])
+    assert agreeing > clashing
+
+
+def test_the_sonority_bias_is_weaker_in_a_language_that_flouts_it():
+    strict, lax = learn(["p l a", "k r a", "t a"]), learn(["l p a", "r k a", "t a"])
+    bias = [m.measures(m.read(["r t a"]).lexicon)[0, -1] for m in (strict, lax)]
+    assert bias == pytest.approx([-4, -4 / 3])
+
+
+def test_onset_frequencies_count_on_any_scale():
+    def from_frequencies(frequencies):
+        table = {"form": ["p l", "k l", "p", "k", "t"], "n": frequencies}
+        return scores(learn(pl.DataFrame(table), weight="n"), ["p l", "k l", "l p"])
+
+    found = from_frequencies([64, 1, 128, 128, 32])
+    assert found == sorted(set(found), reverse=True)
+    assert from_frequencies([0.5, 1 / 128, 1, 1, 0.25]) == pytest.approx(found)
+
+
+@given(st.lists(words, min_size=1, max_size=6), words)
+def test_any_tiny_list_gives_a_score_on_the_scale_that_its_parts_add_up_to(forms, word):
+    model = learn(forms)
+    (score,) = scores(model, [word])
+    assert 1 <= score <= 7
+    assert rating(sum(part.value for part in model.explain(word).parts)) == pytest.approx(score)
+
+
+def test_saving_loses_nothing_and_row_order_changes_no_byte(tmp_path):
+    first, second = learn(WORDS).save(tmp_path / "a"), learn(WORDS[::-1]).save(tmp_path / "b")
+    assert first.read_bytes() == second.read_bytes()
+    forms = ["p a p", "ʒ n o x"]
+    assert scores(phonotax.load(first), forms) == scores(learn(WORDS), forms)
+
+
+def test_saved_without_words_it_says_that_it_counts_no_neighbours(tmp_path):
+    model = learn(WORDS)
+    with pytest.warns(PhonotaxWarning, match="counts no neighbours"):
+        path = model.save(tmp_path / "m.json", words=False)
+    assert "t r u k u" not in path.read_text(encoding="utf-8")
+    loaded = phonotax.load(path)
+    assert loaded.words is None
+    assert scores(loaded, ["k u l u p"]) == scores(model, ["k u l u p"])
+    assert scores(loaded, ["p a p"]) < scores(model, ["p a p"])
+    assert "saved without words" in loaded.explain("p a p").parts[-1].remark
+
+
+def test_a_damaged_file_is_refused(write):
+    saved = json.loads(learn(WORDS).save(write("m.json", "")).read_bytes())
+    saved["onsets"]["counts"]["p"] = -1
+    with pytest.raises(PhonotaxError, match="damaged"):
+        phonotax.load(write("m.json", json.dumps(saved)))
+
+
+def test_samples_have_the_lengths_asked_for_and_look_english(english):
+    drawn = english.sample(200, np.random.default_rng(0), np.repeat([4, 7], 100))
+    assert Counter(drawn.lengths.tolist()) == {4: 100, 7: 100}
+    assert np.median(english.measure(drawn)["score"]) > 3.5
+
+
+def test_the_commands_default_to_english(command):
+    blick, bnick = command("score", "blɪk", "bnɪk").rows
+    assert float(blick["score"]) > 5 > 2.5 > float(bnick["score"])
+    assert "bias against B N" in [row["part"] for row in command("explain", "bnɪk").rows]
+    assert [row["measure"] for row in command("show", "english").rows] == list(BLEND._fields)
+
+
+@pytest.mark.parametrize(
+    "experiment", [e for e in benchmark.EXPERIMENTS if e.target], ids=lambda e: e.folder
+)
+def test_ratings_are_predicted_blind(data, experiment):
+    assert benchmark.blind_correlation(experiment) >= experiment.target
+
+
+def test_the_shipped_blend_is_the_fitted_one(data):
+    fitted = benchmark.fitted_blend([benchmark.measured(e, None) for e in benchmark.EXPERIMENTS])
+    assert list(BLEND) == pytest.approx(fitted, abs=0.01)
