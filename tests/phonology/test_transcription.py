@@ -1,4 +1,5 @@
 import unicodedata
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax.formats.words import read_words
+from phonotax.phonology import numbering
 from phonotax.phonology.transcription import transcribe, transcribe_for
 
 
@@ -126,3 +128,48 @@ def test_xsampa_and_disc_become_ipa():
     assert forms(['"t_S_h{r\\.d`@:'], notation="xsampa") == ["t͡ʃʰ ˈæ ɹ ɖ əː"]
     scores = phonotax.score(["'J1n-_@z"], "hayes2014", notation="disc")
     assert scores["read_as"][0] == "CH EY1 N JH AH0 Z"
+
+
+PIECES = [
+    "p",
+    "a",
+    "t",
+    "ʃ",
+    "tʃ",
+    "ʧ",
+    "ˈa",
+    "ɪ",
+    "aɪ",
+    "ə",
+    "ˈ",
+    ".",
+    "ː",
+    "'",
+    "IH",
+    "IH1",
+    "ih",
+    "y",
+    "B",
+    " ",
+    " ",
+    " ",
+    "-",
+    "˥",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=7).map("".join), min_size=1, max_size=8))
+def test_words_numbered_together_read_as_they_do_one_by_one(texts):
+    spaced = [" ".join(text) for text in texts] + texts
+    inventories = [phonotax.load(name).inventory for name in ("hayes2014", "english")]
+    inventories.append(transcribe(["p a ʧ", "t ˈa ʃ aɪ"]).lexicon.inventory)
+
+    def readings(few_words):
+        with mock.patch.object(numbering, "_FEW_WORDS", few_words):
+            reads = [transcribe(spaced), *(transcribe_for(spaced, each) for each in inventories)]
+        return [
+            (r.lexicon.forms.to_list(), r.lexicon.inventory.segments, r.faults, r.notes)
+            for r in reads
+        ]
+
+    assert readings(0) == readings(1_000)

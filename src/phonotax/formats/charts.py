@@ -1,7 +1,6 @@
 """Feature charts: a row for each segment and a column for each feature."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 from phonotax import limits
@@ -60,7 +59,7 @@ def _grid(source: TableSource, encoding: str | None) -> Grid:
     table = read_table(source)
     columns = [[name, *table.text(name)] for name in table.frame.columns]
     rows = [list(row) for row in zip(*columns, strict=True)]
-    return Grid("the chart", rows, list(range(len(rows))), "row")
+    return Grid.of("the chart", rows, range(len(rows)), "row")
 
 
 def _listed(grid: Grid) -> Chart:
@@ -89,7 +88,7 @@ def _from_header(grid: Grid) -> Grid:
     width = max(i for i, cell in enumerate(header) if cell) + 1
     if header[0] and all(row[width:] and row[width] and row[width] in _SIGNS for row in body):
         header = ["", *header]
-    return replace(grid, rows=[header, *body], lines=grid.lines[first - 1 :])
+    return Grid.of(grid.name, [header, *body], grid.lines[first - 1 :].tolist(), grid.unit)
 
 
 def _segments_as_rows(grid: Grid) -> Grid:
@@ -101,7 +100,7 @@ def _segments_as_rows(grid: Grid) -> Grid:
     if features(row[0] for row in grid.rows) <= max(1, features(grid.rows[0])):
         return grid
     columns = [list(column) for column in zip_longest(*grid.rows, fillvalue="") if any(column)]
-    return Grid(grid.name, columns, list(range(1, len(columns) + 1)), "column")
+    return Grid.of(grid.name, columns, unit="column")
 
 
 def _columns(grid: Grid) -> tuple[int, dict[str, int]]:

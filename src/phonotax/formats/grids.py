@@ -3,8 +3,17 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Self
 
+import numpy as np
+import polars as pl
+
+from phonotax import limits
+from phonotax.arrays import Ints
 from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.sources import Upload
 
@@ -13,18 +22,60 @@ _SEPARATORS = "\t,;"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """Rows that are not blank, each with its line number. Cells have no padding.
 
-    A row of a text file is as long as it was typed, so rows may differ in length.
+    A row of a text file is as long as it was typed: past its end, `cells` has nulls.
     """
 
     name: str
-    rows: list[list[str]]
-    lines: list[int]
+    cells: pl.DataFrame
+    lines: Ints
     unit: str = "line"
     separator: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        rows: Sequence[Sequence[str]] | pl.Series,
+        lines: Sequence[int] | None = None,
+        unit: str = "line",
+        separator: str = "",
+    ) -> Self:
+        listed = pl.Series(rows, dtype=pl.List(pl.String))
+        lengths = listed.list.len().to_numpy()
+        width = int(lengths.max(initial=1))
+        if width > limits.TABLE_COLUMNS or width * len(listed) > limits.TABLE_CELLS:
+            raise PhonotaxError(
+                f"{name} has {len(listed):,} rows of up to {width:,} cells. The limits are "
+                f"{limits.TABLE_COLUMNS:,} columns and {limits.TABLE_CELLS:,} cells."
+            )
+        row = pl.col("row").list
+        columns = [
+            row.get(n, null_on_oob=True).str.strip_chars().alias(str(n)) for n in range(width)
+        ]
+        cells = listed.to_frame("row").select(columns)
+        # Text pasted from a chat or a notebook keeps its Markdown fence.
+        filled = pl.any_horizontal(pl.all() != "") & ~pl.first().str.starts_with("```")
+        kept = cells.select(filled.fill_null(False)).to_series()
+        numbers = (
+            np.arange(1, len(listed) + 1) if lines is None else np.array(lines, dtype=np.int64)
+        )
+        return cls(name, cells.filter(kept), numbers[kept.to_numpy()], unit, separator)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def top(self, number: int) -> list[list[str]]:
+        return [
+            [cell for cell in row if cell is not None] for row in self.cells.head(number).rows()
+        ]
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        return self.top(len(self))
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.lines[row]}"
@@ -36,33 +87,28 @@ def is_workbook(file: Upload) -> bool:
 
 def read_grid(file: Upload, encoding: str | None = None, sheet: str | None = None) -> Grid:
     grid = _sheet(file, sheet) if is_workbook(file) else _delimited(file.name, file.text(encoding))
-    if not grid.rows:
+    if not len(grid):
         raise PhonotaxError(f"{file.name} is empty.")
     return grid
 
 
 def _delimited(name: str, text: str) -> Grid:
-    separator, quote = _dialect(name, text)
-    reader = csv.reader(
-        io.StringIO(text, newline=None),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows, lines, line = [], [], 1
+    text = io.StringIO(text, newline=None).read() if "\r" in text else text
+    separator, quoting = _dialect(name, text)
+    if not quoting:
+        typed = pl.Series([text]).str.split("\n").explode()
+        return Grid.of(name, typed.str.split(separator), separator=separator)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, lines = [], [1]
     try:
-        for cells in reader:
-            # Text pasted from a chat or a notebook keeps its Markdown fence.
-            if any(row := [cell.strip() for cell in cells]) and not row[0].startswith("```"):
-                rows.append(row)
-                lines.append(line)
-            line = reader.line_num + 1
+        for row in reader:
+            rows.append(row)
+            lines.append(reader.line_num + 1)
     except csv.Error as error:
         raise PhonotaxError(
-            f"{name}, line {line}: a cell cannot be read ({error}). Check its quotation marks."
+            f"{name}, line {lines[-1]}: a cell cannot be read ({error}). Check its quotation marks."
         ) from None
-    return Grid(name, rows, lines, separator=separator)
+    return Grid.of(name, rows, lines[:-1], separator=separator)
 
 
 def _dialect(name: str, text: str) -> tuple[str, bool]:
@@ -72,16 +118,14 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
         return (present or ["\t"])[0], False
     import clevercsv
 
-    lines = io.StringIO(text, newline=None).readlines()
-    sample = "".join(
-        lines[:200]
-        + [line for line in lines[200:] if line.count('"') % 2 == 0 and '"' in line][:20]
-    )
+    lines = text.split("\n")
+    quotations = (line for line in lines[200:] if '"' in line and line.count('"') % 2 == 0)
+    sample = "\n".join(line[:2_000] for line in [*lines[:200], *islice(quotations, 20)])
     dialect = clevercsv.Sniffer().detect(sample, delimiters=present or ["\t"])
     if dialect is None:
         raise PhonotaxError(f"{name}: cannot tell what separates its columns. Use tabs.")
     separator = dialect.delimiter or "\t"
-    return separator, dialect.quotechar == '"' or separator != "\t"
+    return separator, '"' in text and (dialect.quotechar == '"' or separator != "\t")
 
 
 def _sheet(file: Upload, sheet: str | None) -> Grid:
@@ -98,7 +142,7 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
             for name in ([sheet] if sheet else book.sheet_names)
         ]
         used = [each for each in loaded if each.height and (sheet or each.visible == "visible")]
-        grids = {each.name: _sheet_grid(file.name, each.to_polars().rows()) for each in used}
+        grids = {each.name: _sheet_grid(file.name, each.to_polars()) for each in used}
     except fastexcel.FastExcelError:
         raise PhonotaxError(
             f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
@@ -110,20 +154,20 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
         )
     if len(grids) > 1:
         remark(f"{file.name}: read the sheet {quoted(names[0])}, since the rest hold only notes.")
-    return grids[names[0]] if names else Grid(file.name, [], [])
+    return grids[names[0]] if names else Grid.of(file.name, [])
 
 
-def _sheet_grid(name: str, cells: list[tuple[str | None, ...]]) -> Grid:
-    rows = {n: [(cell or "").strip() for cell in row] for n, row in enumerate(cells, start=1)}
-    filled = {number: row for number, row in rows.items() if any(row)}
-    return Grid(name, list(filled.values()), list(filled), unit="row")
+def _sheet_grid(name: str, cells: pl.DataFrame) -> Grid:
+    rows = cells.select(pl.concat_list(pl.all().cast(pl.String).fill_null("")))
+    return Grid.of(name, rows.to_series(), unit="row")
 
 
 def _is_prose(name: str, grid: Grid) -> bool:
     if re.fullmatch(r"read ?me|notes?|about|info|legend|key|metadata", name.strip(), re.IGNORECASE):
         return True
-    lone = all(sum(map(bool, row)) == 1 for row in grid.rows)
-    return lone and 2 * sum(is_sentence("".join(row)) for row in grid.rows) >= len(grid.rows)
+    rows = grid.top(200)
+    lone = all(sum(map(bool, row)) == 1 for row in rows)
+    return lone and 2 * sum(is_sentence("".join(row)) for row in rows) >= len(rows)
 
 
 def is_sentence(text: str) -> bool:

@@ -79,7 +79,7 @@ def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Re
     table = read_table(source, encoding=encoding, sheet=reading.get("sheet"), headings=headings)
     if not len(table):
         raise PhonotaxError(f"{table.name} has no words.")
-    texts = to_ipa(table.text(form_column(table, form)).to_list(), reading.get("notation"))
+    texts = to_ipa(table.text(form_column(table, form)), reading.get("notation"))
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     try:
         read = transcribe(texts, chart, reading.get("ignore", ()))

@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
@@ -110,36 +108,35 @@ def _polars(frame: Any) -> pl.DataFrame:
 
 
 def _tabled(grid: Grid, headings: set[str]) -> Table:
-    first, named = _first_row(grid, headings)
+    top = grid.top(200)
+    first, named = _first_row(top, headings)
     if first:
         skipped = f"{counted(first, grid.unit)} above the table"
-        remark(
-            f"{grid.name}: passed over {skipped}, from {quoted(' '.join(grid.rows[0]).strip())}."
-        )
-    header = grid.rows[first] if named else []
-    kept = [
-        i for i in range(first + named, len(grid.rows)) if grid.rows[i] != header or len(header) < 2
-    ]
-    if not kept:
+        remark(f"{grid.name}: passed over {skipped}, from {quoted(' '.join(top[0]).strip())}.")
+    header = top[first] if named else []
+    body, lines = grid.cells[first + named :].fill_null(""), grid.lines[first + named :]
+    if len(header) > 1:  # Files that were joined end to end repeat their header.
+        differs = pl.any_horizontal(pl.nth(n) != name for n, name in enumerate(header))
+        kept = body.select(differs).to_series()
+        body, lines = body.filter(kept), lines[kept.to_numpy()]
+    if not len(body):
         raise PhonotaxError(f"{grid.name} has a header but no rows.")
-    cells = list(zip_longest(*(grid.rows[i] for i in kept), fillvalue=""))
-    columns: dict[str, Sequence[str]] = {}
-    for number, (name, column) in enumerate(zip_longest(header, cells, fillvalue=""), start=1):
-        if named and number > len(header) and any(column):
-            row = next(i for i, cell in enumerate(column) if cell)
+    columns: dict[str, pl.Series] = {}
+    for number, column in enumerate(body, start=1):
+        name, filled = "".join(header[number - 1 : number]), (column != "").arg_true()
+        if named and number > len(header) and len(filled):
             raise PhonotaxError(
-                f"{grid.place(kept[row])}: {quoted(column[row])} is in column {number}, but the "
-                f"header names only {len(header)}. Remove the extra separator, or quote the cell."
+                f"{grid.name}, {grid.unit} {lines[filled[0]]}: {quoted(column[filled[0]])} is in "
+                f"column {number}, but the header names only {len(header)}. "
+                "Remove the extra separator, or quote the cell."
             )
         if name in columns:
             raise PhonotaxError(
                 f"{grid.place(first)}: two columns are named {quoted(name)}. Rename one."
             )
-        if name or any(column):
-            columns[name or f"column_{number}"] = column or [""] * len(kept)
-    frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-    lines = np.array(grid.lines)[kept]
-    table = Table(frame, grid.name, lines, grid.unit, semicolons=grid.separator == ";")
+        if name or len(filled):
+            columns[name or f"column_{number}"] = column
+    table = Table(pl.DataFrame(columns), grid.name, lines, grid.unit, grid.separator == ";")
     return table if named else _with_form_named(table)
 
 
@@ -160,11 +157,11 @@ def _with_form_named(table: Table) -> Table:
     )
 
 
-def _first_row(grid: Grid, headings: set[str]) -> tuple[int, bool]:
+def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:
     """Where the table begins, below any title, and whether that row names the columns."""
-    filled = [sum(map(bool, row)) for row in grid.rows[:200]]
+    filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(reversed(filled)).most_common(1)[0][0]
-    top = grid.rows[:_TITLE_ROWS]
+    top = rows[:_TITLE_ROWS]
     for number, row in enumerate(top):
         named = any(heading_key(cell) in headings for cell in row)
         # In a plain list, "item" far down is a word; only sentences can stand above its header.
@@ -174,7 +171,7 @@ def _first_row(grid: Grid, headings: set[str]) -> tuple[int, bool]:
         if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
             return number, True
     first = next(number for number, count in enumerate(filled) if count >= min(usual, 2))
-    return first, usual > 1 and not _is_data(grid.rows[first])
+    return first, usual > 1 and not _is_data(rows[first])
 
 
 def _is_data(row: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
+import polars as pl
 
 from phonotax.arrays import Bools
 from phonotax.errors import PhonotaxError, listing, quoted
@@ -19,7 +20,7 @@ from phonotax.phonology.transcription import transcribe_for
 from phonotax.table import Table
 
 _FILE_ENDINGS = (".tsv", ".csv", ".txt", ".tab", ".dict", ".xlsx", ".xls", ".ods")
-_PLAIN_LETTERS = re.compile(r"[A-Za-z][a-z'-]*")
+_PLAIN_LETTERS = r"^([a-z]|[A-Z][a-z])[a-z'-]*$"
 # Letters that English spelling uses, and English IPA does not.
 _SPELLED = re.compile(r"[cqyA-Z]|[stpw]h|([a-z])\1|[aeiou][b-df-hj-np-tv-z]e$")
 
@@ -67,10 +68,10 @@ def read_words(
 ) -> Words:
     """The words over `inventory`, extended by any segments that it lacks."""
     table = word_table(source, **reading)
-    texts = table.text(form_column(table, reading.get("form"))).to_list()
+    texts = table.text(form_column(table, reading.get("form")))
     texts = to_ipa(texts, reading.get("notation"))
     read_as = "sounds" if reading.get("notation") else reading.get("read_as", "auto")
-    notes, faults = _look_up(texts, inventory, read_as, table.unit != "word")
+    texts, notes, faults = _look_up(texts, inventory, read_as, table.unit != "word")
     try:
         read = transcribe_for(texts, inventory)
     except PhonotaxError as error:
@@ -99,9 +100,9 @@ def _not_in_chart(symbol: str, inventory: Inventory) -> str:
 
 
 def _look_up(
-    texts: list[str], inventory: Inventory, read_as: str, column: bool
-) -> tuple[dict[int, str], dict[int, str]]:
-    """For an English model, put pronunciations in place of spellings. Gives notes and faults.
+    texts: pl.Series, inventory: Inventory, read_as: str, column: bool
+) -> tuple[pl.Series, dict[int, str], dict[int, str]]:
+    """For an English model, the texts with pronunciations for spellings, and notes and faults.
 
     Plain letters are a spelling if the dictionary has it, but not in a column of transcriptions.
     """
@@ -110,27 +111,22 @@ def _look_up(
     if read_as == "spelling" and not inventory.is_arpabet:
         raise PhonotaxError("Only an English model, learned from ARPAbet, can read spellings.")
     if read_as == "sounds" or not inventory.is_arpabet:
-        return {}, {}
+        return texts, {}, {}
     sure = read_as == "spelling"
-    rows = [
-        row
-        for row, text in enumerate(texts)
-        if sure or (_PLAIN_LETTERS.fullmatch(text) and not text.isupper())
-    ]
-    transcribed = column and not sure and any(not text.isascii() for text in texts)
-    notes, faults = {}, {}
-    for row in rows:
-        spelled = sure or _SPELLED.search(texts[row])
-        if transcribed and not re.search("[cqyA-Z]", texts[row]):
-            continue
-        if form := _dictionary().get(texts[row].casefold()):
-            texts[row], notes[row] = form, "read as English spelling"
-        elif spelled:
+    lettered = texts.str.contains("" if sure else _PLAIN_LETTERS)
+    if column and not sure and texts.str.contains("[^[:ascii:]]").any():
+        lettered &= texts.str.contains("[cqyA-Z]")
+    forms, faults = {}, {}
+    for row, text in zip(lettered.arg_true(), texts.filter(lettered), strict=True):
+        if form := _dictionary().get(text.casefold()):
+            forms[row] = form
+        elif sure or _SPELLED.search(text):
             faults[row] = (
-                f"{quoted(texts[row])} is not in the dictionary. Give its sounds in IPA or "
+                f"{quoted(text)} is not in the dictionary. Give its sounds in IPA or "
                 "ARPAbet, or if these letters are IPA, use --read-as sounds"
             )
-    return notes, faults
+    texts = texts.clone().scatter(list(forms), list(forms.values())) if forms else texts
+    return texts, dict.fromkeys(forms, "read as English spelling"), faults
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -75,12 +75,9 @@ class Lexicon:
     @cached_property
     def forms(self) -> pl.Series:
         """Each word as text, with spaces between its segments."""
-        spelled = [f"{symbol} " for symbol in self.inventory.segments]
-        ends = np.cumsum(np.array([0, *map(len, spelled)])[np.append(0, self.segments + 1)])
-        text = pl.Series(spelled, dtype=pl.String).gather(self.segments).str.join("").item()
-        cuts = ends[self.offsets].tolist()
-        words = [text[a : max(a, b - 1)] for a, b in pairwise(cuts)]
-        return pl.Series("form", words, dtype=pl.String)
+        spelled = pl.Series([*(f"{symbol} " for symbol in self.inventory.segments), "\n"])
+        text = spelled.gather(self.padded(before=0)[0]).str.join("")
+        return text.str.split("\n").explode().head(len(self)).str.strip_suffix(" ").alias("form")
 
     @cached_property
     def names(self) -> pl.Series:

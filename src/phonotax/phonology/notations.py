@@ -1,7 +1,6 @@
 """ASCII notations, rewritten in the IPA."""
 
-import re
-from functools import cache
+import polars as pl
 
 from phonotax.errors import PhonotaxError, quoted, suggestion
 
@@ -26,20 +25,14 @@ _NOTATIONS = {
 }
 
 
-def to_ipa(texts: list[str], notation: str | None) -> list[str]:
+def to_ipa(texts: pl.Series, notation: str | None) -> pl.Series:
     """IPA and ARPAbet need no `notation`, and nor does anything that has its own chart."""
     if notation is None:
         return texts
-    symbols, ipa = _table(notation.casefold().replace("-", ""))
-    return [symbols.sub(lambda symbol: ipa[symbol[0]], text) for text in texts]
-
-
-@cache
-def _table(notation: str) -> tuple[re.Pattern[str], dict[str, str]]:
-    if notation not in _NOTATIONS:
-        raise PhonotaxError(
-            f"There is no notation {quoted(notation)}. {suggestion(notation, _NOTATIONS)}"
-        )
-    items = _NOTATIONS[notation].split()
-    ipa = dict(zip(items[::2], items[1::2], strict=True))
-    return re.compile("|".join(map(re.escape, sorted(ipa, key=len, reverse=True)))), ipa
+    name = notation.casefold().replace("-", "")
+    if name not in _NOTATIONS:
+        advice = suggestion(notation, _NOTATIONS)
+        raise PhonotaxError(f"There is no notation {quoted(notation)}. {advice}")
+    items = _NOTATIONS[name].split()
+    pairs = sorted(zip(items[::2], items[1::2], strict=True), key=lambda pair: -len(pair[0]))
+    return texts.str.replace_many(dict(pairs), leftmost=True)

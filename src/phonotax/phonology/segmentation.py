@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from phonotax.errors import quoted
 from phonotax.phonology.chart import looks_syllabic
@@ -46,13 +46,14 @@ class Segmenter:
         self.known = frozenset(known)
         self.spaces_separate = spaces_separate
         self._characters = set("".join(self.known))
+
+    @cached_property
+    def _pieces(self) -> re.Pattern[str]:
         plain = self.known | {prosody(symbol).bare for symbol in self.known}
         longest_first = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
         symbols = "|".join(map(_spellings, longest_first)) or "(?!)"
         marks = re.escape(f"{_STRESS}{BREAK}{_BOUNDARIES}")
-        self._pieces = re.compile(
-            f"(?:{symbols})(?![{_MODIFIERS}{TIES}])|[{TONES}]+|[{marks}]|{_UNIT}|\\S"
-        )
+        return re.compile(f"(?:{symbols})(?![{_MODIFIERS}{TIES}])|[{TONES}]+|[{marks}]|{_UNIT}|\\S")
 
     def split(self, text: str) -> list[str]:
         """The segments, each vowel with its stress and tone, and BREAK where a syllable begins."""

@@ -1,22 +1,23 @@
 """Turning a column of transcriptions into a lexicon: for learning, or for a model to score."""
 
-from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
+import polars as pl
 
-from phonotax import limits
-from phonotax.errors import PhonotaxError, quoted
 from phonotax.phonology import english
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.segmentation import BREAK, Segmenter, Unreadable
+from phonotax.phonology.numbering import Numbered
+from phonotax.phonology.segmentation import Segmenter, Unreadable
 from phonotax.phonology.syllables import word_onsets
 from phonotax.phonology.symbols import key, prosody, without
 
+Texts = Sequence[str] | pl.Series
 STRESS_ASSUMED = "no stress was marked, so it was placed by rule"
 
 
@@ -29,12 +30,11 @@ class Transcribed:
     notes: dict[int, str] = field(default_factory=dict)
 
 
-def transcribe(
-    texts: Sequence[str], chart: Chart = BUILT_IN, ignore: Collection[str] = ()
-) -> Transcribed:
+def transcribe(texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = ()) -> Transcribed:
     """Find the inventory of these words, and number their segments by it."""
-    segmenter = _segmenter_for(texts, chart)
-    small_arpabet = _is_small_arpabet(texts, chart)
+    column = _Column(texts)
+    segmenter = _segmenter_for(column, chart)
+    small_arpabet = column.is_small_arpabet and all(map(english.is_arpabet, chart.rows))
 
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text.upper() if small_arpabet else text)
@@ -42,7 +42,7 @@ def transcribe(
             return tokens
         return [without(t, stress="stress" in ignore, tone="tone" in ignore) for t in tokens]
 
-    raw = _Numbering(texts, split, segmenter, settled=lambda symbol: True)
+    raw = Numbered(column.texts, split, segmenter)
     uses = np.bincount(raw.segments, minlength=len(raw.symbols))
     usual: dict[str, str] = {}
     for _, symbol in sorted(zip(-uses, raw.symbols, strict=True)):
@@ -53,14 +53,14 @@ def transcribe(
     return Transcribed(replace(lexicon, inventory=inventory), raw.faults)
 
 
-def transcribe_for(texts: Sequence[str], inventory: Inventory) -> Transcribed:
+def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     """Read words as a model with this inventory needs them. New segments extend the inventory.
 
     Stress and tone that the inventory lacks are left off. English in ARPAbet takes IPA too.
     """
-    known = [*inventory.segments, *(english.FROM_IPA if inventory.is_arpabet else ())]
-    segmenter = Segmenter(known, spaces_separate=_is_spaced(texts))
-    assumed: set[str] = set()
+    column = _Column(texts)
+    segmenter = _segmenter_of(inventory, column.is_spaced)
+    assumed: list[str] = []
 
     def fitted(token: str) -> str:
         if inventory.number(token) is not None:
@@ -73,120 +73,64 @@ def transcribe_for(texts: Sequence[str], inventory: Inventory) -> Transcribed:
             tokens = english.to_arpabet(tokens)
             if inventory.has_stress:
                 if not english.is_stressed(tokens) and sum(map(looks_syllabic, tokens)) > 1:
-                    assumed.add(text)
+                    assumed.append(text)
                 tokens = english.with_stress(tokens)
         return [fitted(token) for token in tokens]
 
-    raw = _Numbering(texts, split, segmenter, settled=set(inventory.segments).__contains__)
+    raw = Numbered(column.texts, split, segmenter)
     new = {key(s): s for s in sorted(raw.symbols) if inventory.number(s) is None}
-    notes = {row: STRESS_ASSUMED for row, text in enumerate(texts) if text in assumed}
+    notes = dict.fromkeys(column.texts.is_in(assumed).arg_true() if assumed else (), STRESS_ASSUMED)
     return Transcribed(raw.lexicon(inventory.extended(list(new.values()))), raw.faults, notes)
 
 
-class _Numbering:
-    """Words numbered by their symbols' first appearance.
+class _Column:
+    """What a column as a whole shows about how its words are written."""
 
-    A spaced word of symbols that have already passed through `split` unchanged skips it, which
-    makes a long list several times quicker.
-    """
+    def __init__(self, texts: Texts) -> None:
+        self.texts = pl.Series("text", texts, dtype=pl.String)
+        self._gapped = self.texts.str.contains(r"\S\s+\S")
 
-    def __init__(
-        self,
-        texts: Iterable[str],
-        split: Callable[[str], list[str]],
-        segmenter: Segmenter,
-        settled: Callable[[str], bool],
-    ) -> None:
-        numbers: dict[str, int] = {}
-        plain: dict[str, int] = {}
-        segments, lengths = array("i"), array("q")
-        self.faults: dict[int, str] = {}
-        self.breaks: list[int] = []
-        for row, text in enumerate(texts):
-            pieces = text.split()
-            word = [*map(plain.get, pieces)] if segmenter.spaces_separate else []
-            if not word or None in word or len(word) > limits.WORD_SEGMENTS:
-                tokens = self._checked(row, text, split)
-                word = []
-                for token in tokens:
-                    if token == BREAK and BREAK not in segmenter.known:
-                        self.breaks.append(len(segments) + len(word))
-                    else:
-                        word.append(numbers.setdefault(token, len(numbers)))
-                if len(numbers) > limits.INVENTORY:
-                    raise PhonotaxError(
-                        f"there are more than {limits.INVENTORY:,} different segments, the last in "
-                        f"{quoted(text)}. Check that this column holds transcriptions (--form)."
-                    )
-                for piece, token in zip(pieces, tokens, strict=False):
-                    if piece == token and token in numbers and settled(token):
-                        plain[piece] = numbers[token]
-            segments.extend(word)  # type: ignore[arg-type]
-            lengths.append(len(word))
-        self.symbols = list(numbers)
-        self.segments = np.array(segments, dtype=np.int32)
-        self.lengths = np.array(lengths, dtype=np.int64)
+    @cached_property
+    def spaced(self) -> Counter[str]:
+        """The pieces of the words that have spaces."""
+        pieces: Counter[str] = Counter()
+        gapped = self.texts.filter(self._gapped)
+        for text, count in (
+            gapped.str.split(" ").explode().value_counts().rows() if len(gapped) else ()
+        ):
+            pieces.update(dict.fromkeys(text.split(), count))
+        return pieces
 
-    def _checked(self, row: int, text: str, split: Callable[[str], list[str]]) -> list[str]:
-        too_long = f"it has more than {limits.WORD_SEGMENTS} segments, the limit for a word"
-        try:
-            if len(text) > 20 * limits.WORD_SEGMENTS:
-                raise Unreadable(too_long)
-            tokens = split(text)
-            if len(tokens) - tokens.count(BREAK) > limits.WORD_SEGMENTS:
-                raise Unreadable(too_long)
-        except Unreadable as fault:
-            self.faults[row] = str(fault)
-            return []
-        return tokens
+    @cached_property
+    def lone(self) -> pl.Series:
+        """The words that have none."""
+        return self.texts.filter(~self._gapped).str.strip_chars()
 
-    def lexicon(self, inventory: Inventory, spelled: Sequence[str] | None = None) -> Lexicon:
-        numbers = np.array([inventory.number(s) for s in spelled or self.symbols], dtype=np.int32)
-        lexicon = Lexicon.of_lengths(inventory, numbers[self.segments], self.lengths)
-        if not self.breaks:
-            return lexicon
-        breaks = np.zeros(len(self.segments) + 1, dtype=bool)
-        breaks[self.breaks] = True
-        breaks[lexicon.offsets] = False
-        return replace(lexicon, breaks=breaks[:-1])
+    @property
+    def is_spaced(self) -> bool:
+        """Whether spaces separate segments, rather than the words of an occasional phrase."""
+        long = sum(count for piece, count in self.spaced.items() if len(prosody(piece).bare) > 2)
+        return 2 * long <= self.spaced.total()
+
+    @property
+    def is_small_arpabet(self) -> bool:
+        """Whether the words are ARPAbet, some or all of it in small letters."""
+        pieces = [*self.spaced, *self.lone.unique()]
+        return bool(self.spaced) and english.in_capitals(pieces) != pieces
 
 
-def _is_spaced(texts: Sequence[str]) -> bool:
-    """Whether spaces here separate segments, rather than the words of an occasional phrase."""
-    spaced = [
-        pieces for text in texts[:: len(texts) // 5000 + 1] if len(pieces := text.split()) > 1
-    ]
-    sizes = Counter(len(prosody(piece).bare) > 2 for pieces in spaced for piece in pieces)
-    return sizes[False] >= sizes[True]
+@lru_cache(maxsize=16)
+def _segmenter_of(inventory: Inventory, spaces_separate: bool) -> Segmenter:
+    known = [*inventory.segments, *(english.FROM_IPA if inventory.is_arpabet else ())]
+    return Segmenter(known, spaces_separate=spaces_separate)
 
 
-def _is_small_arpabet(texts: Sequence[str], chart: Chart) -> bool:
-    """Whether the words are ARPAbet, some or all of it in small letters."""
-    if chart.rows and not all(map(english.is_arpabet, chart.rows)):
-        return False
-    pieces: set[str] = set()
-    for text in texts:
-        if not text.isascii():
-            return False
-        pieces.update(text.split())
-    listed = list(pieces)
-    return english.in_capitals(listed) != listed
-
-
-def _segmenter_for(texts: Sequence[str], chart: Chart) -> Segmenter:
+def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
     """With no chart, a spaced list supplies its own symbols, so that a lone `tʃ` stays whole."""
-    spaces_separate = _is_spaced(texts)
-    if chart.rows or not spaces_separate:
-        return Segmenter(chart.rows, spaces_separate=spaces_separate)
-    spaced: set[str] = set()
-    lone: list[str] = []
-    for text in texts:
-        if len(pieces := text.split()) > 1:
-            spaced.update(pieces)
-        else:
-            lone += pieces
-    if 2 * len(lone) > 3 * (len(texts) - len(lone)) + 3:
-        spaced = set()
+    if chart.rows or not column.is_spaced:
+        return Segmenter(chart.rows, spaces_separate=column.is_spaced)
+    mostly_lone = 2 * len(column.lone) > 3 * (len(column.texts) - len(column.lone)) + 3
+    spaced, lone = set() if mostly_lone else set(column.spaced), column.lone.unique().to_list()
     # Digits are segments in SAMPA and DISC, but a spaced IPA list writes tones with them.
     digits = all(p.isascii() for p in spaced) and any(p.isupper() or p == "@" for p in spaced)
     letters = {p for p in spaced if _is_plain(p) or (digits and p.isdigit())}
