@@ -1,8 +1,8 @@
 """Maxent phonotactic grammars (Hayes and Wilson 2008): P(word | length) ∝ exp(-harmony)."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -10,55 +10,35 @@ import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
-from phonotax.errors import PhonotaxError, counted, quoted
+from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.statements import Statements
 from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.chain import Chain
 from phonotax.learning.maxent.terms import Terms
-from phonotax.models.base import Columns, Model
-from phonotax.models.explanation import Explanation, Part
+from phonotax.models.base import Columns
+from phonotax.models.explanation import Explanation
+from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.maxent_harmony import harmonies
 from phonotax.models.maxent_norms import Norms
+from phonotax.models.maxent_rules import Rule, rule_table, violation_parts
+from phonotax.models.parts import Parts
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.syntax import segment_text
 
 _NO_PEERS = "no real word has this length, so there is no percentile"
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A weighted constraint, and what the training words, if any, say about it."""
-
-    pattern: str
-    weight: float
-    name: str = ""
-    gain: float | None = None
-    observed: float | None = None
-    # Violations expected by the whole grammar, and by the grammar that it was added to.
-    expected: float | None = None
-    expected_before: float | None = None
-    # How many real words break it, and a few of them.
-    words: int | None = None
-    examples: list[str] = field(default_factory=list)
-    learned: bool = False
-
-
-_SCHEMA = {"pattern": pl.String, "weight": pl.Float64, "name": pl.String} | {
-    **dict.fromkeys(("gain", "observed", "expected", "expected_before"), pl.Float64),
-    **{"words": pl.Int64, "examples": pl.List(pl.String), "learned": pl.Boolean},
-}
-
-
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class MaxentGrammar(Model):
+class MaxentGrammar(LexicalModel):
     """A word's `score` is minus its harmony, the weighted sum of its violations."""
 
     kind: ClassVar[str] = "maxent"
     view: ClassVar[str] = "maxent.grammar_view"
+    part_unit: ClassVar[str] = "minus penalty"
 
-    inventory: Inventory
     rules: tuple[Rule, ...]
     # The segments that probabilities are normalised over, and the harmony of any other.
     alphabet: Bools
@@ -83,7 +63,7 @@ class MaxentGrammar(Model):
         seed: int = 0,
         progress: Progress | None = None,
     ) -> "MaxentGrammar":
-        """Stated `constraints` are only weighted, unless `extend` or `max_constraints` adds more."""
+        """Stated `constraints` are only weighted, unless `extend` or `max_constraints` is set."""
         from phonotax.models.maxent_fit import Settings, fit_grammar
 
         tiers = (tier,) if isinstance(tier, str) else tuple(tier)
@@ -99,8 +79,8 @@ class MaxentGrammar(Model):
         for each in constraints:
             if each.pattern is None or each.weight is None or each.prefers:
                 raise PhonotaxError(
-                    f"{each.place or 'A constraint'}: {quoted(each.label)} needs a pattern to avoid "
-                    "and a weight."
+                    f"{each.place or 'A constraint'}: {quoted(each.label)} needs a pattern to "
+                    "avoid and a weight."
                 )
             rules.append(Rule(str(each.pattern), each.weight, each.name))
         return cls(inventory=inventory, rules=tuple(rules), alphabet=np.ones(len(inventory), bool))
@@ -115,17 +95,13 @@ class MaxentGrammar(Model):
 
     @property
     def constraints(self) -> pl.DataFrame:
-        return pl.DataFrame([vars(rule) for rule in self.rules], schema=_SCHEMA)
+        return rule_table(self.rules)
 
     @property
     def tiers(self) -> list[str]:
         """The tiers that have constraints."""
         tiers = (each.sounds.tier for each in self.patterns if each.sounds and each.sounds.tier)
         return list(dict.fromkeys(map(str, tiers)))
-
-    @property
-    def holds_words(self) -> bool:
-        return any(rule.examples for rule in self.rules)
 
     def harmony(self, lexicon: Lexicon) -> Floats:
         harmony = harmonies(self.patterns, self.weights, lexicon)
@@ -135,7 +111,7 @@ class MaxentGrammar(Model):
 
     def log_normalisers(self, longest: int) -> Floats:
         """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
-        return self._chain.log_z(longest)
+        return self.chain.log_z(longest)
 
     def measure(self, lexicon: Lexicon) -> Columns:
         harmony, lengths = self.harmony(lexicon), lexicon.lengths
@@ -152,21 +128,20 @@ class MaxentGrammar(Model):
             "note": pl.Series(["", _NO_PEERS]).gather(np.isnan(percentile).astype(np.uint32)),
         }
 
+    def parts(self, lexicon: Lexicon) -> Parts:
+        rules, patterns = self._with_unseen(lexicon)
+        return Parts.joined([*map(partial(violation_parts, lexicon), rules, patterns)])
+
     def account(self, word: Lexicon) -> Explanation:
-        parts = []
-        for rule, pattern in zip(self.rules, self.patterns, strict=True):
-            if rule.weight and (count := pattern.counts(word)[0]):
-                label, spans = rule.name or f"*{rule.pattern}", pattern.spans(word)
-                parts.append(Part(label, count * rule.weight, spans, _rarity(rule)))
-        for place in np.flatnonzero(self._unseen(word)[word.segments]).tolist():
-            label = f"*{word.symbols(0)[place]}"
-            parts.append(Part(label, self.unseen_penalty, [[place]], "no real word has it"))
+        parts = [
+            rule.part(count * rule.weight, pattern.spans(word))
+            for rule, pattern in zip(*self._with_unseen(word), strict=True)
+            if rule.weight and (count := pattern.counts(word)[0])
+        ]
         parts.sort(key=lambda part: -part.value)
         values = {name: column[0] for name, column in self.measure(word).items() if name != "note"}
         known = {name: None if np.isnan(value) else float(value) for name, value in values.items()}
-        verdict = (
-            f"harmony {abs(values['score']) if values['score'] <= 0 else -values['score']:.1f}"
-        )
+        verdict = f"harmony {0.0 - values['score']:.1f}"
         if (percentile := known["percentile"]) is not None:
             verdict += f", {_standing(percentile)} real words of this length"
         return Explanation(word.symbols(0), verdict, known, parts, "penalty")
@@ -192,7 +167,7 @@ class MaxentGrammar(Model):
         if n and not 0 < lengths.min() <= lengths.max() <= limits.WORD_SEGMENTS:
             raise PhonotaxError(f"A word has from 1 to {limits.WORD_SEGMENTS} segments.")
         self._terms.check_room(int(lengths.max(initial=0)))
-        chain = self._chain if temperature == 1 else self._terms.chain(self.weights / temperature)
+        chain = self.chain if temperature == 1 else self._terms.chain(self.weights / temperature)
         return Alphabet(self.inventory, self.alphabet).lexicon(chain.sample(lengths, rng))
 
     def _unseen(self, lexicon: Lexicon) -> Bools:
@@ -200,25 +175,36 @@ class MaxentGrammar(Model):
         known = np.pad(self.alphabet, (0, len(lexicon.inventory) - len(self.inventory)))
         return ~known & bool(self.unseen_penalty)
 
+    def _with_unseen(self, lexicon: Lexicon) -> tuple[list[Rule], list[Pattern]]:
+        """The constraints, and one against each segment here that is outside the alphabet."""
+        inventory = lexicon.inventory
+        present = np.unique(lexicon.segments[self._unseen(lexicon)[lexicon.segments]])
+        texts = [segment_text(inventory.segments[number], exact=True) for number in present]
+        rules = [Rule(text, self.unseen_penalty, words=0) for text in texts]
+        patterns = [Pattern.parse(text, inventory) for text in texts]
+        return [*self.rules, *rules], [*self.patterns, *patterns]
+
     @cached_property
     def _terms(self) -> Terms:
         alphabet = Alphabet(self.inventory, self.alphabet).checked()
         return Terms([alphabet.term(pattern) for pattern in self.patterns], alphabet.symbols)
 
     @cached_property
-    def _chain(self) -> Chain:
+    def chain(self) -> Chain:
+        """The distribution over strings of the alphabet."""
         return self._terms.chain(self.weights)
 
     def to_json(self, words: bool = True) -> Json:
         rules = self.rules if words else [replace(rule, examples=[]) for rule in self.rules]
         return {
             "settings": self.settings,
-            "constraints": [asdict(rule) for rule in rules],
+            "constraints": [dict(vars(rule)) for rule in rules],
             "cautions": list(self.cautions),
             "training": self.training,
             "outside_alphabet": np.array(self.inventory.segments)[~self.alphabet].tolist(),
             "unseen_penalty": self.unseen_penalty,
             "norms": self.norms and self.norms.to_json(),
+            **self._saved_words(words),
         }
 
     @classmethod
@@ -232,18 +218,11 @@ class MaxentGrammar(Model):
             settings=dict(saved["settings"]),
             training=dict(saved["training"]),
             cautions=tuple(saved["cautions"]),
+            words=loaded_words(saved, inventory),
         )
         if len(grammar.patterns) != np.isfinite(grammar.weights).sum():
             raise ValueError("a weight is not a number")
         return grammar
-
-
-def _rarity(rule: Rule) -> str:
-    if rule.observed is None or rule.expected_before is None:
-        return ""
-    return (
-        f"{counted(round(rule.observed), 'real violation')}, {rule.expected_before:,.0f} expected"
-    )
 
 
 def _standing(percentile: float) -> str:

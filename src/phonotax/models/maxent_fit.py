@@ -14,8 +14,10 @@ from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, lea
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.terms import Terms
 from phonotax.learning.maxent.weights import Evidence, evaluate
-from phonotax.models.maxent import MaxentGrammar, Rule
+from phonotax.models.lexical import bare
+from phonotax.models.maxent import MaxentGrammar
 from phonotax.models.maxent_norms import Norms
+from phonotax.models.maxent_rules import Rule
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
 
@@ -95,7 +97,7 @@ def fit_grammar(
 ) -> MaxentGrammar:
     stated = _stated(constraints, lexicon, settings)
     lexicon = _counted_words(lexicon)
-    alphabet = Alphabet.of(lexicon.inventory).checked()
+    alphabet = Alphabet.of(lexicon).checked()
     plan = settings.plan(alphabet, stated=constraints is not None)
     terms = Terms(
         [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
@@ -118,6 +120,7 @@ def fit_grammar(
         rules=rules,
         alphabet=alphabet.included,
         unseen_penalty=0.0 if settings.keep_weights else _unseen_penalty(lexicon),
+        words=bare(lexicon),
         norms=norms,
         settings=asdict(settings) | {"tier": list(settings.tier)},
         training=_training(outcome, evidence, norms),
@@ -236,7 +239,7 @@ def _cautions(outcome: Outcome, plan: Plan, rules: Sequence[Rule]) -> Iterator[s
         )
     if plan.limit is None and all(point.held_out is None for point in outcome.curve):
         yield "There are too few words to hold any out, so nothing here was tested on unseen words."
-    if outcome.crowded_out:
+    if outcome.crowded:
         yield (
             "Some constraints on tiers were passed over, to keep the sum over all strings exact. "
             "Naming fewer tiers with --tier leaves more room for each."

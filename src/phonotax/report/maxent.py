@@ -33,8 +33,11 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
             caption = "Minus the log probability of a word given its length, as the grammar grew."
             yield Plot(partial(_learning_curve, curve, _learned(grammar)), caption)
 
+    def data() -> Json:
+        return {name: value for name, value in grammar.saved().items() if name != "words"}
+
     table = grammar.constraints.with_columns(pl.col("examples").list.join(", "))
-    return Document("A maxent grammar", lambda: list(blocks()), table, grammar.saved)
+    return Document("A maxent grammar", lambda: list(blocks()), table, data)
 
 
 def _learned(grammar: MaxentGrammar) -> int:

@@ -31,12 +31,15 @@ class Alphabet:
     included: Bools
 
     @classmethod
-    def of(cls, inventory: Inventory) -> Alphabet:
+    def of(cls, lexicon: Lexicon) -> Alphabet:
         """A chart made for the language is taken whole, so that its gaps are learned too.
 
         Of a general chart, with many segments to spare, only the attested ones are taken.
         """
-        attested = inventory.attested
+        inventory = lexicon.inventory
+        attested = inventory.attested | (
+            np.bincount(lexicon.segments, minlength=len(inventory)) > 0
+        )
         general = (~attested).sum() > max(2, _SPARE_SHARE * attested.sum())
         return cls(inventory, attested if general else np.ones_like(attested))
 

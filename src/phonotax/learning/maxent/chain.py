@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.learning.maxent.machines import Machine
 from phonotax.learning.maxent.windows import Words
 
@@ -32,7 +32,7 @@ class Chain:
     """The distribution over strings that a table of harmonies and a weighted machine define."""
 
     def __init__(self, harmonies: Floats, machine: Machine, weights: Floats) -> None:
-        self._machine = machine
+        self.harmonies, self.machine, self.weights = harmonies, machine, weights
         self._constant = float(machine.at_start @ weights)
         self._size, self._states = len(harmonies), len(machine)
         self._cells = np.exp(-harmonies).transpose(1, 0, 2)  # [middle, first, last]
@@ -66,7 +66,7 @@ class Chain:
             rest /= scale[t]
             rest[-1] = length_counts[t] / ended[t]
             ahead = self._pull(rest).transpose(1, 0, 2)
-            if self._machine.at_start.size:
+            if self.machine.at_start.size:
                 arcs += np.einsum("bcq,bcq->cq", moved[:, :, t], ahead)
             moved[:, :, t] = ahead
             rest = self._cells @ ahead
@@ -75,19 +75,22 @@ class Chain:
         by_middle = trigrams.transpose(1, 0, 2)
         np.matmul(before, moved.reshape(size, size, -1).transpose(0, 2, 1), out=by_middle)
         by_middle *= self._cells
-        counters = np.tensordot(arcs.T, self._machine.hits)
-        counters += self._machine.at_start * length_counts.sum()
+        counters = np.tensordot(arcs.T, self.machine.hits)
+        counters += self.machine.at_start * length_counts.sum()
         return Expectation(self._normalisers(ended, scale), trigrams, counters)
 
-    def sample(self, lengths: Ints, rng: np.random.Generator) -> Words:
-        """One exact draw from P(word | length) for each length."""
+    def sample(self, lengths: Ints, rng: np.random.Generator, slots: Bools | None = None) -> Words:
+        """One exact draw from P(word | length) for each length.
+
+        `slots` is [length, symbols]: what may stand at each place, in words all of that length.
+        """
         edge = self._size - 1
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         segments = np.empty(offsets[-1], dtype=np.int32)
         first, middle = np.full((2, len(lengths)), edge)
         state = np.zeros(len(lengths), dtype=np.int64)
         cells = np.ascontiguousarray(self._cells).reshape(-1, self._size)
-        futures = self._futures(int(lengths.max(initial=0)))
+        futures = self._futures(int(lengths.max(initial=0)), slots)
         running_sum = np.tri(self._size)
         for left in reversed(range(1, len(futures))):
             going = np.flatnonzero(lengths >= left)
@@ -100,15 +103,17 @@ class Chain:
                 drawn = (below < (1 - rng.random(len(rows))) * below[-1]).sum(axis=0)
                 drawn = np.minimum(drawn, edge - 1)
                 segments[offsets[rows + 1] - left] = drawn
-                first[rows], middle[rows], state[rows] = b, drawn, self._machine.next[q, drawn]
+                first[rows], middle[rows], state[rows] = b, drawn, self.machine.next[q, drawn]
         return Words(segments, offsets, np.ones(len(lengths)), edge)
 
-    def _futures(self, longest: int) -> list[Floats]:
+    def _futures(self, longest: int, slots: Bools | None) -> list[Floats]:
         """By segments left to draw: the mass of all endings, as [(middle, state), last]."""
         rest = np.zeros((self._size, self._size, self._states))
         rest[-1] = 1
         futures = []
-        for _ in range(longest + 1):
+        for left in range(longest + 1):
+            if left and slots is not None:
+                rest[~slots[-left]] = 0
             ahead = self._pull(rest)
             futures.append(ahead.transpose(1, 2, 0).reshape(-1, self._size).copy())
             rest = self._cells @ ahead.transpose(1, 0, 2)

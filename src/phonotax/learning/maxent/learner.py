@@ -1,5 +1,6 @@
 """From words to a fitted grammar: grow it, know when to stop, and fit the final weights."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,12 +10,14 @@ import numpy as np
 from phonotax.arrays import Floats, Progress
 from phonotax.learning.maxent.catalogue import Tier
 from phonotax.learning.maxent.growth import Growth
+from phonotax.learning.maxent.selection import ByAccuracy, ByGain
+from phonotax.learning.maxent.sources import Sources
 from phonotax.learning.maxent.terms import Term, Terms
 from phonotax.learning.maxent.weights import Evidence, Fit, evaluate, optimise
 from phonotax.learning.maxent.windows import Words
 
 MOST_BY_DEFAULT = 500
-WORTH_PER_WORD = 0.001  # nats that each constraint must add to a held-out word
+LEAST_SAVING = 2e-4  # the share of the held-out words' cost that each constraint must save
 _PATIENCE = 3
 _FEWEST_HELD_OUT = 10
 _FINAL_TOLERANCE = 1e-6
@@ -47,7 +50,7 @@ class Outcome:
     expected_before: dict[Term, float] = field(default_factory=dict)
     curve: list[Checkpoint] = field(default_factory=list)
     sampled: bool = False
-    crowded_out: int = 0
+    crowded: bool = False
 
 
 def learn_terms(
@@ -57,16 +60,12 @@ def learn_terms(
     rng = np.random.default_rng(plan.seed)
     split = _split(evidence.words, rng) if plan.limit is None else None
     training, held_out = split or (evidence, None)
-    growth = Growth(
-        training,
-        stated,
-        start,
-        plan.tiers,
-        find_tiers=plan.find_tiers,
-        by_accuracy=plan.by_accuracy,
-        sigma=plan.sigma,
-        rng=rng,
-    )
+    fit = optimise(stated, start, training, plan.sigma, 0.01)[0]
+    if plan.limit == 0:
+        return Outcome(*optimise(stated, fit.weights, evidence, plan.sigma, _FINAL_TOLERANCE))
+    sources = Sources(training, plan.tiers, find_tiers=plan.find_tiers)
+    criterion = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
+    growth = Growth(fit, training, sources, criterion, plan.sigma, rng)
     outcome = Outcome(growth.fit)
     try:
         if held_out is None:
@@ -82,14 +81,12 @@ def learn_terms(
         outcome.interrupted = True
     scale = evidence.total / training.total
     outcome.expected_before = {t: o.pick.expected * scale for t, o in growth.origins.items()}
-    outcome.sampled, outcome.crowded_out = growth.sampled, growth.crowded_out
+    outcome.sampled, outcome.crowded = growth.sampled, growth.crowded
     return outcome
 
 
 def _grow_to_limit(growth: Growth, limit: int | None, outcome: Outcome, progress: Progress) -> None:
     """With no limit, goes on while a constraint gains more than its description costs."""
-    if limit == 0:
-        return
     while True:
         while growth.advance(limit or MOST_BY_DEFAULT):
             outcome.fit = growth.fit
@@ -98,8 +95,8 @@ def _grow_to_limit(growth: Growth, limit: int | None, outcome: Outcome, progress
         if limit is None:
             return
         # A constraint that the exact weights leave at zero gives up its place.
-        outcome.fit = growth.polish(_FINAL_TOLERANCE)
-        if growth.learned >= limit or not growth.try_harder():
+        before, outcome.fit = growth.learned, growth.polish(_FINAL_TOLERANCE)
+        if growth.learned >= before:
             return
 
 
@@ -114,8 +111,10 @@ def _grow_while_it_generalises(
         if not growth.advance(MOST_BY_DEFAULT):
             break
         now = _checkpoint(growth, held_out)
-        if (source := growth.new_tier(before)) and _merit(now) >= _merit(last):
-            growth.retract(source, before)
+        new = growth.sources_of(growth.fit) - growth.sources_of(before)
+        if any(source.found for source in new) and _merit(now) >= _merit(last):
+            growth.fit = before
+            growth.sources.all.remove(new.pop())
             continue
         outcome.curve.append(last := now)
         progress("Learning constraints", growth.learned, None)
@@ -126,7 +125,7 @@ def _grow_while_it_generalises(
 
 def _merit(checkpoint: Checkpoint) -> float:
     """Lower is better."""
-    return (checkpoint.held_out or 0.0) + WORTH_PER_WORD * checkpoint.constraints
+    return (checkpoint.held_out or 0.0) * math.exp(LEAST_SAVING * checkpoint.constraints)
 
 
 def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
@@ -142,14 +141,14 @@ def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
 
 
 def _split(words: Words, rng: np.random.Generator) -> tuple[Evidence, Evidence] | None:
-    """Training and held-out words, unless too few. A weight of n is n words, held out one by one."""
+    """Training and held-out words, unless too few. A weight of n is n words to draw from."""
     total = words.weights.sum()
     share = 0.1 if total >= 5000 else 0.2
     if share * total < _FEWEST_HELD_OUT:
         return None
     whole = np.floor(np.minimum(words.weights, 1e15))
-    held = rng.binomial(whole.astype(np.int64), share)
-    held = held + (words.weights - whole) * (rng.random(len(words)) < share)
+    held = rng.binomial(whole.astype(np.int64), share).astype(np.float64)
+    held += (words.weights - whole) * (rng.random(len(words)) < share)
     if not held.any():
         return None
     training, held_out = (

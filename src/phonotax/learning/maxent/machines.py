@@ -27,15 +27,15 @@ class Machine:
         return cls(np.zeros((1, symbols), np.int64), np.zeros((1, symbols, 0)), np.zeros(0))
 
     @classmethod
-    def counter(cls, next_state: Ints, hits: Floats, start: int, at_start: float) -> Machine:
+    def counter(cls, next_state: Ints, hits: Bools, start: int, at_start: float) -> Machine:
         """The smallest machine that counts the same as the one given."""
         kept, next_state = _reachable(next_state, start)
-        hits = hits[kept].astype(np.float64)
-        block = _ranks(hits)
+        counts = hits[kept].astype(np.float64)
+        block = _ranks(counts)
         while (finer := _ranks(np.column_stack([block, block[next_state]]))).max() > block.max():
             block = finer
         first = np.unique(block, return_index=True)[1]
-        return cls(block[next_state[first]], hits[first, :, None], np.array([float(at_start)]))
+        return cls(block[next_state[first]], counts[first, :, None], np.array([float(at_start)]))
 
     @classmethod
     def window(cls, slots: Bools, tier: Bools) -> Machine:
@@ -44,7 +44,7 @@ class Machine:
         one, two = (state & 1).astype(bool), (state & 2).astype(bool)
         next_state = np.where(tier, slots[0] + 2 * (one & slots[1]), state)
         start = int(slots[0, -1]) + 2 * int(slots[0, -1] and slots[1, -1])
-        return cls.counter(next_state, (two & slots[2] & tier).astype(np.float64), start, 0)
+        return cls.counter(next_state, two & slots[2] & tier, start, 0)
 
     @classmethod
     def trigrams(cls, tier: Bools) -> Machine:

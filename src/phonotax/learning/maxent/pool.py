@@ -15,6 +15,7 @@ from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
 
 EXHAUSTIVE_CLASSES = 450  # complements included; the search grows with the cube of this
 _SEEDS = 150
+_REFUSALS = 20
 _RESCORED_AT_ONCE = 48
 
 
@@ -46,25 +47,35 @@ class Pool:
         windows, values = _varied(*best_windows(self._cells, simplest, wanted))
         if len(simplest) < len(classes) and len(windows):
             peaks, heights = self._climbed(windows)
-            windows, values = _varied(np.vstack([peaks, windows]), np.append(heights, values))
+            windows, values = _varied(np.vstack([peaks, windows]), np.r_[heights, values])
         self._windows, self._values = windows, values.astype(np.float64)
         self.best = float(self._values.max(initial=-np.inf))
         self._counts = np.full((2, len(windows)), np.nan, dtype=np.float32)
         self._fresh = np.zeros(len(windows), dtype=np.bool_)
 
-    def picks(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> list[Pick]:
-        """Up to `most` windows, each still worth its share of the best given the ones before it."""
-        picks: list[Pick] = []
-        while len(picks) < most and (row := self._leader()) is not None:
+    def offer(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> None:
+        """Offers windows still worth their share of the best, until `most` are accepted."""
+        accepted = refused = 0
+        while accepted < most and refused < _REFUSALS and (row := self._leader()) is not None:
+            if accepted:
+                self._polish(row)
             observed, expected = map(float, self._counts[:, row])
             first, middle, last = map(int, self._windows[row])
             weight = first_weight(observed, expected, sigma)
             pick = Pick((first, middle, last), observed, expected, self._values[row], weight)
             self._values[row] = -np.inf
-            if accept(pick):
-                picks.append(pick)
+            if pick.window not in self._wanted.taken and accept(pick):
+                accepted += 1
                 self._discount(pick)
-        return picks
+            else:
+                refused += 1
+
+    def _polish(self, row: int) -> None:
+        """Refits a window's classes to the table as it now stands."""
+        peaks, heights = self._climbed(self._windows[[row]])
+        if len(peaks) and heights[0] > self._values[row] + 1e-3:
+            self._windows[row], self._counts[:, row] = peaks[0], np.nan
+            self._rescore(np.array([row]))
 
     def _leader(self) -> int | None:
         """Values only fall, by and large, so only the highest need rescoring."""
@@ -117,12 +128,16 @@ class Pool:
         return found[new], peaks.values[new]
 
     def _margins(self, _: Ints, patterns: Ints, place: int, /) -> Sums:
-        one, other = np.delete(self._classes.columns.T[patterns], place, axis=1).swapaxes(0, 1)
-        size = one.shape[1]
-        rest = (one @ np.moveaxis(self._cells, 1 + place, -1).reshape(2, size, -1)).reshape(
-            2, -1, size, size
-        )
-        return np.asarray((other[:, None] @ rest)[:, :, 0])
+        first, middle, last = self._classes.columns.T[patterns.T]
+        size = first.shape[1]
+        if place == 0:
+            rest = last @ self._cells.reshape(2, -1, size).swapaxes(1, 2)
+        else:
+            rest = first @ self._cells.reshape(2, size, -1)
+        rest = rest.reshape(2, -1, size, size)
+        if place == WIDTH - 1:
+            return np.asarray((middle[:, None] @ rest)[:, :, 0])
+        return np.asarray((rest @ (last if place else middle)[:, :, None])[..., 0])
 
 
 def _varied(windows: Ints, values: Sums | Floats) -> tuple[Ints, Sums | Floats]:

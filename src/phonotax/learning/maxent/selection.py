@@ -1,15 +1,26 @@
 """What makes a constraint worth adding: its gain, or the rule of Hayes and Wilson (2008)."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phonotax.learning.search.bound import Triple, Wanted
 from phonotax.learning.search.climb import Sums
 from phonotax.learning.search.slots import OPEN, SlotClasses
 
 Real = TypeVar("Real", bound=np.floating)
+
+LEAST_CHARGE = 0.5
+CHARGE_SHARE = 0.005  # of the last constraint's gain
+BATCH_SHARE = 0.5  # a round adds constraints down to this share of its best,
+DROP_SHARE = 0.3  # drops those worth less than this share,
+FIT_SHARE = 0.1  # and fits the weights to within this share
+_LEAST_GAIN = 0.01
+_TIE_BREAK = 1e-3
 
 ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
 _Z = 1.96
@@ -64,11 +75,93 @@ class Accuracy:
         return np.where(slack > 1, np.float32(_ACCURATE), np.float32(-np.inf))
 
 
-def by_generality(classes: SlotClasses) -> SlotClasses:
-    """With costs that put shorter windows first, and then those that cover more n-grams."""
-    costs = 100 - np.log(np.maximum(classes.members.sum(axis=1), 1)) + 1e-3 * classes.costs
-    costs[OPEN] = 0
-    return replace(classes, costs=costs)
+class Criterion(ABC):
+    """How windows are ranked, and how that changes as a grammar grows."""
+
+    @abstractmethod
+    def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted: ...
+
+    @abstractmethod
+    def relax(self) -> bool:
+        """Lowers the standard when nothing meets it; False if it can go no lower."""
+
+    def priced(self, classes: SlotClasses) -> SlotClasses:
+        return classes
+
+    def calibrate(self, best: Callable[[], float]) -> None:  # noqa: B027
+        """Before the first pick; `best` runs a trial search."""
+
+    def picked(self, observed: float, expected: float) -> None:  # noqa: B027
+        """After each round, with the counts of its last pick."""
+
+    def tolerance(self, best: float) -> float:
+        """How near to their optimum, in nats, the weights must be before the next search."""
+        return 0.05
+
+    def worth_keeping(self, best: float) -> float:
+        """The nats that an old constraint must be worth, with a new one of value `best` at hand."""
+        return 0.0
+
+    def outweighs(self, value: float, rival: float, growth: float) -> bool:
+        """Whether a window is worth multiplying the automaton's states by `growth`."""
+        return True
+
+
+class ByGain(Criterion):
+    """The highest gain, less a charge for each nat that it takes to state the constraint.
+
+    The charge keeps pace with the gains, so that a feature which adds under 1% or so is left out
+    however large the lexicon. If `persistent`, it is waived once nothing can pay it.
+    """
+
+    def __init__(self, *, persistent: bool) -> None:
+        self._persistent, self._least, self.charge = persistent, LEAST_CHARGE, LEAST_CHARGE
+
+    def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
+        return Wanted(Gain(), self.charge, _LEAST_GAIN, BATCH_SHARE, taken, single_slots)
+
+    def relax(self) -> bool:
+        if self._persistent and self.charge == self._least:
+            self._least = _TIE_BREAK
+        self.charge, before = self._least, self.charge
+        return self.charge < before
+
+    def calibrate(self, best: Callable[[], float]) -> None:
+        self.charge = max(self._least, CHARGE_SHARE * best())
+
+    def picked(self, observed: float, expected: float) -> None:
+        last = gain(np.array([observed]), np.array([expected]))[0]
+        self.charge = max(self._least, CHARGE_SHARE * float(last))
+
+    def tolerance(self, best: float) -> float:
+        return FIT_SHARE * best
+
+    def worth_keeping(self, best: float) -> float:
+        return DROP_SHARE * best
+
+    def outweighs(self, value: float, rival: float, growth: float) -> bool:
+        return bool(value >= BATCH_SHARE * rival * growth)
+
+
+class ByAccuracy(Criterion):
+    """At each level of O/E in turn, the shortest windows first, and then the most general."""
+
+    def __init__(self) -> None:
+        self._levels = list(ACCURACY_SCHEDULE)
+
+    def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
+        # The share keeps a round to windows of one length and of similar generality.
+        return Wanted(Accuracy(self._levels[0]), 1, 0, 1 - 1.5 / _ACCURATE, taken, single_slots)
+
+    def relax(self) -> bool:
+        self._levels, before = self._levels[1:] or self._levels, self._levels
+        return len(self._levels) < len(before)
+
+    def priced(self, classes: SlotClasses) -> SlotClasses:
+        """Generality is the number of n-grams covered. Features only break ties."""
+        costs = 100 - np.log(np.maximum(classes.members.sum(axis=1), 1)) + 1e-3 * classes.costs
+        costs[OPEN] = 0
+        return replace(classes, costs=costs)
 
 
 def first_weight(observed: float, expected: float, sigma: float) -> float:

@@ -59,7 +59,7 @@ class Terms:
     def check_room(self, longest: int) -> None:
         """Refuses, before anything is allocated, a pass that would not fit in memory."""
         states = len(self.machine)
-        if 16 * self.symbols**2 * states * (longest + 2) > MAX_BYTES:
+        if not fits_in_memory(self.symbols, states, longest):
             raise TooLargeError(
                 f"Exact sums over {self.symbols - 1} segments, words of up to {longest} segments "
                 f"and {states} tier states need over {MAX_BYTES // 10**6} MB. Leave out the "
@@ -80,6 +80,11 @@ class Terms:
         counts[self._in_table] = self._boxes.sums(expectation.trigrams)
         counts[~self._in_table] = expectation.counters
         return counts
+
+
+def fits_in_memory(symbols: int, states: int, longest: int) -> bool:
+    """A pass keeps two numbers for each position and state."""
+    return 16 * symbols**2 * states * (longest + 3) <= MAX_BYTES
 
 
 def _multiply(product: Machine, machine: Machine, text: str) -> Machine:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -16,9 +17,10 @@ from phonotax.learning.search.slots import ANY, EDGE, SlotClasses
 _EXACT_SYMBOLS = 9
 _EXACT_WORK = 2e8
 _SAMPLED_SEGMENTS = 400_000
-_SIMPLEST_CLASSES = 150
+_SIMPLEST_CLASSES = 300
 _SKIP_PAIRS = 30
-_STANDING_TIERS = 30
+_STANDING_TIERS = 24
+_REFINED, _NEIGHBOURS = 3, 6
 
 
 def work(symbols: int, states: int, longest: int) -> float:
@@ -36,7 +38,7 @@ class Forecast:
 
     def __init__(self, fit: Fit, evidence: Evidence, rng: np.random.Generator) -> None:
         self._fit, self._evidence, self._rng = fit, evidence, rng
-        self.sampled = False
+        self._sampled: set[bytes] = set()
 
     def trigrams(self, tier: Bools) -> Floats:
         fit, size = self._fit, int(tier.sum())
@@ -48,8 +50,11 @@ class Forecast:
             if work(len(tier), fit.terms.machine.states_with(memory), len(counts)) <= _EXACT_WORK:
                 counters = fit.terms.chain(fit.weights, memory).expect(counts).counters
                 return counters[-(size**3) :].reshape(size, size, size)
-        self.sampled = True
+        self._sampled.add(tier.tobytes())
         return self.sample.trigrams(tier)
+
+    def is_sampled(self, tier: Bools) -> bool:
+        return tier.tobytes() in self._sampled
 
     @cached_property
     def sample(self) -> Words:
@@ -67,13 +72,13 @@ class Scout:
 
     The candidates are the vowels, the consonants, the simplest natural classes, and,
     after Gouskova and Gallagher (2020), the smallest class that holds X and Y wherever `X [] Y`
-    is rarer than expected.
+    is rarer than expected. The classes most like the best of those are tried too.
     """
 
     def __init__(self, evidence: Evidence, classes: SlotClasses, vowels: Bools) -> None:
         self._evidence = evidence
         self._classes = classes.members[ANY:][~classes.complement[ANY:]]  # the simplest first
-        self._simple = np.vstack([self._classes[:_SIMPLEST_CLASSES], classes.members[EDGE]])
+        self._simple = classes.members[EDGE:_SIMPLEST_CLASSES]
         by_vowels = np.append(vowels, False), np.append(~vowels, False)
         several = self._classes[self._classes.sum(axis=1) > 1]
         self._standing = [*by_vowels, *several[:_STANDING_TIERS]]
@@ -81,14 +86,24 @@ class Scout:
 
     def ranked(self, forecast: Forecast) -> list[tuple[float, Bools]]:
         """Tiers, edge included, with the gain that each promises; the best first."""
-        candidates = {row.tobytes(): row for row in [*self._standing, *self._suggested(forecast)]}
-        tiers = [np.append(row[:-1], True) for row in candidates.values() if row.any()]
-        gains = [(self._promise(tier, forecast), tier) for tier in tiers if not tier.all()]
-        return sorted(gains, key=lambda pair: -pair[0])
+        gains: dict[bytes, tuple[float, Bools]] = {}
+
+        def rank(candidates: Iterable[Bools]) -> list[tuple[float, Bools]]:
+            for tier in (np.append(row[:-1], True) for row in candidates if row.any()):
+                if tier.tobytes() not in gains and not tier.all():
+                    gains[tier.tobytes()] = self._promise(tier, forecast), tier
+            return sorted(gains.values(), key=lambda pair: -pair[0])
+
+        leaders = rank([*self._standing, *self._suggested(forecast)])[:_REFINED]
+        return rank(row for _, tier in leaders for row in self._nearest(tier))
+
+    def _nearest(self, tier: Bools) -> Bools:
+        likeness = (self._classes & tier).sum(axis=1) / (self._classes | tier).sum(axis=1)
+        return self._classes[np.argsort(-likeness, kind="stable")[:_NEIGHBOURS]]
 
     def _suggested(self, forecast: Forecast) -> list[Bools]:
         everything = np.ones(self._classes.shape[1], dtype=np.bool_)
-        simple = self._simple[:-1]
+        simple = self._classes[:_SIMPLEST_CLASSES]
         gains = _pair_gains(
             self._evidence.trigrams[:, :-1].sum(axis=1),
             forecast.trigrams(everything)[:, :-1].sum(axis=1),

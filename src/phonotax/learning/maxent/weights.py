@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from phonotax.arrays import Floats
+from phonotax.arrays import Bools, Floats
 from phonotax.learning.maxent.chain import Expectation
 from phonotax.learning.maxent.terms import Term, Terms
 from phonotax.learning.maxent.windows import Boxes, Words
@@ -59,7 +59,8 @@ class Evidence:
                 self._deviations[term] = self._deviation(term)
         rows = np.array([self._deviations[term][0] for term in terms.terms], dtype=np.float32)
         rows = rows.reshape(len(terms), len(self._probe))
-        return (rows @ rows.T) + np.diag([self._deviations[term][1] for term in terms.terms])
+        poisson = np.diag([self._deviations[term][1] for term in terms.terms])
+        return np.asarray(rows @ rows.T + poisson)
 
     def _deviation(self, term: Term) -> tuple[NDArray[np.float32], float]:
         """Scaled departures from each length's mean, and how much to rely on Poisson instead."""
@@ -80,7 +81,7 @@ def _thin(words: Words, size: int) -> tuple[Words, float]:
     unit = float(ends[-1]) / size
     draws = np.bincount(np.searchsorted(ends, (np.arange(size) + 0.5) * unit))
     rows = np.flatnonzero(draws)
-    return words.take(rows, draws[rows] * unit), unit
+    return words.take(rows, np.asarray(draws[rows] * unit)), unit
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,33 @@ def optimise(
         history.append((better.weights - fit.weights, better.slope - fit.slope))
         fit = better
     return fit, False
+
+
+def pruned(
+    fit: Fit, evidence: Evidence, sigma: float, optional: Bools, bar: float
+) -> tuple[Bools, Floats]:
+    """Which constraints to keep, and weights for them that make up for the others.
+
+    Optional ones go if they have no weight, or if the refitted grammar would lose under `bar` nats.
+    """
+    kept = ~optional | (fit.weights > 0)
+    rows = np.flatnonzero(kept)
+    weights, open_to_drop = fit.weights[rows], optional[rows]
+    if bar > 0 and open_to_drop.any():
+        hessian = curvature(fit, evidence.dispersion(fit.terms), sigma)
+        inverse = np.linalg.inv(hessian[rows][:, rows])
+        while open_to_drop.any():
+            # Wald's w²/2, with the exponential tail that a count has.
+            size = np.minimum(np.abs(weights), 50)
+            worth = (np.expm1(size) - size) / np.maximum(np.diag(inverse), 1e-30)
+            least = np.where(open_to_drop, worth, np.inf).argmin()
+            if worth[least] >= bar:
+                break
+            column = inverse[:, least] / inverse[least, least]
+            weights -= column * weights[least]
+            inverse -= np.outer(column, inverse[least])
+            kept[rows[least]] = open_to_drop[least] = False
+    return kept, np.maximum(weights[kept[rows]], 0)
 
 
 def _corrected(hessian: Floats, history: list[tuple[Floats, Floats]]) -> Floats:

@@ -105,7 +105,7 @@ class Boxes:
     def __init__(self, slots: Bools, dtype: type[np.floating] = np.float64) -> None:
         """`slots` is [windows, 3, symbols]."""
         self._size = size = slots.shape[2]
-        self._short = slots[:, 0].all(axis=1)
+        self._short = np.asarray(slots[:, 0].all(axis=1))
         self._long = ~self._short
         first, middle, last = slots.astype(dtype).transpose(1, 0, 2)
         self._middle, self._last = middle[self._short], last[self._short]
@@ -117,7 +117,7 @@ class Boxes:
         """For each cell, the summed weights of the windows that match it."""
         table = (self._first.T * weights[self._long]) @ self._pairs
         table += ((self._middle.T * weights[self._short]) @ self._last).ravel()
-        return table.reshape(self._size, self._size, self._size)
+        return np.asarray(table).reshape(self._size, self._size, self._size)
 
     def sums(self, table: NDArray[np.floating]) -> Floats:
         """For each window, the sum of the cells that it matches."""
