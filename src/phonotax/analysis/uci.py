@@ -54,7 +54,8 @@ def uci_scores(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tup
                 sums = np.bincount(
                     test.words, shares if positional else log(shares.clip(0)), len(words)
                 )
-                yield family + weighting + suffix, sums + PositionalModel.constant * positional
+                constant = PositionalModel.constant if positional else 0
+                yield family + weighting + suffix, (constant + sums).astype(np.float64)
 
 
 def _remark_on_rare_words(lexicon: Lexicon) -> None:
@@ -62,7 +63,7 @@ def _remark_on_rare_words(lexicon: Lexicon) -> None:
     if len(rows):
         remark(
             f"{table.name}: a frequency is below 1 in {counted(len(rows), table.unit)} "
-            f"({listing(sorted(map(table.line, rows)))}). The UCI scores weight by ln(frequency), "
+            f"({listing(sorted(map(table.line, rows.tolist())))}). The UCI scores weight by ln(frequency), "
             "so there such a word takes away from its counts; one of frequency 0 is "
             "left out."
         )

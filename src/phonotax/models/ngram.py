@@ -121,14 +121,6 @@ class NgramModel(SummedModel, LexicalModel):
         """`n` words drawn from `log_probability`, or each given its length in `lengths`."""
         return Lexicon.of_lengths(self.inventory, *draw(self._chains, n, rng, lengths))
 
-    def trigram_table(self) -> Floats | None:
-        """ln P(c | a b), with the edge last, if that says all: up to order 3, and with no tier."""
-        if self.order > 3 or len(self.tiers) > 1:
-            return None
-        shape = (len(self.inventory) + 1,) * 3
-        grams = np.indices(shape).reshape(3, -1).T[:, -self.order :]
-        return log(self.tiers[0].counts.probabilities(grams, self.smoothing)).reshape(shape)
-
     @cached_property
     def _chains(self) -> list[Chain]:
         segments, *tiers = (Chain.of(t.counts, self.smoothing, t.members) for t in self.tiers)

@@ -6,13 +6,16 @@ parts or the worst of them, over the whole word, its onset or its rhyme.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
 from phonotax.models.explanation import Part
 from phonotax.phonology.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from phonotax.phonology.patterns import Pattern
 
 Combine = Literal["cumulative", "worst"]
 Domain = Literal["word", "onset", "rhyme"]
@@ -72,6 +75,21 @@ class Parts:
             word: f"probability 0, since training never had {zeros.describe(index).name}"
             for index, word in enumerate(zeros.words.tolist())
         }
+
+
+def violations(lexicon: Lexicon, patterns: Sequence["Pattern"], weights: Floats) -> Parts:
+    """Each match of a constraint is a part, worth minus the constraint's weight."""
+
+    def matches(pattern: "Pattern", weight: float) -> Parts:
+        words, ends = pattern.ends(lexicon)
+
+        def describe(index: int) -> Part:
+            spans = pattern.spans(lexicon, words[index])
+            return Part(f"*{pattern}", -weight, [s for s in spans if s[-1:] == (ends[index],)])
+
+        return Parts(words, ends, np.full(len(words), -weight, dtype=np.float64), describe)
+
+    return Parts.joined([matches(*pair) for pair in zip(patterns, weights, strict=True)])
 
 
 def first_vowels(lexicon: Lexicon) -> Ints:

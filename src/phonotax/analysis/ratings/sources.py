@@ -1,0 +1,89 @@
+"""From the models, constraints and columns that a user names, to predictors."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from pathlib import PurePath
+from typing import Any
+
+import polars as pl
+
+from phonotax.analysis.ratings.groups import MOST_GROUPS
+from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.charts import read_chart
+from phonotax.formats.constraints import read_constraints
+from phonotax.formats.lexicons import read_lexicon
+from phonotax.formats.statements import Statements, statements_file
+from phonotax.formats.tables import TableSource
+from phonotax.models.base import Model
+from phonotax.models.predictors import ColumnPredictor, ConstraintsPredictor, ModelPredictor
+from phonotax.phonology.chart import BUILT_IN
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.transcription import transcribe
+from phonotax.table import Table
+
+
+def several(choice: Any) -> list[Any]:
+    """One name, or a sequence of them."""
+    return [choice] if isinstance(choice, str) else list(dict.fromkeys(choice or ()))
+
+
+def model_predictors(
+    models: Mapping[str, Model], combine: Sequence[Any], over: Sequence[Any]
+) -> list[ModelPredictor]:
+    """Each model, under each way of scoring."""
+    ways = list(product(combine or ["cumulative"], over or ["word"]))
+    predictors = []
+    for (name, model), way in product(models.items(), ways):
+        unusual = ", ".join(each for each in way if each not in ("cumulative", "word"))
+        predictors.append(
+            ModelPredictor(name + f" ({unusual})" * bool(unusual), model.rescored(*way))
+        )
+    return predictors
+
+
+def constraints_predictor(
+    source: Statements, inventory: Inventory, keep_weights: bool
+) -> ConstraintsPredictor:
+    file = statements_file(source, "constraints")
+    name = PurePath(file.name).stem.removeprefix("the ")
+    return ConstraintsPredictor.of(name, read_constraints(file, inventory), keep_weights)
+
+
+def column_predictor(table: Table, column: str) -> ColumnPredictor:
+    """A column is one of numbers if most of its cells look like them, so a slip is an error."""
+    name, cells = table.column(column), table.text(column)
+    cells = cells.filter(~cells.str.to_lowercase().is_in(["", "na", "n/a", "nan"]))
+    if 2 * cells.str.contains(r"^[-+−]?[\d.,]+(e[-+]?\d+|\s*%)?$").sum() >= len(cells):
+        return ColumnPredictor(name)
+    levels = cells.unique().sort()
+    if not 2 <= len(levels) <= MOST_GROUPS:
+        raise PhonotaxError(
+            f"{table.name}: the column {quoted(name)} has {len(levels):,} different values, and no "
+            f"numbers. A predictor needs numbers, or 2 to {MOST_GROUPS} categories."
+        )
+    return ColumnPredictor(name, tuple(levels))
+
+
+def shared_inventory(
+    models: Mapping[str, Model], forms: pl.Series, features: TableSource | None, constrained: bool
+) -> Inventory:
+    """The inventory that the words are read in, and handed on to each model from.
+
+    That is the one that loses least: English in ARPAbet can be had from IPA, and a word without
+    stress from one with it, but not the reverse. Constraints may need marks that no model has.
+    """
+    chart = BUILT_IN if features is None else read_chart(features, None)
+    own = transcribe(forms.to_list(), chart).lexicon.inventory
+    if features is not None:
+        return own
+    inventories = [model.inventory for model in models.values()]
+    fullest = max(inventories, key=lambda i: (not i.is_arpabet, *_prosody(i)), default=None)
+    if fullest is not None and (not constrained or _prosody(fullest) >= _prosody(own)):
+        return fullest
+    if own.is_arpabet or (fullest is not None and fullest.is_arpabet):
+        return read_lexicon("english", ignore=() if own.has_stress else ("stress",)).inventory
+    return own
+
+
+def _prosody(inventory: Inventory) -> tuple[bool, bool]:
+    return inventory.has_stress, inventory.has_tone

@@ -1,0 +1,116 @@
+"""All the statistics of one set of ratings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from phonotax.analysis.ratings.ceiling import Ceiling, ceiling
+from phonotax.analysis.ratings.correlations import correlations
+from phonotax.analysis.ratings.groups import Groups, compare_groups
+from phonotax.analysis.ratings.regression import Fit, nested
+from phonotax.analysis.ratings.scored import Scored
+from phonotax.arrays import Floats, Ints
+from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.formats.writing import Destination
+from phonotax.models.regression import RegressionModel
+from phonotax.presentable import Presentable
+from phonotax.table import Table
+
+FITTED, HELD_OUT = "(fitted)", "(cross-validated)"
+
+
+@dataclass(frozen=True, repr=False)
+class Ratings(Presentable):
+    """`items` has every item, in the order of the input. The statistics use those with no gap."""
+
+    view: ClassVar[str] = "ratings.ratings_view"
+
+    items: pl.DataFrame
+    correlations: pl.DataFrame
+    weights: pl.DataFrame
+    comparisons: pl.DataFrame
+    r: float
+    cross_validated_r: float | None
+    cross_validation: str
+    ceiling: Ceiling | None
+    groups: tuple[Groups, ...]
+    model: RegressionModel
+    # Why each item that is left out of the statistics has no prediction.
+    unscored: tuple[str, ...]
+    # For the plots: the names and the groups of the items used, and the regression on them.
+    labels: pl.Series
+    grouping: pl.DataFrame
+    fit: Fit
+
+    def save(self, path: Destination, words: bool = True) -> Path:
+        """Save the fitted combination, which scores new words as any model does."""
+        return self.model.save(path, words)
+
+
+def study(scored: Scored, grouping: Sequence[str], folds: int | str | None, seed: int) -> Ratings:
+    rated, lexicon = scored.ratings, scored.lexicon
+    terms = {term: column for block in scored.blocks.values() for term, column in block.items()}
+    fit = _fit(terms, rated)
+    numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, seed)
+    held_out = fit.held_out(numbers)
+    varying = {term: column for term, column in terms.items() if np.ptp(column)}
+    correlated = correlations(varying | {FITTED: fit.fitted, HELD_OUT: held_out}, rated, seed)
+    trials = scored.items.trials.of_items(scored.used) if scored.items.trials else None
+    groups = pl.DataFrame([lexicon.rows.text(column) for column in grouping])
+    intercept, *weights = fit.coefficients.tolist()
+    by_term = dict(zip(fit.terms, weights, strict=True))
+    return Ratings(
+        items=scored.table(
+            fitted=fit.fitted, cross_validated=held_out, residual=rated - fit.fitted
+        ),
+        correlations=correlated,
+        weights=fit.weights(),
+        comparisons=nested(scored.blocks, rated, numbers),
+        r=fit.r_squared**0.5,
+        cross_validated_r=correlated["pearson"][-1],
+        cross_validation=cross_validation,
+        ceiling=ceiling(trials, seed) if trials else None,
+        groups=tuple(compare_groups(column, fit) for column in groups),
+        model=RegressionModel(scored.inventory, scored.predictors, intercept, by_term),
+        unscored=tuple(scored.reasons.values()),
+        labels=lexicon.names,
+        grouping=groups,
+        fit=fit,
+    )
+
+
+def _fit(terms: dict[str, Floats], ratings: Floats) -> Fit:
+    fit = Fit.of(terms, ratings)
+    constant = [quoted(term) for term, column in terms.items() if not np.ptp(column)]
+    if not fit.terms:
+        raise PhonotaxError(f"No predictor varies among these items: {listing(constant)}.")
+    if fit.freedom < 1:
+        raise PhonotaxError(
+            f"{counted(len(ratings), 'item')} cannot test {counted(len(terms), 'term')} and an "
+            "intercept. Use fewer predictors, or --keep-weights to make one of the constraints."
+        )
+    if constant:
+        remark(f"The same for every item, and so left out: {listing(constant)}.")
+    if implied := [quoted(t) for t, c in terms.items() if np.ptp(c) and t not in fit.terms]:
+        remark(f"Determined by the terms before, and so given no weight: {listing(implied)}.")
+    return fit
+
+
+def _folds(folds: int | str | None, table: Table, forms: Ints, seed: int) -> tuple[Ints, str]:
+    """Each item's fold, and the scheme in words. Items of one form are held out together."""
+    if folds is None:
+        numbers, scheme = forms, "each form held out in turn"
+    elif isinstance(folds, str) and not folds.isdecimal():
+        numbers = table.text(folds).rank("dense").to_numpy()
+        scheme = f"each value of {table.column(folds)} held out in turn"
+    else:
+        shuffled = np.random.default_rng(seed).permutation(int(forms.max()) + 1)
+        numbers = shuffled[forms] % np.clip(int(folds), 1, len(shuffled))
+        scheme = f"{numbers.max() + 1} random folds"
+    if not np.ptp(numbers):
+        raise PhonotaxError("Cross-validation needs 2 folds or more, and these items make one.")
+    return numbers, scheme

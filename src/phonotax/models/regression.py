@@ -1,0 +1,83 @@
+"""A fitted combination of predictors, which scores new words on the scale of the ratings."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from phonotax.arrays import Json
+from phonotax.models.base import Columns, Model
+from phonotax.models.explanation import Explanation, Part
+from phonotax.models.predictors import (
+    ConstraintsPredictor,
+    ModelPredictor,
+    Predictor,
+    Values,
+    merged,
+    predictor_from_json,
+)
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegressionModel(Model):
+    """The score is the intercept plus each term times its weight. It holds its models whole."""
+
+    kind = "regression"
+    needs_features = False
+
+    inventory: Inventory
+    predictors: tuple[Predictor, ...]
+    intercept: float
+    weights: dict[str, float]
+
+    def measure(self, lexicon: Lexicon) -> Columns:
+        terms, reasons = self._values(lexicon)
+        score = np.full(len(lexicon), self.intercept)
+        for term, weight in self.weights.items():
+            score += weight * terms[term]
+        score[list(reasons)] = np.nan
+        notes = pl.Series([reasons.get(word) for word in range(len(lexicon))], dtype=pl.String)
+        return {"score": score, "note": notes}
+
+    def account(self, word: Lexicon) -> Explanation:
+        terms, reasons = self._values(word)
+        if reasons:
+            return Explanation(word.symbols(0), "no score", {"score": None}, [], note=reasons[0])
+        parts = [Part("intercept", self.intercept)] + [
+            Part(term, weight * value, self._spans(term, word), f"{value:.4g} × {weight:.4g}")
+            for term, weight in self.weights.items()
+            if (value := terms[term][0])
+        ]
+        score = sum(part.value for part in parts)
+        verdict = f"predicted rating {score:.2f}"
+        return Explanation(word.symbols(0), verdict, {"score": score}, parts, "contribution")
+
+    def _values(self, lexicon: Lexicon) -> Values:
+        return merged([predictor.values(lexicon) for predictor in self.predictors])
+
+    def _spans(self, term: str, word: Lexicon) -> list[tuple[int, ...]]:
+        stated = [p.sums for p in self.predictors if isinstance(p, ConstraintsPredictor)]
+        return [
+            s for sums in stated for pattern, _ in sums.get(term, ()) for s in pattern.spans(word)
+        ]
+
+    @property
+    def holds_words(self) -> bool:
+        return any(p.model.holds_words for p in self.predictors if isinstance(p, ModelPredictor))
+
+    def to_json(self, words: bool = True) -> Json:
+        return {
+            "settings": {"intercept": self.intercept, "weights": self.weights},
+            "predictors": [
+                {"source": p.source, "name": p.name, **p.to_json(words)} for p in self.predictors
+            ],
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        predictors = tuple(predictor_from_json(each, inventory) for each in saved["predictors"])
+        weights = {term: float(weight) for term, weight in saved["settings"]["weights"].items()}
+        return cls(inventory, predictors, float(saved["settings"]["intercept"]), weights)
