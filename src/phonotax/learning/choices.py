@@ -10,11 +10,10 @@ from abc import ABC, abstractmethod
 from itertools import combinations_with_replacement
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
+from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError
-
-Floats = NDArray[np.float64]
 
 
 class Choices(ABC):
@@ -88,11 +87,18 @@ class Populations(Choices):
     """Words choosing among populations: `matches` [words, constraints], `counts` [words, pops].
 
     Each match of constraint k is a violation for every population but `prefers[k]`. A default
-    preference is a column of ones.
+    preference is a column of ones. Single `precision` is twice as quick, and serves a search.
     """
 
-    def __init__(self, matches: ArrayLike, prefers: ArrayLike, counts: ArrayLike) -> None:
-        by_constraint = _finite(matches, "matches").T
+    def __init__(
+        self,
+        matches: ArrayLike,
+        prefers: ArrayLike,
+        counts: ArrayLike,
+        precision: DTypeLike = np.float64,
+    ) -> None:
+        by_constraint = _finite(matches, "matches", precision).T
+        self._precision = precision
         self.prefers = np.asarray(prefers, dtype=np.int64)
         self.counts = np.asfortranarray(_counts(counts))
         self.n_constraints = len(self.prefers)
@@ -101,12 +107,13 @@ class Populations(Choices):
 
     def harmony(self, weights: Floats) -> Floats:
         pairs = zip(self._groups, self._matches, strict=True)
-        return np.array([-weights[group] @ matches for group, matches in pairs]).T
+        rewards = [weights[group].astype(self._precision) @ matches for group, matches in pairs]
+        return -np.array(rewards, dtype=np.float64).T
 
     def tally(self, surplus: Floats) -> Floats:
         totals = np.empty(self.n_constraints)
         for population, group in enumerate(self._groups):
-            totals[group] = -(self._matches[population] @ surplus[:, population])
+            totals[group] = -(self._matches[population] @ surplus[:, population].astype(self._precision))
         return totals
 
     def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
@@ -114,10 +121,11 @@ class Populations(Choices):
         expected = probabilities * sizes
         for a, b in combinations_with_replacement(range(len(self._groups)), 2):
             if a == b:
-                scaled = self._matches[a] * np.sqrt(expected[:, a] * (1 - probabilities[:, a]))
+                spread = np.sqrt(expected[:, a] * (1 - probabilities[:, a]))
+                scaled = self._matches[a] * spread.astype(self._precision)
                 block = scaled @ scaled.T
             else:
-                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b])
+                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b]).astype(self._precision)
                 block = scaled @ self._matches[b].T
             result[np.ix_(self._groups[a], self._groups[b])] = block
             result[np.ix_(self._groups[b], self._groups[a])] = block.T
@@ -127,8 +135,8 @@ class Populations(Choices):
         return np.asarray(reduction.reduce(values, axis=1, keepdims=True))
 
 
-def _finite(values: ArrayLike, what: str) -> Floats:
-    array = np.asarray(values, dtype=np.float64)
+def _finite(values: ArrayLike, what: str, precision: DTypeLike = np.float64) -> Floats:
+    array = np.asarray(values, dtype=precision)
     if not np.isfinite(array).all():
         raise PhonotaxError(f"The {what} must be finite numbers.")
     return array

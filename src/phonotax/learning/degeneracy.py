@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phonotax.learning.choices import Choices, Floats
-
-Flags = NDArray[np.bool_]
+from phonotax.arrays import Bools, Floats
+from phonotax.learning.choices import Choices
 
 NEGLIGIBLE = 1e-7
 SUSPECT = 1e-5  # a separated candidate's fitted probability lies far below this
 
 
-def spread(choices: Choices, among: Flags | None = None) -> Floats:
+def spread(choices: Choices, among: Bools | None = None) -> Floats:
     """The covariance of violations among the chosen candidates of each set that has data."""
     present = np.ones_like(choices.counts) if among is None else among.astype(np.float64)
     number = np.maximum(choices.within(np.add, present), 1.0)
     return choices.covariance(present / number, (choices.sizes() > 0).astype(np.float64))
 
 
-def null_space(gram: Floats, columns: Flags, scale: Floats | None = None) -> Floats:
+def null_space(gram: Floats, columns: Bools, scale: Floats | None = None) -> Floats:
     """An orthonormal basis [constraints, n] of the changes to `columns` that `gram` cannot see."""
     size = np.sqrt(np.diag(gram) if scale is None else scale)[columns]
     size = np.where(size > 0, size, 1.0)
@@ -41,8 +39,8 @@ def collinear_sets(basis: Floats) -> tuple[tuple[int, ...], ...]:
 
 
 def separated(
-    choices: Choices, probabilities: Floats, gram: Floats, columns: Flags, nonnegative: bool
-) -> Flags:
+    choices: Choices, probabilities: Floats, gram: Floats, columns: Bools, nonnegative: bool
+) -> Bools:
     """The constraints among `columns` whose best weights are infinite.
 
     That is so when some change of weights harms losing candidates and helps none. A loser which
@@ -66,7 +64,7 @@ def separated(
     return np.zeros_like(columns)
 
 
-def _harms(choices: Choices, basis: Floats, suspects: Flags) -> Floats:
+def _harms(choices: Choices, basis: Floats, suspects: Bools) -> Floats:
     """How much each change of weights raises each suspect's harmony above its set's winners'."""
     harms = []
     for change in basis.T:
@@ -76,7 +74,7 @@ def _harms(choices: Choices, basis: Floats, suspects: Flags) -> Floats:
     return np.array(harms).T
 
 
-def _stuck(rows: Floats) -> Flags:
+def _stuck(rows: Floats) -> Bools:
     """Some rows that are zero for every z with rows @ z >= 0; none if all can be positive.
 
     At the least squared shortfall of rows @ z below 1, the shortfalls s >= 0 have s @ rows = 0,

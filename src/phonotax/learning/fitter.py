@@ -13,9 +13,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError
 from phonotax.learning import degeneracy
-from phonotax.learning.choices import Choices, Floats, Populations, Tableaux
+from phonotax.learning.choices import Choices, Populations, Tableaux
 from phonotax.learning.newton import Objective, descend
 
 __all__ = ["Fit", "Populations", "Prior", "Tableaux", "fit_weights", "objective"]
@@ -49,7 +50,7 @@ class Fit:
     steps: int
     slope: float
     collinear: tuple[tuple[int, ...], ...]
-    separated: degeneracy.Flags
+    separated: Bools
     probabilities: Floats = field(repr=False)
     objective: Objective = field(repr=False)
 

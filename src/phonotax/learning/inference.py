@@ -11,8 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phonotax.learning.choices import Floats
-from phonotax.learning.degeneracy import Flags
+from phonotax.arrays import Bools, Floats
 from phonotax.learning.fitter import Fit
 from phonotax.learning.newton import descend
 
@@ -67,7 +66,7 @@ def chi_squared_p(statistics: Floats) -> Floats:
     return np.array([math.erfc(math.sqrt(value / 2)) for value in statistics])
 
 
-def _collinear(fit: Fit) -> Flags:
+def _collinear(fit: Fit) -> Bools:
     members = np.zeros(len(fit.weights), dtype=np.bool_)
     members[[member for group in fit.collinear for member in group]] = True
     return members

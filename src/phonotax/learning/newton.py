@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phonotax.learning.choices import Choices, Floats
+from phonotax.arrays import Bools, Floats
+from phonotax.learning.choices import Choices
 
 MAX_STEPS = 200
 TOLERANCE = 1e-14  # nats an observation that one more step may still promise
@@ -93,7 +93,7 @@ def descend(
     return Descent(point, converged, steps, float(np.abs(gradient[movable]).max(initial=0.0)))
 
 
-def _blocked(objective: Objective, weights: Floats, direction: Floats) -> NDArray[np.bool_]:
+def _blocked(objective: Objective, weights: Floats, direction: Floats) -> Bools:
     at_floor = (weights <= objective.lower) & (direction <= 0)
     return at_floor | ((weights >= objective.upper) & (direction >= 0))
 

@@ -1,0 +1,111 @@
+"""A comparative grammar under construction, and the words that it is fitted to."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phonotax.arrays import Floats, Ints
+from phonotax.learning.fitter import Populations, Prior, objective
+from phonotax.learning.newton import descend
+
+Matches = NDArray[np.float32]
+
+# Prior precisions. The faint one only keeps a stated weight finite during the search.
+LEARNED_PRECISION, STATED_PRECISION = 1 / 9, 1e-3
+
+
+class Candidate(NamedTuple):
+    """A pattern, as the classes in one frame's slots, and the population that it bears on."""
+
+    cost: float
+    frame: int
+    classes: tuple[int, ...]
+    population: int
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """Weights for the default preferences and stated constraints, and then for the `learned`.
+
+    `matches` is [constraints, words]. A negative weight disfavours its population. Each weight
+    is taxed by its entry in `penalties`, for each unit of its size. Held-out words have no `counts`.
+    """
+
+    counts: Floats
+    matches: Matches
+    populations: Ints
+    weights: Floats
+    penalties: Floats
+    learned: tuple[Candidate, ...] = ()
+
+    @property
+    def fixed(self) -> int:
+        return len(self.weights) - len(self.learned)
+
+    @property
+    def precisions(self) -> Floats:
+        return np.repeat([STATED_PRECISION, LEARNED_PRECISION], [self.fixed, len(self.learned)])
+
+    @cached_property
+    def choices(self) -> Populations:
+        return Populations(self.matches.T, self.populations, self.counts, np.float32)
+
+    @cached_property
+    def log_probabilities(self) -> Floats:
+        return self.choices.log_probabilities(self.weights)
+
+    def loss(self, counts: Floats) -> float:
+        return -float((counts * self.log_probabilities).sum())
+
+    @property
+    def penalised_loss(self) -> float:
+        tax = self.penalties @ np.abs(self.weights) + self.precisions @ self.weights**2 / 2
+        return self.loss(self.counts) + float(tax)
+
+    def quadratic(self) -> tuple[Floats, Floats]:
+        """The curvature and pull of `pull @ w - w @ curvature @ w / 2`, the log posterior near here."""
+        probabilities, sizes = np.exp(self.log_probabilities), self.choices.sizes()
+        information = self.choices.covariance(probabilities, sizes)
+        slope = -self.choices.tally(self.counts - sizes * probabilities)
+        return information + np.diag(self.precisions), slope + information @ self.weights
+
+    def extended(self, candidates: list[Candidate], matches: Matches) -> Self:
+        """With more constraints, all of weight zero."""
+        zeros = np.zeros(len(candidates))
+        return replace(
+            self,
+            matches=np.vstack([self.matches, matches]),
+            populations=np.array([*self.populations, *(c.population for c in candidates)]),
+            weights=np.r_[self.weights, zeros],
+            penalties=np.r_[self.penalties, zeros],
+            learned=(*self.learned, *candidates),
+        )
+
+    def weighted(self, weights: Floats) -> Self:
+        """With these weights, and without the learned constraints whose weight is zero."""
+        kept = np.flatnonzero((weights != 0) | (np.arange(len(weights)) < self.fixed))
+        return replace(
+            self,
+            matches=self.matches[kept],
+            populations=self.populations[kept],
+            weights=weights[kept],
+            penalties=self.penalties[kept],
+            learned=tuple(self.learned[row - self.fixed] for row in kept[self.fixed :]),
+        )
+
+    def refitted(self) -> Self:
+        """The best weights of the present signs.
+
+        On one side of zero, a tax on a weight is the same as moving its prior's mean across zero.
+        """
+        signs = np.sign(self.weights) * (np.arange(len(self.weights)) >= self.fixed)
+        prior = Prior(-signs * self.penalties / self.precisions, self.precisions**-0.5)
+        one_sided = replace(
+            objective(self.choices, prior),
+            lower=np.where(signs > 0, 0, -np.inf),
+            upper=np.where(signs < 0, 0, np.inf),
+        )
+        return self.weighted(descend(one_sided, self.weights, tolerance=1e-5).end.weights)
