@@ -2,7 +2,7 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
-.PHONY: demo test lint bundle
+.PHONY: demo test test-install test-oldest lint bundle
 
 demo: .venv/installed
 	$(BIN)/phonotax compare english-latinate -o latinate.json --report latinate.html
@@ -10,6 +10,16 @@ demo: .venv/installed
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q -n auto
+
+# Builds a wheel, and installs it and the last commit into fresh environments.
+test-install: .venv/installed-test
+	$(BIN)/python -m pytest -q -m install
+
+# The tests again, on the oldest release of each dependency that pyproject.toml allows.
+test-oldest: .venv/installed-test
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e ".[test,cluster]"
+	$(subst .venv,.venv/oldest,$(BIN))/python -m pytest -q -n auto
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

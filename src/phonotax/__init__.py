@@ -9,10 +9,18 @@ from typing import TYPE_CHECKING, Any
 from phonotax.errors import PhonotaxError, PhonotaxWarning
 
 if TYPE_CHECKING:
+    from phonotax.analysis.batches import batch
+    from phonotax.analysis.checking import check
     from phonotax.analysis.comparing import compare
+    from phonotax.analysis.cooccurrence import observed_expected
+    from phonotax.analysis.generation import design, generate
+    from phonotax.analysis.measures import measures
+    from phonotax.analysis.ratings import ratings
     from phonotax.analysis.scoring import explain, score
     from phonotax.analysis.searching import search
+    from phonotax.analysis.tableaux import tableau
     from phonotax.formats.lexicons import read_lexicon
+    from phonotax.models.exchange import export_grammar, import_grammar
     from phonotax.models.kinds import learn, load
     from phonotax.report.html import write_report
 
@@ -20,13 +28,23 @@ __version__ = "0.1.0"
 __all__ = [
     "PhonotaxError",
     "PhonotaxWarning",
+    "batch",
+    "check",
     "compare",
+    "design",
     "explain",
+    "export_grammar",
+    "generate",
+    "import_grammar",
     "learn",
     "load",
+    "measures",
+    "observed_expected",
+    "ratings",
     "read_lexicon",
     "score",
     "search",
+    "tableau",
     "write_report",
 ]
 

@@ -113,7 +113,10 @@ def _delimited(name: str, text: str) -> Grid:
 
 def _dialect(name: str, text: str) -> tuple[str, bool]:
     """The separator, and whether cells may be in double quotes."""
-    present = [mark for mark in _SEPARATORS if mark in text]
+    # Commas and semicolons are common inside cells, but a tab in most lines can only separate.
+    opening = text[:20_000].split("\n")
+    tabbed = 2 * sum("\t" in line.strip() for line in opening) > len(opening)
+    present = ["\t"] if tabbed else [mark for mark in _SEPARATORS if mark in text]
     if len(present) < 2 and '"' not in text:
         return (present or ["\t"])[0], False
     import clevercsv

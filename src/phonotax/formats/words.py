@@ -95,8 +95,7 @@ def read_words(
 
 @cache
 def _not_in_chart(symbol: str, inventory: Inventory) -> str:
-    nearest = quoted(inventory.nearest(symbol))
-    return f"{quoted(symbol)} is not in {inventory.chart.name} (the nearest symbol is {nearest})"
+    return f"{quoted(symbol)} is not in {inventory.chart.name}. {inventory.nearest(symbol)[:-1]}"
 
 
 def _look_up(

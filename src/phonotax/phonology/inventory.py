@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phonotax.arrays import Bools, Json
+from phonotax.errors import quoted
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic, standard_name
-from phonotax.phonology.english import ARPABET, FROM_IPA, is_arpabet
+from phonotax.phonology.english import FROM_IPA, is_arpabet
 from phonotax.phonology.symbols import key, prosody
 
 
@@ -85,16 +86,16 @@ class Inventory:
         return np.zeros(len(self), np.int8) if column is None else self._matrix[:, column]
 
     def nearest(self, symbol: str) -> str:
-        """The known symbol that looks or sounds most like an unknown one."""
-        known = self.segments if not self.chart.built_in else self.described or tuple(ARPABET)
+        """A sentence that offers the known symbol which sounds or looks most like an unknown one."""
+        known = self.described or self.segments
         if sound := BUILT_IN.values(symbol):
             alike = {s: len(sound.items() & (BUILT_IN.values(s) or {}).items()) for s in known}
             if max(alike.values()):
-                return max(alike, key=alike.__getitem__)
-        names = {key(each).casefold(): each for each in known if each in self.chart.rows} or {
-            each.casefold(): each for each in known
-        }
-        return names[get_close_matches(key(symbol).casefold(), names, n=1, cutoff=0)[0]]
+                return f"The nearest known symbol is {quoted(max(alike, key=alike.__getitem__))}."
+        names = {key(each).casefold(): each for each in known if each != symbol}
+        if close := get_close_matches(key(symbol).casefold(), names, n=1, cutoff=0.1):
+            return f"The nearest known symbol is {quoted(names[close[0]])}."
+        return "No known symbol is like it."
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -160,7 +160,7 @@ class Lexicon:
             f"{self.rows.place(users[0])}: {quoted(symbol)}{points} in "
             f"{quoted(self.forms[int(users[0])])} is not in {self.inventory.chart.name} "
             f"({counted(len(users), 'word')} with it). "
-            f"The nearest known symbol is {quoted(self.inventory.nearest(symbol))}."
+            f"{self.inventory.nearest(symbol)}"
         )
 
     def to_json(self) -> Json:

@@ -84,9 +84,22 @@ class Document:
     data: Callable[[], Json | pl.DataFrame]
 
     def json(self) -> str:
-        text = json.dumps(self.data(), ensure_ascii=False, default=json_ready)
-        finite = json.loads(text, parse_constant=lambda _: None)
-        return json.dumps(finite, ensure_ascii=False, indent=1) + "\n"
+        return _json_text(self.data()) + "\n"
+
+
+def _json_text(value: Any, indent: str = "") -> str:
+    """One line for each entry of a mapping and each row of a table. NaN and infinity are null."""
+    inner = f"{indent} "
+    if isinstance(value, pl.DataFrame) and value.height:
+        rows = value.write_ndjson().rstrip("\n").replace("\n", f",\n{inner}")
+        return f"[\n{inner}{rows}\n{indent}]"
+    if isinstance(value, Mapping) and value:
+        entries = (
+            f"{_json_text(str(key))}: {_json_text(each, inner)}" for key, each in value.items()
+        )
+        return f"{{\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}}}"
+    finite = json.loads(json.dumps(value, default=json_ready), parse_constant=lambda _: None)
+    return json.dumps(finite, ensure_ascii=False)
 
 
 Showable = Document | Presentable | pl.DataFrame

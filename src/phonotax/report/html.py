@@ -20,7 +20,7 @@ def stylesheet() -> str:
 
 def fragment(result: Showable, most_rows: int = MOST_ROWS) -> Markup:
     """The blocks of a result, for a page that has the stylesheet and the class `phonotax`."""
-    template = _environment().get_template("blocks.html")
+    template = environment().get_template("blocks.html")
     return Markup(template.render(blocks=document(result).blocks(), most_rows=most_rows))
 
 
@@ -28,7 +28,7 @@ def report_page(result: Showable, command: str = "") -> str:
     """A page that needs no other file and no network."""
     shown = document(result)
     return (
-        _environment()
+        environment()
         .get_template("report.html")
         .render(
             title=shown.title,
@@ -58,7 +58,7 @@ def _picture(plot: Plot) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

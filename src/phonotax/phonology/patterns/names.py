@@ -110,7 +110,7 @@ class Resolver:
             return suggestion(
                 composed(text), [*self.classes, "syllables", *self.inventory.segments]
             )
-        return f"The nearest segment is {quoted(self.inventory.nearest(text))}."
+        return self.inventory.nearest(text)
 
     def _check_feature(self, feature: str, column: int) -> None:
         chart = self.inventory.chart
