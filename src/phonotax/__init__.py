@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.version import __version__
 
 if TYPE_CHECKING:
     from phonotax.analysis.batches import batch
@@ -24,10 +25,10 @@ if TYPE_CHECKING:
     from phonotax.models.kinds import learn, load
     from phonotax.report.html import write_report
 
-__version__ = "0.1.0"
 __all__ = [
     "PhonotaxError",
     "PhonotaxWarning",
+    "__version__",
     "batch",
     "check",
     "compare",

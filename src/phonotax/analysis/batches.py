@@ -12,7 +12,6 @@ from typing import Any, Literal
 
 import polars as pl
 
-from phonotax import __version__
 from phonotax.analysis.comparing import compare
 from phonotax.analysis.jobs import finished_jobs
 from phonotax.arrays import Json, Progress
@@ -23,6 +22,7 @@ from phonotax.formats.sources import File, Upload, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.formats.writing import Destination, make_folder, write_file, write_table
 from phonotax.models.kinds import learn
+from phonotax.version import __version__
 
 _VERBS: dict[str, Any] = {"learn": learn, "compare": compare}
 # Settings that name a file, with the kind of bundled thing that they may name instead.
@@ -85,12 +85,8 @@ def batch(
     outcomes: list[Json] = []
     waiting: list[tuple[_Run, Json]] = []
     for each in asked:
-        outcomes.append(
-            outcome := {
-                name: str(getattr(v, "name", v) if isinstance(v, Upload) else v)
-                for name, v in each.items()
-            }
-        )
+        outcome: Json = {n: v.name if isinstance(v, Upload) else str(v) for n, v in each.items()}
+        outcomes.append(outcome)
         try:
             run = _Run(verb, {name: _resolved(name, value) for name, value in each.items()}, words)
         except PhonotaxError as error:

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from phonotax import __version__
 from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.version import __version__
 
 if TYPE_CHECKING:
     from cyclopts import App

@@ -67,9 +67,8 @@ def _check(reading: Reading) -> None:
         raise PhonotaxError(f"There is no option {listing(unknown)} here.")
     if reading.get("distinct", "rows") not in ("rows", "entries", "forms"):
         raise PhonotaxError('distinct must be "rows", "entries" or "forms".')
-    if isinstance(ignored := reading.get("ignore", ()), str):
-        reading["ignore"] = ignored = (ignored,)  # type: ignore[assignment]
-    if set(ignored) - {"stress", "tone"}:
+    ignored = reading.get("ignore", ())
+    if set([ignored] if isinstance(ignored, str) else ignored) - {"stress", "tone"}:
         raise PhonotaxError('ignore takes "stress", "tone" or both.')
 
 

@@ -43,7 +43,7 @@ class Predictions:
 
     def worst(self, number: int = 20) -> pl.DataFrame:
         """The words that the grammar fits worst."""
-        counted = self.table.filter(self.words.counts.any(axis=1)).unique(maintain_order=True)
+        counted = self.table.filter(self.words.counts.sum(axis=1) > 0).unique(maintain_order=True)
         return counted.sort("error", "form", "word", descending=[True, False, False]).head(number)
 
 

@@ -103,7 +103,7 @@ class ComparativeGrammar(Classifier):
             "constraint": [*(part.name for part in parts), "harmony", "probability"],
             "weight": [*self.weights[met].tolist(), None, None],
         }
-        values = {}
+        values: Json = {}
         for name, row, harmony, p in zip(
             self.populations, violations, harmonies, probabilities, strict=True
         ):

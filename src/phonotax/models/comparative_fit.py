@@ -44,7 +44,8 @@ class Recipe:
                 columns, learned = specific, [*learned, self._column(DEFAULT, words)]
             columns, fit = _fitted([*columns, *learned], words)
         preferences = tuple(column.constraint for column in columns)
-        evidence, cautions = [Evidence(column.learned) for column in columns], []
+        evidence = [Evidence(column.learned) for column in columns]
+        cautions: list[str] = []
         if tests:
             matches = np.array([column.matches for column in columns]).T
             evidence, cautions = weigh_evidence(preferences, evidence, matches, words, fit)

@@ -122,7 +122,8 @@ class Lexicon:
     def merged(self) -> Self:
         """One word for each distinct form, in sorted order, with the weights of its rows summed."""
         _, first = np.unique(self.form_numbers, return_index=True)
-        return replace(self.take(first), weights=np.bincount(self.form_numbers, self.weights))
+        summed = np.bincount(self.form_numbers, self.weights).astype(np.float64)
+        return replace(self.take(first), weights=summed)
 
     def padded(self, before: int = 1, after: int = 1) -> tuple[Ints, Ints]:
         """Segments and offsets with word edges, numbered `len(inventory)`, around every word."""

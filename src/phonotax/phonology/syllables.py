@@ -52,6 +52,6 @@ def syllable_roles(lexicon: Lexicon) -> tuple[Ints, Ints]:
     starts = syllable_starts(lexicon)
     syllables = np.cumsum(starts) - 1
     nuclear = lexicon.inventory.vowels[lexicon.segments]
-    earlier = np.cumsum(nuclear) - nuclear
-    after_nucleus = earlier > earlier[starts][syllables]
+    earlier: Ints = np.cumsum(nuclear) - nuclear
+    after_nucleus: Bools = earlier > earlier[starts][syllables]
     return syllables, np.where(nuclear, NUCLEUS, np.where(after_nucleus, CODA, ONSET))

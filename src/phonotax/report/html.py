@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from phonotax import __version__
 from phonotax.formats.writing import Destination, write_file
 from phonotax.report.document import Plot, Showable, cell_texts, document
+from phonotax.version import __version__
 
 TEMPLATES = Path(__file__).parent / "templates"
 MOST_ROWS = 2_000
