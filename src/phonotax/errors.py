@@ -10,6 +10,10 @@ class PhonotaxError(ValueError):
     """Bad input. The message names the place, the value and what to do."""
 
 
+class MissingColumn(PhonotaxError):
+    """A table lacks a column that is needed."""
+
+
 class PhonotaxWarning(UserWarning):
     """A remark on how input was read, or on a result."""
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats, Ints
-from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
+from phonotax.errors import MissingColumn, PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.numerals import NumeralError, read_numbers
 from phonotax.phonology.symbols import decomposed
 
@@ -63,7 +63,7 @@ class Table:
         found = self.find(name)
         if found is None:
             advice = suggestion(name, self.frame.columns or ["form"])
-            raise PhonotaxError(f"{self.name} has no column {quoted(name)}. {advice}")
+            raise MissingColumn(f"{self.name} has no column {quoted(name)}. {advice}")
         return found
 
     def text(self, name: str) -> pl.Series:

@@ -2,13 +2,16 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any
 
+import polars as pl
+
 from phonotax import limits
 from phonotax.arrays import Json, Progress
-from phonotax.errors import PhonotaxError, quoted, suggestion
+from phonotax.errors import MissingColumn, PhonotaxError, quoted, suggestion
 from phonotax.formats.java_grammars import java_layout, read_projections
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.model_files import read_model_file
@@ -32,7 +35,7 @@ LEARNED = {
     "gnm": "gnm.GeneralizedNeighborhoodModel",
     "wordlikeness": "wordlikeness.WordlikenessModel",
 }
-_ALL = LEARNED | {
+KINDS = LEARNED | {
     "comparative": "comparative.ComparativeGrammar",
     "compared-absolute": "compared_absolute.ComparedAbsolute",
     "rescored": "summed.Rescored",
@@ -40,7 +43,7 @@ _ALL = LEARNED | {
 }
 
 
-def model_class(kind: str, among: dict[str, str] = _ALL) -> Any:
+def model_class(kind: str, among: dict[str, str] = KINDS) -> Any:
     if kind not in among:
         raise PhonotaxError(f"There is no kind of model {quoted(kind)}. {suggestion(kind, among)}")
     module, name = among[kind].rsplit(".", 1)
@@ -100,12 +103,23 @@ def load(source: ModelSource) -> Any:
         from phonotax.models.exchange import import_grammar
 
         return import_grammar(source)
-    return read_model_file(file, model_from_json)
+    return read_model_file(file, _tried)
 
 
 @cache
 def _bundled(name: str) -> Model:
     return read_model_file(read_file(name, "models"), model_from_json)
+
+
+def _tried(saved: Json) -> Model:
+    """A model that has scored every segment once, so that damage shows now, under its file's name."""
+    model = model_from_json(saved)
+    segments = range(len(model.inventory))
+    trial = Lexicon.of(model.inventory, [segments[start : start + 4] for start in segments[::4]])
+    # A constraint that reads a column cannot be tried without the user's words.
+    with suppress(MissingColumn):
+        pl.DataFrame(dict(model.measure(trial)))
+    return model
 
 
 def model_from_json(saved: Json) -> Model:

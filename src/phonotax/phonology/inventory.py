@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from phonotax import limits
 from phonotax.arrays import Bools, Json
 from phonotax.errors import quoted
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic, standard_name
@@ -183,6 +184,10 @@ class Inventory:
         segments, built_in = tuple(saved["segments"]), saved["built_in_features"]
         name = BUILT_IN.name if built_in else "the model's chart"
         chart = Chart(tuple(saved["features"]), dict(saved["chart"]), name, built_in)
+        if not all(isinstance(each, str) and each for each in (*segments, *chart.features)):
+            raise ValueError("a segment or a feature has no name")
+        if not 0 < len(set(segments)) == len(segments) <= limits.INVENTORY:
+            raise ValueError("its segments are repeated, missing or too many")
         if any(len(row) != len(chart.features) or row.strip("+-0") for row in chart.rows.values()):
             raise ValueError("a row of the chart does not fit its features")
         onsets = tuple(tuple(map(segments.index, onset.split())) for onset in saved["onsets"])

@@ -175,7 +175,9 @@ class Lexicon:
 
     @classmethod
     def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        words = pl.Series(saved["forms"], dtype=pl.String).str.split(" ")
+        words = pl.Series(list(saved["forms"]), dtype=pl.String).str.split(" ")
+        if words.has_nulls() or not len(words):
+            raise ValueError("a training word is missing")
         segments = words.explode().cast(pl.Enum(inventory.segments)).to_physical()
         lexicon = cls.of_lengths(inventory, segments.to_numpy(), words.list.len().to_numpy())
         if saved["weights"] is None:
