@@ -8,6 +8,9 @@ import sys
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 STATIC = Path(__file__).parents[1] / "src" / "phonotax" / "web" / "static"
@@ -20,6 +23,22 @@ NAMES = {1: "Phonotax IPA", 3: "Phonotax IPA", 4: "Phonotax IPA", 6: "PhonotaxIP
 COPYRIGHT, STYLE, LICENCE = 0, 2, 13
 
 
+def _balance_signs(font: TTFont) -> None:
+    """In [^+voice,-nasal] the signs carry the meaning, and a text face makes them unequal."""
+    names, em = font.getBestCmap(), font["head"].unitsPerEm
+    # How much to widen and heighten each, and how far to raise it, in ems.
+    changes = {"-": (1.45, 1, 0), "^": (1.25, 1.9, -0.62)} | dict.fromkeys("+<=>", (1, 1, 0))
+    for sign, (wider, taller, rise) in changes.items():
+        name = names[ord(sign)]
+        pen = TTGlyphPen(None)
+        drawn = DecomposingRecordingPen(font.getGlyphSet())
+        font.getGlyphSet()[name].draw(drawn)
+        old, margin = font["glyf"][name], round(0.045 * em)
+        drawn.replay(TransformPen(pen, (wider, 0, 0, taller, margin - wider * old.xMin, rise * em)))
+        font["glyf"][name] = pen.glyph()
+        font["hmtx"][name] = (round(wider * (old.xMax - old.xMin)) + 2 * margin, margin)
+
+
 def main(original: str) -> None:
     font = TTFont(original, recalcTimestamp=False)
     notice = "\n\n".join(font["name"].getDebugName(each) for each in (COPYRIGHT, LICENCE))
@@ -27,11 +46,12 @@ def main(original: str) -> None:
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=subset.parse_unicodes(CHARACTERS))
     cutter.subset(font)
+    _balance_signs(font)
     for record in font["name"].names:
         record.string = NAMES.get(record.nameID, record.string)
     font.flavor = "woff2"
     font.save(STATIC / "ipa.woff2")
-    preface = "ipa.woff2 is a renamed subset of the font Charis SIL, whose notice follows.\n\n"
+    preface = "ipa.woff2 is a renamed and altered subset of the font Charis SIL, whose notice follows.\n\n"
     lines = (preface + notice).splitlines()
     (STATIC / "LICENSE-font.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 

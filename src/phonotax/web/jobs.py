@@ -88,10 +88,11 @@ class Workers:
             if job.outcome:
                 return
             job.progress = ("Working", 0, None)
+            self._idle = [worker for worker in self._idle if worker.process.is_alive()]
             worker = self._busy[job] = self._idle.pop() if self._idle else _Worker()
         outcome = worker.do(job)
         with self._lock:
-            if self._busy.pop(job, None) and outcome is not _LOST:
+            if self._busy.pop(job, None):
                 self._idle.append(worker)
             job.end(outcome)
 

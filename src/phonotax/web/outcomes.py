@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
+from markupsafe import escape
 
 from phonotax.arrays import Progress
 from phonotax.errors import PhonotaxError, PhonotaxWarning
@@ -15,7 +16,7 @@ from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.formats.writing import as_excel, as_tsv
 from phonotax.models.base import Model
-from phonotax.report.document import Document, Drawn, Listing, document
+from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, document
 from phonotax.report.editing import constraints_text
 from phonotax.report.html import fragment, report_page
 from phonotax.web.calls import Call
@@ -54,8 +55,9 @@ class Outcome:
         if ending == "tsv":
             return as_tsv(self.table).encode()
         if ending == "html":
-            drawn = Drawn(terminal=str, html=lambda: self.html)
-            shown = Document(self.title, lambda: [drawn], self.table, dict)
+            blocks: list[Block] = [Paragraph(each, caution=True) for each in self.remarks]
+            blocks.append(Drawn(terminal=str, html=lambda: self.html))
+            shown = Document(self.title, lambda: blocks, self.table, dict)
             return report_page(shown, command).encode()
         return self.model.content if self.model else self.latex.encode()
 
@@ -69,7 +71,7 @@ def outcome_of(call: Call, progress: Progress | None = None) -> Outcome:
             outcome = Outcome(error=str(error))
         except MemoryError:
             outcome = Outcome(error="This needs more memory than there is. Use fewer words.")
-    return replace(outcome, remarks=remarks)
+    return replace(outcome, remarks=[each for each in remarks if escape(each) not in outcome.html])
 
 
 @contextmanager
@@ -95,6 +97,8 @@ def _presented(result: Any, call: Call) -> Outcome:
         from phonotax.report.tableau_latex import as_latex
 
         return replace(outcome, latex=as_latex(result))
+    if call.verb == "ratings":
+        tables["Every item"], result = result.items, result.model
     return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
 
 

@@ -9,7 +9,8 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
 from starlette.datastructures import QueryParams
 
-from phonotax import __version__, limits
+from phonotax import limits
+from phonotax.version import __version__
 from phonotax.web.fields import TYPED
 from phonotax.web.forms import Task
 from phonotax.web.guard import TOO_LARGE

@@ -45,8 +45,8 @@ class Run:
 
     @property
     def title(self) -> str:
-        result = self.job.result
-        return result.title if result else " ".join(self.job.call.arguments[:2])
+        call, result = self.job.call, self.job.result
+        return call.output or (result.title if result else f"phonotax {call.verb}")
 
 
 class Workspace:

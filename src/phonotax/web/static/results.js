@@ -5,7 +5,7 @@ export function prepareResult(result) {
   const shown = result.querySelector("#document");
   if (result.querySelector("#progress")) watch(result);
   if (shown) {
-    shown.querySelectorAll("table:not(.marked)").forEach(makeSortable);
+    shown.querySelectorAll("table.rows").forEach(makeSortable);
     linkPatterns(shown);
   }
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") return;
@@ -34,7 +34,7 @@ async function watch(result) {
 }
 
 function makeSortable(table) {
-  if (!table.tHead || table.tBodies[0].rows.length < 4 || table.querySelector("[rowspan], [colspan]")) return;
+  if (table.tBodies[0].rows.length < 3) return;
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     const button = asButton(heading, "sort");

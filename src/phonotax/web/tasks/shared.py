@@ -7,7 +7,6 @@ from phonotax.web.fields import Menu, Number, SavedModel, Text, WordList
 LEXICON = WordList(
     "lexicon",
     "Word list",
-    "Those that you add appear here.",
     option=POSITIONAL,
     default="english",
     required=True,

@@ -64,7 +64,7 @@ GENERATE = Task(
 )
 DESIGN = Task(
     "design",
-    "Design an experiment",
+    "Design stimuli",
     "Make pairs that differ in one constraint, or sets of four: neither of two, either, and both.",
     "Design",
     (

@@ -8,14 +8,14 @@ from phonotax.web.fields import TYPED, Assignments, File, Flag, Menu, Number, Te
 from phonotax.web.forms import Task
 from phonotax.web.tasks.shared import FILE_OPTIONS, LEXICON, SEED
 
-# Made up: a coda is kept three times in four, and a cluster is mostly simplified.
+# Made up: a final cluster is mostly simplified, and sometimes broken by a vowel.
 _TABLEAUX = """\
-input\tcandidate\tfrequency\tNoCoda\t*Complex\tMax
-pat\tpat\t30\t1\t0\t0
-\tpa\t10\t0\t0\t1
-pant\tpant\t4\t1\t1\t0
-\tpan\t27\t1\t0\t1
-\tpa\t9\t0\t0\t2
+input\tcandidate\tfrequency\t*Complex\tMax\tDep
+pat\tpat\t38\t0\t0\t0
+\tpa\t2\t0\t1\t0
+pant\tpant\t4\t1\t0\t0
+\tpan\t27\t0\t1\t0
+\tpanit\t9\t0\t0\t1
 """
 _PATTERNS = File(
     "rows",
@@ -39,7 +39,7 @@ SEARCH = Task(
     ),
     examples=(
         ("# s [+nasal]", {"pattern": "# s [+nasal]", "lexicon": "english-latinate"}),
-        ("Four final consonants", {"pattern": "C C C C #"}),
+        ("Three final consonants", {"pattern": "C C C #"}),
     ),
 )
 OBSERVED_EXPECTED = Task(
@@ -49,6 +49,7 @@ OBSERVED_EXPECTED = Task(
     "Count",
     (
         LEXICON,
+        Text("tier", "Tier", "With C, pairs of successive consonants are counted.", ipa=True),
         _PATTERNS,
         replace(
             _PATTERNS,
@@ -57,7 +58,6 @@ OBSERVED_EXPECTED = Task(
             hint="By default, codas.",
             typed_as="columns.txt",
         ),
-        Text("tier", "Neighbours on a tier", "Such as C. Rows are then classes.", ipa=True),
         Menu(
             "among",
             "Reckon chance among",
@@ -102,9 +102,17 @@ TABLEAU = Task(
             },
         ),
         Assignments(
-            "weights", "Your weights", "With none, they are learned.", example="Max=2, NoCoda=1"
+            "weights",
+            "Your weights",
+            "With none, they are learned.",
+            example="*Complex=5, Max=3, Dep=4",
         ),
-        Text("ranking", "Your ranking", example="Max >> NoCoda", when=("theory", "ot", "all")),
+        Text(
+            "ranking",
+            "Your ranking",
+            example="*Complex >> Dep >> Max",
+            when=("theory", "ot", "all"),
+        ),
         File("constraints", "Patterns to count", typed_as="constraints.txt", ipa=True, more=True),
         File("predict", "Other tableaux to predict", more=True),
         Number("sigma", "Width of a Gaussian prior", whole=False, more=True),
@@ -113,5 +121,5 @@ TABLEAU = Task(
         SEED,
         *FILE_OPTIONS,
     ),
-    examples=(("Codas and clusters", {"source": TYPED, "source.text": _TABLEAUX}),),
+    examples=(("A final cluster", {"source": TYPED, "source.text": _TABLEAUX}),),
 )

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from phonotax.analysis import measures
 from phonotax.web.calls import POSITIONAL
-from phonotax.web.fields import TYPED, Menu, Text, Words
+from phonotax.web.fields import TYPED, File, Flag, Menu, Text, Words
 from phonotax.web.forms import Task
-from phonotax.web.tasks.shared import FILE_OPTIONS, FORM, LEXICON, MODEL, NOTATION, READ_AS
+from phonotax.web.tasks.shared import FILE_OPTIONS, FORM, LEXICON, MODEL, NOTATION, READ_AS, SEED
 
 _WORDS = Words(
     "words",
@@ -28,6 +28,10 @@ _PARTS = (
     ),
 )
 _NONCE_WORDS = {"words.text": "blɪk\nbwɪk\nbnɪk\nbdɪk\nlbɪk"}
+_MADE_UP_RATINGS = (
+    "form,rating blɪk,5.8 stɪn,5.9 ɡɹɛl,5.6 fɹæp,5.7 plʌŋ,4.9 snɔɪk,4.1 θwæk,4.3 ʃlʌm,3.9 bwɪk,3.1 "
+    "sfɪn,3.6 vlæk,3.4 pwʌdz,2.6 bnɪk,2.3 dlɛp,2.5 fnɑs,2.4 bzæk,1.8 lbɪk,1.3 ɹtʌf,1.4"
+).replace(" ", "\n")
 
 EXPLAIN = Task(
     "explain",
@@ -55,7 +59,7 @@ SCORE = Task(
 )
 MEASURES = Task(
     "measures",
-    "Measure wordlikeness",
+    "Get measures",
     "Get neighbours, n-gram probabilities and the other standard measures in one table.",
     "Measure",
     (
@@ -76,4 +80,45 @@ MEASURES = Task(
         *_READING,
     ),
     examples=(("From blick to lbick", _NONCE_WORDS),),
+)
+RATINGS = Task(
+    "ratings",
+    "Fit ratings",
+    "Find which models and constraints explain what speakers thought of your words.",
+    "Fit",
+    (
+        File(
+            "source",
+            "Ratings",
+            "A row for each word, or for each trial.",
+            option=POSITIONAL,
+            typed_as="ratings.txt",
+            required=True,
+            ipa=True,
+        ),
+        Text("rating", "Column of ratings", example="found by its name", column_of="source"),
+        replace(MODEL, label="Models", several=True, required=False),
+        File(
+            "constraints",
+            "Constraints",
+            "Each is one more predictor.",
+            bundled="constraints",
+            typed_as="constraints.txt",
+            ipa=True,
+        ),
+        replace(FORM, more=True, column_of="source"),
+        Text("participant", "Column of participants", column_of="source", more=True),
+        Text("predictor", "Column to predict from", column_of="source", more=True),
+        Text("group", "Column of groups", column_of="source", more=True),
+        Flag("z_scores", "Standardise each participant", more=True),
+        Text("where", "Keep only words with", example="syllables = 1", ipa=True, more=True),
+        File("features", "Feature chart", "For the constraints.", more=True),
+        *_PARTS,
+        READ_AS,
+        NOTATION,
+        *FILE_OPTIONS,
+        SEED,
+    ),
+    examples=(("Made-up ratings", {"source": TYPED, "source.text": _MADE_UP_RATINGS}),),
+    makes_model=True,
 )
