@@ -1,0 +1,118 @@
+"""Tests that a word must pass. One with an automaton can also be met by construction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from phonotax.arrays import Bools, Floats, Ints
+from phonotax.errors import counted
+from phonotax.learning.maxent.terms import MAX_STATES
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern, syntax
+from phonotax.phonology.patterns.automaton import Matcher
+from phonotax.phonology.patterns.matching import uses_syllables
+
+
+class Acceptor(NamedTuple):
+    """Reads a word's segments from state `start`; `accepts` says where the word may end."""
+
+    next: Ints
+    accepts: Bools
+    start: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """`name` completes "words that ...". Every word that passes is also passed by `acceptors`.
+
+    A graded condition has `miss`, how far each word is from passing, so that draws can be steered.
+    """
+
+    name: str
+    holds: Callable[[Lexicon], Bools]
+    acceptors: tuple[Acceptor, ...] = ()
+    miss: Callable[[Lexicon], Floats] | None = None
+
+
+class Span(NamedTuple):
+    least: int
+    most: int
+
+    def holds(self, amounts: Ints) -> Bools:
+        return (self.least <= amounts) & (amounts <= self.most)
+
+    def of(self, noun: str) -> str:
+        upper = counted(self.most, noun)
+        return upper if self.least == self.most else f"{self.least} to {upper}"
+
+
+def graded(name: str, miss: Callable[[Lexicon], Floats]) -> Condition:
+    """Holds where `miss` is 0 or less. A word with no score misses by infinity."""
+
+    def known(words: Lexicon) -> Floats:
+        return np.nan_to_num(miss(words), nan=np.inf, posinf=np.inf)
+
+    return Condition(name, lambda words: known(words) <= 0, miss=known)
+
+
+def tally(name: str, members: Bools, span: Span) -> Condition:
+    """So many segments of a class, such as the vowels."""
+    counts = np.arange(span.most + 2)
+    following = np.minimum(counts[:, None] + members, span.most + 1)
+    acceptor = Acceptor(following, span.holds(counts))
+    return Condition(name, lambda words: span.holds(words.count(members)), (acceptor,))
+
+
+def matching(pattern: Pattern, *, wanted: bool) -> Condition:
+    """A required pattern, or a banned one."""
+    # Each clause of a required pattern must hold, but any one may fail in a banned one.
+    clauses = pattern.clauses if wanted or len(pattern.clauses) == 1 else ()
+    acceptors = (
+        _acceptor(clause.test, pattern.inventory, present=wanted != (clause.quantifier == "not"))
+        for clause in clauses
+        if isinstance(clause.test, syntax.Sounds)
+    )
+    return Condition(
+        f'{"have" if wanted else "lack"} the pattern "{pattern}"',
+        lambda words: (pattern.counts(words) > 0) == wanted,
+        tuple(filter(None, acceptors)),
+    )
+
+
+def _acceptor(sounds: syntax.Sounds, inventory: Inventory, *, present: bool) -> Acceptor | None:
+    """The pattern's own automaton, with one more state for "it has matched"."""
+    sounds = _loosened(sounds) if present else sounds
+    if sounds.not_before or uses_syllables(sounds):
+        return None
+    automaton = Matcher(sounds, inventory).complete(MAX_STATES)
+    if automaton is None:
+        return None
+    found = len(automaton.hits)
+    following = np.where(automaton.hits[automaton.transitions], found, automaton.transitions)
+    following = np.vstack([following, np.full(len(inventory) + 1, found)])
+    return Acceptor(following[:, :-1], (following[:, -1] == found) == present, following[0, -1])
+
+
+def _loosened(sounds: syntax.Sounds) -> syntax.Sounds:
+    """Without what an automaton over segments cannot see. It matches wherever `sounds` does."""
+    body = sounds.body
+    if isinstance(body, syntax.Chain):
+        items = tuple(item for item in body.items if not isinstance(item, syntax.SyllableEdge))
+        body = syntax.Chain(items) if items else body
+    context = None if uses_syllables(sounds) else sounds.not_after
+    return replace(sounds, body=body, not_after=context, not_before=None)
+
+
+def shaped(name: str, slots: Bools) -> Condition:
+    """One segment of each class in `slots`, in order."""
+
+    def holds(words: Lexicon) -> Bools:
+        fits = words.lengths == len(slots)
+        rows = words.segments[fits[words.owners]].reshape(-1, len(slots))
+        fits[fits] = slots[np.arange(len(slots)), rows].all(axis=1)
+        return np.asarray(fits)
+
+    return Condition(name, holds)

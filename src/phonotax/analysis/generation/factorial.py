@@ -1,0 +1,170 @@
+"""`design`: sets of words that differ in chosen constraints and in as little else as can be.
+
+A word that violates every constraint is drawn first. Each violation gets its own repair, a change
+of one segment, and the item's other words have some or all of those repairs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+
+from phonotax.analysis.generation.conditions import matching
+from phonotax.analysis.generation.judges import Judge
+from phonotax.analysis.generation.ladder import Ladder
+from phonotax.analysis.generation.measuring import chosen_measures, measured, word_table
+from phonotax.analysis.generation.real_words import joined, stressless
+from phonotax.analysis.generation.repairs import Repairer, independent, repaired
+from phonotax.analysis.generation.request import Choices, listed, random_numbers, read_request
+from phonotax.analysis.generation.stimuli import Stimuli, balance
+from phonotax.analysis.generation.supply import Supply
+from phonotax.analysis.scoring import Models
+from phonotax.arrays import Bools, Progress
+from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.models.kinds import DEFAULT_MODEL
+from phonotax.models.maxent import MaxentGrammar
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+
+# Group number `g` violates constraint `k` if bit `k` of `g` is set.
+_GROUPS = {1: ("control", "violation"), 2: ("neither", "A", "B", "both")}
+_SMALLEST_BATCH, _LARGEST_BATCH = 300, 800
+_EMPTY_BATCHES = 3
+# Of the items that a batch gives, the best one in this many is kept.
+_ONE_IN = 4
+
+
+def design(
+    constraints: str | Sequence[str],
+    model: Models = DEFAULT_MODEL,
+    n: int = 10,
+    *,
+    measure: str | Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress | None = None,
+    **choices: Unpack[Choices],
+) -> Stimuli:
+    """`n` pairs that differ in one constraint, or `n` sets of four that cross two constraints.
+
+    A constraint is a pattern, or the name of one in a maxent grammar. Conditions on form hold of
+    every word; those on scores, of the word with no violation. `measure` adds lexical measures.
+    """
+    texts = listed(constraints)
+    if len(texts) not in _GROUPS:
+        raise PhonotaxError(
+            f"Give one constraint for pairs, or two for a 2x2 set, not {len(texts)}. "
+            "Put each pattern in quotes, as in: phonotax design '# b n'."
+        )
+    groups = _GROUPS[len(texts)]
+    rng, request = random_numbers(n, seed, len(groups)), read_request(model, choices)
+    patterns = [_constraint(text, request.panel.languages[0]) for text in texts]
+    if len(set(patterns)) < len(patterns):
+        raise PhonotaxError("The two constraints are the same, so no word violates only one.")
+    names = chosen_measures(measure, request.panel)
+    words = _Designer(Ladder(request, marked=True), patterns, rng).items(n, progress)
+    measures, group = measured(words, request.panel, names), pl.Series(groups * n)
+    items = np.repeat(np.arange(1, n + 1), len(groups)).tolist()
+    return Stimuli(
+        counted(n, "pair" if len(patterns) == 1 else "2x2 set"),
+        word_table(words, measures, item=items, group=group.to_list()),
+        balance({name: measures.filter(group == name) for name in groups}),
+        "; ".join(f"{groups[1 << k]}: *{pattern}" for k, pattern in enumerate(patterns)),
+    )
+
+
+def _constraint(text: str, judge: Judge) -> Pattern:
+    if isinstance(model := judge.model, MaxentGrammar):
+        for rule, pattern in zip(model.rules, model.patterns, strict=True):
+            if rule.name and rule.name == text:
+                return pattern
+    return Pattern.parse(text.strip().removeprefix("*"), judge.inventory, place="the constraint")
+
+
+@dataclass
+class _Designer:
+    ladder: Ladder
+    patterns: list[Pattern]
+    rng: np.random.Generator
+    taken: set[str] = field(default_factory=set)
+
+    def items(self, n: int, progress: Progress | None) -> Lexicon:
+        """The words of `n` items, item by item."""
+        request, judge = self.ladder.request, self.ladder.request.panel.languages[0]
+        violations = [matching(pattern, wanted=True) for pattern in self.patterns]
+        conditions = (*violations, *request.form, *judge.habits)
+        others = independent(judge.model, Supply(self.ladder, conditions, self.rng).take(100, 1))
+        repairer = Repairer(self.ladder, self.patterns, others, self.rng)
+        supply = Supply(self.ladder, conditions, self.rng, taken=self.taken)
+        parts, found, empty = [], 0, 0
+        while found < n:
+            size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
+            words, obstacle = self._completed(supply.take(size, 1), repairer)
+            parts.append(self._best(words, repairer, n - found))
+            found += len(parts[-1]) // self.size
+            if (empty := 0 if len(parts[-1]) else empty + 1) == _EMPTY_BATCHES:
+                raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {obstacle}")
+            if progress:
+                progress("Making items", found, n)
+        words = joined(request.panel.inventory, parts)
+        if confounded := np.count_nonzero(repairer.side_effects(words)[0]):
+            remark(
+                f"In {confounded:,} of {counted(n, 'item')}, the words differ in other "
+                "constraints of the grammar too. `phonotax explain` shows which."
+            )
+        return words
+
+    @property
+    def size(self) -> int:
+        """The number of words in an item."""
+        return len(_GROUPS[len(self.patterns)])
+
+    def _completed(self, violators: Lexicon, repairer: Repairer) -> tuple[Lexicon, str]:
+        """The items whose every word is as it should be, and what stopped most of the others."""
+        request, size = self.ladder.request, self.size
+        repairs = [repairer.best(violators, k) for k in range(len(self.patterns))]
+        fixable = np.all([each.place >= 0 for each in repairs], axis=0)
+        stopped = {
+            f"Hardly any violation of {quoted(str(pattern))} can be undone alone, by changing one "
+            "segment, to give a new word that meets the other conditions.": (each.place < 0).sum()
+            for pattern, each in zip(self.patterns, repairs, strict=True)
+        }
+        rows = np.repeat(np.flatnonzero(fixable), size)
+        group = np.arange(len(rows)) % size
+        kept = [(group >> k & 1).astype(bool) for k in range(len(repairs))]
+        words = repaired(
+            violators.take(rows), [r.of(rows, ~k) for r, k in zip(repairs, kept, strict=True)]
+        )
+        if not len(words):
+            return words, max(stopped, key=stopped.__getitem__)
+        tests: dict[str, Bools] = {
+            "The two violations can hardly ever be undone separately.": np.all(
+                [p.counts(words) == k for p, k in zip(self.patterns, kept, strict=True)], axis=0
+            ),
+            "Nearly every item has a real word in it.": request.is_new(words),
+        }
+        for each in (*request.form, *request.merit):
+            passes = each.holds(words) | ((group > 0) & (each in request.merit))
+            tests[f"Hardly any items have words that {each.name}. Loosen that condition."] = passes
+        whole = {why: passes.reshape(-1, size).all(axis=1) for why, passes in tests.items()}
+        stopped |= {why: np.mean(~passes) * len(violators) for why, passes in whole.items()}
+        good = np.repeat(np.all(list(whole.values()), axis=0), size)
+        return words.take(good), max(stopped, key=stopped.__getitem__)
+
+    def _best(self, words: Lexicon, repairer: Repairer, most: int) -> Lexicon:
+        """Items with a good control and few side effects, which share no word with earlier ones."""
+        if not len(words):
+            return words
+        controls = words.take(np.arange(0, len(words), self.size))
+        merit = np.nan_to_num(self.ladder.request.panel.languages[0].scores(controls), nan=-np.inf)
+        others, resized = repairer.side_effects(words)
+        order = np.lexsort((-merit, others, resized, merit < np.sort(merit)[len(merit) // 2]))
+        forms, most = stressless(words), min(most, len(order) // _ONE_IN + 1)
+        rows: list[int] = []
+        for start in (order * self.size).tolist():
+            own = forms[start : start + self.size]
+            if len(rows) < most * self.size and self.taken.isdisjoint(own):
+                self.taken.update(own)
+                rows += range(start, start + self.size)
+        return words.take(rows)

@@ -1,0 +1,153 @@
+"""A distribution over strings, into which conditions can be built.
+
+A maxent grammar and an n-gram model are both a table of trigram harmonies beside a machine. A
+condition is one more machine, which gives an endless harmony to the words that fail it. The product
+is the model's distribution given the condition, so a rare pattern costs no more than a common one.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from phonotax.analysis.generation.conditions import Acceptor, Span
+from phonotax.arrays import Bools, Floats
+from phonotax.learning.maxent.catalogue import Alphabet
+from phonotax.learning.maxent.chain import Chain
+from phonotax.learning.maxent.machines import Machine
+from phonotax.models.counts import log, windows
+from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.ngram import NgramModel
+from phonotax.phonology.lexicon import Lexicon
+
+# exp(-_ENDLESS) is exactly 0, and unlike infinity it can be multiplied by no violations.
+_ENDLESS = 10_000.0
+# Where no string is left, a chain keeps 1e-300 of its mass, so that its logarithms stay finite.
+_NOTHING = -600
+_MOST_STATES, _MOST_BYTES = 400, 300_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A word's chance is proportional to exp(`per_length` - harmony)."""
+
+    alphabet: Alphabet
+    harmonies: Floats
+    machine: Machine
+    weights: Floats
+    per_length: Floats
+    built_in: Machine | None = None
+
+    @classmethod
+    def of_grammar(cls, grammar: MaxentGrammar, longest: int) -> Self:
+        chain, alphabet = grammar.chain, Alphabet(grammar.inventory, grammar.alphabet)
+        source = cls(alphabet, chain.harmonies, chain.machine, chain.weights, np.zeros(longest + 1))
+        if grammar.norms is None:
+            return source
+        return source.with_lengths(grammar.norms.length_probabilities(longest))
+
+    @classmethod
+    def of_ngrams(cls, model: NgramModel, alphabet: Alphabet, longest: int) -> Self:
+        """The model's n-grams of segments, as far as trigrams."""
+        symbols = np.flatnonzero(alphabet.columns)
+        shape = (len(symbols),) * 3
+        grams = symbols[np.indices(shape).reshape(3, -1).T]
+        # A longer context is filled out with an unseen symbol, from which the model backs off.
+        grams = np.pad(grams, ((0, 0), (model.order, 0)), constant_values=symbols[-1] + 1)
+        chances = model.tiers[0].counts.probabilities(grams[:, -model.order :], model.smoothing)
+        harmonies = np.minimum(-log(chances), _ENDLESS).reshape(shape)
+        idle = Machine.idle(len(symbols))
+        return cls(alphabet, harmonies, idle, np.zeros(0), np.zeros(longest + 1))
+
+    def with_lengths(self, log_shares: Floats) -> Self:
+        """The same words at each length, but with these chances of the lengths."""
+        return replace(self, per_length=log_shares - np.nan_to_num(self._log_z, neginf=0))
+
+    def given(self, acceptor: Acceptor) -> Self | None:
+        """The distribution given that a word is accepted, unless that takes too many states."""
+        following = acceptor.next[:, self.alphabet.included]
+        following = np.column_stack([following, np.zeros(len(following), dtype=np.int64)])
+        failures = np.zeros(following.shape, dtype=bool)
+        failures[:, -1] = ~acceptor.accepts
+        machine = Machine.counter(following, failures, acceptor.start, 0)
+        machine = machine if self.built_in is None else self.built_in * machine
+        states = self.machine.states_with(machine)
+        size = 8 * self.alphabet.symbols**2 * states * len(self.per_length)
+        if states > _MOST_STATES or size > _MOST_BYTES:
+            return None
+        return replace(self, built_in=machine)
+
+    def without_tiers(self) -> Self:
+        """Only the table of trigrams, which leaves more room for conditions."""
+        plain = replace(self, machine=Machine.idle(self.alphabet.symbols), weights=np.zeros(0))
+        before, after = (replace(each, built_in=None) for each in (self, plain))
+        return replace(plain, per_length=after.with_lengths(before.log_shares).per_length)
+
+    def tilted(self, harmonies: Floats) -> Self:
+        return replace(self, harmonies=self.harmonies + harmonies)
+
+    def flattened(self, temperature: float) -> Self:
+        """Nearer to all strings being alike, with the same lengths."""
+        harmonies, weights = self.harmonies / temperature, self.weights / temperature
+        return replace(self, harmonies=harmonies, weights=weights).with_lengths(self.log_shares)
+
+    def within(self, lengths: Span) -> Self:
+        allowed = lengths.holds(np.arange(len(self.per_length)))
+        per_length = np.where(allowed, self.per_length, -np.inf)[: lengths.most + 1]
+        return replace(self, per_length=per_length)
+
+    @property
+    def log_shares(self) -> Floats:
+        """The log of the total chance of each length, from 0 up."""
+        return self.per_length + self._log_z
+
+    @property
+    def is_empty(self) -> bool:
+        return not np.isfinite(self.log_shares).any()
+
+    def draw(self, n: int, rng: np.random.Generator, slots: Bools | None = None) -> Lexicon:
+        """Independent draws; with `slots`, of one segment from each of those classes."""
+        if slots is not None:
+            lengths = np.full(n, len(slots))
+            slots = np.pad(slots[:, self.alphabet.included], ((0, 0), (0, 1)))
+        else:
+            shares = np.exp(self.log_shares - self.log_shares.max())
+            lengths = rng.choice(len(shares), n, p=shares / shares.sum())
+        return self.alphabet.lexicon(self._chain.sample(lengths, rng, slots))
+
+    def trigram_harmony(self, words: Lexicon) -> Floats:
+        """Each word's harmony by the table alone. Its segments must be in the alphabet."""
+        grams, owners, _ = windows(words, 3, len(words.inventory))
+        cells = (np.cumsum(self.alphabet.columns) - 1)[grams.T]
+        return np.bincount(owners, self.harmonies[tuple(cells)], len(words)).astype(np.float64)
+
+    def towards(self, best: Lexicon, drawn: Lexicon) -> Self:
+        """A cross-entropy step: favour the pairs and lengths that `best` has more of."""
+        size, longest = self.alphabet.symbols, len(self.per_length)
+        numbers = np.cumsum(self.alphabet.columns) - 1
+
+        def counts(words: Lexicon) -> Floats:
+            first, second = numbers[windows(words, 2, len(words.inventory)).grams.T]
+            pairs = np.bincount(first * size + second, minlength=size * size)
+            return np.append(pairs, np.bincount(words.lengths, minlength=longest)).astype(float)
+
+        expected = counts(drawn) * len(best) / len(drawn)
+        # Half steps and added counts keep a few lucky words from taking over.
+        gains = np.log((counts(best) + 3) / (expected + 3)) / 2
+        tilted = self.tilted(-gains[: size * size].reshape(size, size))
+        return tilted.with_lengths(self.log_shares + gains[size * size :][:longest])
+
+    @cached_property
+    def _chain(self) -> Chain:
+        if self.built_in is None:
+            return Chain(self.harmonies, self.machine, self.weights)
+        weights = np.append(self.weights, np.full(len(self.built_in.at_start), _ENDLESS))
+        return Chain(self.harmonies, self.machine * self.built_in, weights)
+
+    @cached_property
+    def _log_z(self) -> Floats:
+        log_z = self._chain.log_z(len(self.per_length) - 1)
+        log_z[0] = -np.inf
+        whole = 0 if self.built_in is None else replace(self, built_in=None)._log_z
+        return np.where(np.isfinite(whole) & (log_z > whole + _NOTHING), log_z, -np.inf)

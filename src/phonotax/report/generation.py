@@ -1,0 +1,41 @@
+"""The view of a set of nonce words."""
+
+import polars as pl
+
+from phonotax.analysis.generation import Stimuli
+from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts
+
+
+def stimuli_view(stimuli: Stimuli) -> Document:
+    def blocks() -> list[Block]:
+        key = [Paragraph(stimuli.key)] if stimuli.key else []
+        return [*key, Listing(stimuli.words, formats={"item": "d"}), *_balance(stimuli)]
+
+    data = {"words": stimuli.words, "balance": stimuli.balance, "key": stimuli.key or None}
+    return Document(stimuli.title, blocks, stimuli.words, lambda: data)
+
+
+def balance_view(stimuli: Stimuli) -> Document:
+    """Only how well the groups match, to show beside words that went to a file or a pipe."""
+    table = pl.DataFrame() if stimuli.balance is None else stimuli.balance
+    title = f"{stimuli.title} ({stimuli.key})" if stimuli.key else stimuli.title
+    return Document(title, lambda: _balance(stimuli), table, lambda: table)
+
+
+def _balance(stimuli: Stimuli) -> list[Block]:
+    if stimuli.balance is None:
+        return []
+    means, spreads = (cell_texts(stimuli.balance[name], ",.2f") for name in ("mean", "sd"))
+    cells = [f"{mean} ({spread})" for mean, spread in zip(means, spreads, strict=True)]
+    rows = stimuli.balance.with_columns(cell=pl.Series(cells, dtype=pl.String))
+    table = rows.pivot("group", index="measure", values="cell", maintain_order=True)
+    farthest = pl.col("difference").sort_by(pl.col("difference").abs().fill_null(-1)).last()
+    differences = rows.group_by("measure").agg(farthest)
+    table = table.join(differences, "measure", maintain_order="left")
+    return [
+        Listing(table, "How well the groups match", {"difference": "+.2f"}),
+        Paragraph(
+            "Each cell is a mean, with its standard deviation. The difference is that of the "
+            f'group farthest from "{table.columns[1]}", in standard deviations.'
+        ),
+    ]
