@@ -63,4 +63,4 @@ def corrected(p: Floats, correction: Correction) -> Floats:
         "fdr": np.minimum.accumulate((p[order] * tests / (ranks + 1))[::-1])[::-1],
         "none": p[order],
     }[correction]
-    return np.minimum(ascending, 1)[np.argsort(order)]
+    return np.asarray(np.minimum(ascending, 1)[np.argsort(order)])

@@ -10,7 +10,7 @@ import polars as pl
 from phonotax.analysis import contingency, pattern_sets
 from phonotax.analysis.contingency import Correction
 from phonotax.analysis.pattern_sets import Patterns, PatternSet
-from phonotax.arrays import Floats
+from phonotax.arrays import Floats, Ints
 from phonotax.errors import PhonotaxError, listing, quoted, remark
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.tables import TableSource
@@ -49,6 +49,7 @@ def observed_expected(
     columns: Patterns | None = None,
     *,
     tier: str | None = None,
+    least: int = 0,
     among: Literal["table", "all"] = "table",
     correction: Correction = "holm",
     confidence: float = 0.95,
@@ -58,6 +59,7 @@ def observed_expected(
 
     With a `tier`, count pairs of neighbours on it, the first from a row's class and the second from
     a column's. Chance is reckoned `among` what matches some row and some column, or among all.
+    Rows and columns with fewer than `least` matches are left out.
     """
     _check(among, correction, confidence)
     words, encoding = read_lexicon(lexicon, **reading), reading.get("encoding")
@@ -69,28 +71,15 @@ def observed_expected(
         first, second, weights = _pairs(
             words, tier, rows or None, columns or rows or None, encoding
         )
-    if len(first.labels) * len(second.labels) > MOST_CELLS:
-        raise PhonotaxError(
-            f"{len(first.labels):,} rows by {len(second.labels):,} columns is over the limit of "
-            f"{MOST_CELLS:,} cells. State fewer, or choose words with --where."
-        )
+    first, second = (side.only(side.totals(weights) >= least) for side in (first, second))
+    _check_size(first, second, least)
     if among == "table":
-        units = np.arange(len(weights))
-        weights = (
-            weights * np.isin(units, first.members["unit"]) * np.isin(units, second.members["unit"])
-        )
+        for side in (first, second):
+            weights = weights * np.isin(np.arange(len(weights)), side.members["unit"])
     unit: Literal["word", "pair"] = "word" if tier is None else "pair"
     if not weights.any():
         raise PhonotaxError(f"No {unit} in {words.rows.name} matches both a row and a column.")
-    counted = not (words.weights % 1).any() and weights.sum() <= _MOST_TESTED
-    if not counted:
-        remark(
-            "Tests and intervals need whole counts, which these weights are not, so there are none."
-        )
-    elif (words.weights > 1).any():
-        remark(
-            "The tests take each token for a separate observation, so they overstate the evidence."
-        )
+    counted = _are_counts(words.weights)
     cells = _cells(first, second, weights, unit)
     total = float(weights.sum())
     cells = _with_tests(cells, total, confidence, correction, counted)
@@ -104,6 +93,27 @@ def _check(among: str, correction: str, confidence: float) -> None:
         raise PhonotaxError(f"--correction is one of {listing(get_args(Correction))}.")
     if not 0 < confidence < 1:
         raise PhonotaxError(f"--confidence is between 0 and 1, as in 0.95, not {confidence:g}.")
+
+
+def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:
+    if not first.labels or not second.labels:
+        raise PhonotaxError(f"No row, or no column, has {least:,} matches. Lower --least.")
+    if len(first.labels) * len(second.labels) > MOST_CELLS:
+        raise PhonotaxError(
+            f"{len(first.labels):,} rows by {len(second.labels):,} columns is over the limit of "
+            f"{MOST_CELLS:,} cells. State fewer, or leave out the rare ones with --least."
+        )
+
+
+def _are_counts(weights: Floats) -> bool:
+    if (weights % 1).any() or weights.sum() > _MOST_TESTED:
+        remark(
+            f"There are no tests or intervals: they need whole counts, to {_MOST_TESTED:g} in all."
+        )
+        return False
+    if (weights > 1).any():
+        remark("The tests count each token as an observation, so they overstate the evidence.")
+    return True
 
 
 def _pairs(
@@ -130,11 +140,10 @@ def _pairs(
 def _cells(first: PatternSet, second: PatternSet, weights: Floats, unit: str) -> pl.DataFrame:
     height, width = len(first.labels), len(second.labels)
 
-    def tally(labels: pl.Series, units: pl.Series, size: int) -> Floats:
-        return np.bincount(labels.to_numpy(), weights[units.to_numpy()], size).astype(np.float64)
-
     both = first.members.join(second.members, on="unit", maintain_order="left")
-    margins = [tally(s.members["label"], s.members["unit"], len(s.labels)) for s in (first, second)]
+    places = (both["label"] * width + both["label_right"]).to_numpy()
+    observed = np.bincount(places, weights[both["unit"].to_numpy()], height * width)
+    margins = first.totals(weights), second.totals(weights)
     for side, margin in zip((first, second), margins, strict=True):
         if empty := [quoted(side.labels[n]) for n in np.flatnonzero(margin == 0)]:
             remark(f"No {unit} in the table has {listing(empty)}, so those cells have no ratio.")
@@ -145,12 +154,23 @@ def _cells(first: PatternSet, second: PatternSet, weights: Floats, unit: str) ->
             "column": pl.Series(second.labels).gather(np.tile(np.arange(width), height)),
             "row_total": row_totals,
             "column_total": column_totals,
-            "observed": tally(
-                both["label"] * width + both["label_right"], both["unit"], height * width
-            ),
+            "observed": observed.astype(np.float64),
             "expected": row_totals * column_totals / weights.sum(),
         }
     ).with_columns(ratio=(pl.col("observed") / pl.col("expected")).fill_nan(None))
+
+
+def _distinct_tests(cells: pl.DataFrame, total: float) -> Ints:
+    """A number for each cell's test. Two rows, or columns, that split everything share theirs."""
+    keys = []
+    for side, other in (("row", "column"), ("column", "row")):
+        sums = pl.col("observed", f"{side}_total").sum().over(other)
+        summed = cells.with_columns(sums)
+        halves = cells[side].n_unique() == 2 and (summed[f"{side}_total"] == total).all()
+        if not (halves and (summed["observed"] == summed[f"{other}_total"]).all()):
+            keys.append(side)
+    ranks = cells.with_columns(one=1).select("one", *keys).to_struct().rank("dense")
+    return ranks.to_numpy().astype(np.int64)
 
 
 def _with_tests(
@@ -161,13 +181,12 @@ def _with_tests(
     both, row, column = (cells[name].to_numpy()[tested] for name in counts)
     fisher_p = cache(contingency.fisher_p)
     p = np.array([fisher_p(*cell, total) for cell in zip(both, row, column, strict=True)])
+    numbers = _distinct_tests(cells, total)[tested]
+    _, first, shared = np.unique(numbers, return_index=True, return_inverse=True)
+    corrected = contingency.corrected(p[first], correction)[shared]
     limits = np.array(contingency.count_limits(both, row, column, total, confidence))
     results = np.full((4, cells.height), np.nan)
-    results[:, tested] = [
-        *(limits * total / (row * column)),
-        p,
-        contingency.corrected(p, correction),
-    ]
+    results[:, tested] = [*(limits * total / (row * column)), p, corrected]
     tests = pl.DataFrame(results, schema=["low", "high", "p", "corrected_p"], orient="col")
     whole = cells.cast(dict.fromkeys(counts, pl.Int64)) if counted else cells
     return whole.hstack(tests.fill_nan(None))

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from os import PathLike
-from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from phonotax.arrays import Bools, Ints
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.constraints import read_constraints
-from phonotax.formats.sources import File, Upload, bundled
+from phonotax.formats.sources import File, Upload
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
-# Patterns, each with an optional name; files of them; or one of `WORD_PARTS`.
+# Patterns, each with an optional name; one of `WORD_PARTS`; or files of patterns, as Path objects.
 Patterns = File | Sequence[File]
 WORD_PARTS = ("onsets", "nuclei", "codas", "rhymes")
-_FILE_ENDINGS = (".txt", ".tsv", ".csv")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,15 @@ class PatternSet:
 
     labels: list[str]
     members: pl.DataFrame
+
+    def totals(self, weights: Floats) -> Floats:
+        units, labels = self.members["unit"].to_numpy(), self.members["label"].to_numpy()
+        return np.bincount(labels, weights[units], len(self.labels)).astype(np.float64)
+
+    def only(self, kept: Bools) -> Self:
+        labels = self.members["label"].to_numpy()
+        members = self.members.with_columns(label=(np.cumsum(kept) - 1)[labels])
+        return type(self)(list(compress(self.labels, kept)), members.filter(kept[labels]))
 
 
 def _members(units: Sequence[Ints]) -> pl.DataFrame:
@@ -79,7 +88,7 @@ def _listed(patterns: Patterns) -> list[File]:
 
 
 def _stated(listed: Sequence[File], inventory: Inventory, encoding: str | None) -> list[Constraint]:
-    lines = [each for each in listed if isinstance(each, str) and not _is_file(each)]
+    lines = [each for each in listed if isinstance(each, str)]
     sources = [each for each in listed if each not in lines]
     if lines or not sources:
         sources.append(Upload("the patterns", "\n".join(lines).encode("utf-8-sig", "replace")))
@@ -92,10 +101,6 @@ def _stated(listed: Sequence[File], inventory: Inventory, encoding: str | None) 
     return stated
 
 
-def _is_file(text: str) -> bool:
-    return text in bundled("constraints") or Path(text).suffix.lower() in _FILE_ENDINGS
-
-
 def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
     """The first syllable's onset, or the last one's nucleus, coda or rhyme; the commonest first."""
     nuclear = lexicon.inventory.vowels[lexicon.segments]
@@ -103,7 +108,7 @@ def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
         raise PhonotaxError(
             f"To find {part}, the vowels must be known. Give a chart with --features."
         )
-    so_far = np.cumsum(nuclear)
+    so_far = np.cumsum(nuclear.astype(np.int64))
     so_far -= np.append(0, so_far)[lexicon.offsets[lexicon.owners]]
     in_rhyme = (so_far == lexicon.syllable_counts[lexicon.owners]) & (so_far > 0)
     chosen = {

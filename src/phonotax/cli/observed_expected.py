@@ -1,5 +1,6 @@
 """phonotax observed-expected"""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -29,6 +30,7 @@ def observed_expected(
         str | None,
         Parameter(help="Count pairs of neighbours on this tier, such as C; rows are then classes."),
     ] = None,
+    least: Annotated[int, Parameter(help="Leave out rows and columns with fewer matches.")] = 0,
     among: Annotated[
         Literal["table", "all"],
         Parameter(help="Reckon chance among what falls in the table, or among all."),
@@ -42,12 +44,18 @@ def observed_expected(
     view.check(output)
     table = cooccurrence.observed_expected(
         lexicon,
-        rows,
-        columns,
+        _patterns(rows),
+        _patterns(columns),
         tier=tier,
+        least=least,
         among=among,
         correction=correction,
         confidence=confidence,
         **given(reading),
     )
     view.show(table, output)
+
+
+def _patterns(arguments: tuple[str, ...]) -> list[str | Path]:
+    is_file = (".txt", ".tsv", ".csv")
+    return [Path(each) if each.lower().endswith(is_file) else each for each in arguments]

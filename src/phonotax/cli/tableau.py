@@ -1,6 +1,7 @@
 """phonotax tableau"""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -92,9 +93,17 @@ def tableau(
     view: Output = PLAIN,
 ) -> None:
     view.check(output, latex)
-    options = given(grammar) | given(maxent) | {"encoding": encoding, "sheet": sheet}
+    options = given(grammar) | given(maxent)
+    weights = options.get("weights", "")
+    if "=" not in weights and Path(weights).suffix[1:].isalpha():
+        options["weights"] = Path(weights)
     with working() as progress:
-        result = tableaux.tableau(file, theory, progress=progress, **options)
+        result = tableaux.tableau(
+            file, theory, progress=progress, encoding=encoding, sheet=sheet, **options
+        )
+    if view.is_piped or table or output:
+        for caution in result.cautions:
+            say(f"Note: {caution}")
     view.show(tableau_view(result, table), output)
     if latex:
         from phonotax.report.tableau_latex import as_latex

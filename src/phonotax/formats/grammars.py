@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -49,7 +48,7 @@ def _in_order(values: Sequence[object], tableaux: TableauSet, option: str) -> Fl
             f"{option} has {counted(len(numbers), 'number')}, for the constraints "
             f"{listing(tableaux.constraints)}. Give one for each, or write NAME=NUMBER."
         )
-    return numbers * np.ones(len(tableaux.constraints))
+    return np.resize(numbers, len(tableaux.constraints))
 
 
 def _by_name(entries: Iterable[tuple[str, object, str]], tableaux: TableauSet) -> Floats:
@@ -73,11 +72,8 @@ def _number(value: object, place: str) -> float:
 
 
 def read_weights(weights: Values | File, tableaux: TableauSet, encoding: str | None) -> Floats:
-    """As `read_values`, or from a table of constraints and their weights."""
-    is_file = (
-        isinstance(weights, str) and "=" not in weights and Path(weights).suffix[1:2].isalpha()
-    )
-    if is_file or isinstance(weights, PathLike | Upload) or hasattr(weights, "columns"):
+    """As `read_values`, or from a table of constraints and weights: a Path or a data frame."""
+    if isinstance(weights, PathLike | Upload) or hasattr(weights, "columns"):
         table = _constraint_table(weights, ("constraint", "weight"), encoding)
         return _column(table, "weight", tableaux)
     return read_values(weights, tableaux, "--weights")

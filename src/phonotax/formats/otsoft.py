@@ -32,7 +32,8 @@ def read_tableaux(
     table, roles = layout.table, layout.roles
     _check_shape(layout)
     typed = table.frame[roles["candidate"]]
-    candidates, inputs = typed.str.replace(HAND, ""), table.frame[roles["input"]]
+    candidates = typed.str.replace(HAND, "").str.normalize("NFC")
+    inputs = table.frame[roles["input"]].str.normalize("NFC")
     violations = _violations(layout)
     counts = _flags(table, roles["frequency"]) if "frequency" in roles else np.zeros(len(table))
     if not counts.any():
@@ -52,6 +53,7 @@ def read_tableaux(
         rows=replace(table, frame=typed.to_frame()).take(order),
     )
     _remark_on_repeats(tableaux)
+    _remark_on_lone_candidates(tableaux)
     return replace(tableaux, faithful=_faithful(tableaux))
 
 
@@ -79,9 +81,9 @@ def _check_short_rows(layout: Layout, cut_short: pl.Series) -> None:
     if (cells[:, -1] == "0").any() and not gaps:
         row = int(cut_short.arg_max() or 0)
         raise PhonotaxError(
-            f"{layout.table.place(row)}: this row has {counted(int(filled[row].sum()), 'violation')}"
-            f" for {counted(len(layout.constraints), 'constraint')}, in a file that writes out "
-            "its zeros. Add the missing cell, or the separator before the candidate."
+            f"{layout.table.place(row)}: this row has violations for {filled[row].sum()} of "
+            f"{counted(len(layout.constraints), 'constraint')}, in a file that writes out its "
+            "zeros. Add the missing cell, or the separator before the candidate."
         )
 
 
@@ -173,14 +175,24 @@ def _remark_on_repeats(tableaux: TableauSet) -> None:
         )
 
 
+def _remark_on_lone_candidates(tableaux: TableauSet) -> None:
+    """A slip in typing an input cuts its row off from its tableau."""
+    lone = tableaux.offsets[:-1][np.diff(tableaux.offsets) == 1]
+    if 0 < len(lone) < len(tableaux):
+        row = int(lone[0])
+        remark(
+            f"{tableaux.rows.place(row)}: {quoted(tableaux.candidates[row])} is the only candidate "
+            f"for {quoted(tableaux.inputs[row])} ({counted(len(lone), 'such input')}). If it has "
+            "rivals, spell their input alike."
+        )
+
+
 def _faithful(tableaux: TableauSet) -> Bools:
     """The candidates that the user marks, or in a tableau with none, those spelled as the input."""
     standard = {other: group[0] for group in LOOK_ALIKES for other in group[1:]}
 
     def bare(forms: pl.Series) -> pl.Series:
-        return (
-            forms.str.normalize("NFD").str.replace_all(r"[\s/\[\].]", "").str.replace_many(standard)
-        )
+        return forms.str.replace_all(r"[\s/\[\].]", "").str.replace_many(standard)
 
     alike = (bare(tableaux.inputs) == bare(tableaux.candidates)).to_numpy()
     return np.where(tableaux.within(np.maximum, tableaux.faithful), tableaux.faithful, alike)

@@ -4,10 +4,10 @@ OTSoft leaves the headings of the input, candidate and frequency empty, and has 
 short names. maxent.ot names all its columns in one header.
 """
 
+import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from os import PathLike
 
 import numpy as np
@@ -25,13 +25,14 @@ _ROLES = {
     "candidate": ("output", "outputs", "candidate", "candidates", "sr", "surface", "surface_form"),
     "frequency": (
         *("frequency", "frequencies", "freq", "count", "counts", "tokens", "observed", "obs"),
-        *("winner", "winners", "optimal", "probability", "prob", "proportion", "share"),
+        *("winner", "winners", "optimal", "probability", "prob", "proportion", "n"),
     ),
     "faithful": ("is_faithful", "faithful?", "faithful_candidate"),
-    "note": ("note", "notes", "comment", "comments", "gloss"),
+    "note": ("note", "notes", "comment", "comments", "remark", "remarks", "gloss", "source"),
 }
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names}
 _MARKS = re.compile(r"[-+−]?[\d.,]*(e[-+]?\d+)?|[*!\s]+")
+_WEIGHTS = re.compile(r"weights?:?", re.IGNORECASE)
 _TITLE_ROWS = 30
 _EXAMPLE = "input, candidate, frequency, then one column for each constraint"
 
@@ -66,24 +67,27 @@ def read_layout(
 
 
 def _of_grid(grid: Grid, is_constraint: Callable[[str], bool]) -> Layout:
-    top = _header_row(grid)
+    opening = grid.top(_TITLE_ROWS)
+    top = _header_row(grid, opening)
     if top:
         remark(f"{grid.name}: passed over {counted(top, grid.unit)} above the tableaux.")
-    headers = [grid.rows[top]]
-    if top + 1 < len(grid.rows) and _is_second_header(grid.rows[top + 1], headers[0]):
-        headers.append(grid.rows[top + 1])
-    kept = [i for i in range(top + len(headers), len(grid.rows)) if grid.rows[i] not in headers]
-    rows = [grid.rows[i] for i in kept]
-    width = max(map(len, [*headers, *rows]))
-    columns = [pl.Series(cells, dtype=pl.String) for cells in zip_longest(*rows, fillvalue="")]
-    columns += [pl.repeat("", len(rows), eager=True)] * (width - len(columns))
-    full, short = ([*row, *[""] * (width - len(row))] for row in (headers[0], headers[-1]))
+    two = top + 1 < len(opening) and _is_second_header(opening[top + 1], opening[top])
+    cells = grid.cells.fill_null("")
+    full, short = list(cells.row(top)), list(cells.row(top + two))
+    # Files that were joined end to end have their headers again.
+    again = [
+        pl.all_horizontal(map(operator.eq, map(pl.col, cells.columns), header))
+        for header in (full, short)
+    ]
+    kept = np.flatnonzero(~cells.select(pl.any_horizontal(again)).to_series().to_numpy())
+    kept = kept[kept > top]
     names = [a or b for a, b in zip(full, short, strict=True)]
-    lines = np.array(grid.lines)[kept]
-    table = Table(pl.DataFrame(), grid.name, lines, grid.unit, grid.separator == ";")
-    layout = _laid_out(table, grid.place(top), names, short, columns, is_constraint)
+    table = Table(pl.DataFrame(), grid.name, grid.lines[kept], grid.unit, grid.separator == ";")
+    layout = _laid_out(
+        table, grid.place(top), names, short, cells[kept].get_columns(), is_constraint
+    )
     last = max(map(names.index, layout.constraints), default=0)
-    return _without_weights(replace(layout, cut_short=pl.Series(list(map(len, rows))) <= last))
+    return _without_weights(replace(layout, cut_short=grid.cells[:, last].is_null().gather(kept)))
 
 
 def _role(heading: str) -> str | None:
@@ -99,8 +103,7 @@ def _is_header(row: Sequence[str]) -> bool:
     return named or (not any(row[:2]) and _has_names(row[2:]))
 
 
-def _header_row(grid: Grid) -> int:
-    top = grid.rows[:_TITLE_ROWS]
+def _header_row(grid: Grid, top: list[list[str]]) -> int:
     for number, row in enumerate(top):
         if _is_header(row):
             return number
@@ -169,23 +172,26 @@ def _role_places(
     header_place: str,
 ) -> dict[str, int]:
     """The columns that are no constraints: by their headings, or else the first three."""
+    as_in_otsoft = not any(headings[n] for n in used[:2])
     places: dict[str, int] = {}
     for n in used:
-        if (role := _role(headings[n])) and role != "note":
+        role = _role(headings[n])
+        if role and role != "note" and (not as_in_otsoft or role == "faithful" or n in used[:3]):
             places.setdefault(role, n)
     others = [n for n in used if n not in places.values() and _role(headings[n]) != "note"]
     for role in ("input", "candidate"):
         if role not in places:
-            if not others:
+            if not others or others[0] > places.get("frequency", len(headings)):
                 raise PhonotaxError(f"{header_place}: a tableau needs the columns {_EXAMPLE}.")
             places[role] = others.pop(0)
     third = places["candidate"] + 1
     if "frequency" in places or third not in others:
         return places
     if heading := headings[third]:
-        as_in_otsoft = not headings[places["input"]] and not headings[places["candidate"]]
         has_hands = columns[places["candidate"]].str.contains(HAND).any()
-        if as_in_otsoft or has_hands or heading.startswith("*") or is_constraint(heading):
+        label = columns[places["input"]][0] + columns[places["candidate"]][0]
+        has_weight = _WEIGHTS.fullmatch(label) and columns[third][0]
+        if as_in_otsoft or has_hands or has_weight or heading[0] == "*" or is_constraint(heading):
             return places
         remark(f"{header_place}: took the third column, {quoted(heading)}, for the frequencies.")
     return places | {"frequency": third}
@@ -195,7 +201,7 @@ def _without_weights(layout: Layout) -> Layout:
     """A first row labelled `weight` is no candidate."""
     table = layout.table
     labels = [table.frame[name][0] for name in layout.roles.values()]
-    if not re.fullmatch(r"(?i)weights?:?", "".join(labels)) or len(table) < 2:
+    if not _WEIGHTS.fullmatch("".join(labels)) or len(table) < 2:
         return layout
     return replace(
         layout,

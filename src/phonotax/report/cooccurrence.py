@@ -50,9 +50,9 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         title = f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; --output saves all"
     return [
         Paragraph(
-            f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} cells. "
-            f"Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are Fisher's, "
-            f"two-sided, {_CORRECTIONS[table.correction]}."
+            f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} "
+            f"cells. Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are "
+            f"Fisher's, two-sided, {_CORRECTIONS[table.correction]}."
         ),
         Drawn(partial(_terminal_grid, table), lambda: ""),
         Plot(partial(_heat_map, table, rows, columns), _caption(table, rows, columns), size),
@@ -64,7 +64,8 @@ def _caption(table: Cooccurrence, rows: Ints, columns: Ints) -> str:
     part = len(rows) * len(columns) < table.cells.height
     return (
         f"Observed over expected{', for the commonest rows and columns' if part else ''}. Red is "
-        f"rarer than chance, and blue commoner; * marks a corrected p below {1 - table.confidence:.2g}."
+        "rarer than chance, and blue commoner; * marks a corrected p below "
+        f"{1 - table.confidence:.2g}."
     )
 
 
@@ -112,7 +113,7 @@ def _heat_map(table: Cooccurrence, rows: Ints, columns: Ints, figure: "Figure") 
             weight=weight,
         )
     names = [_cut(table.columns[n]) for n in columns]
-    upright = max(map(len, names)) > 4
+    upright = max(map(len, names)) > (4 if len(names) > 4 else 7)
     axes.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=90 if upright else 0)
     axes.set_yticks(np.arange(len(rows)) + 0.5, [_cut(table.rows[n]) for n in rows])
     axes.invert_yaxis()

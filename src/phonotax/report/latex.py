@@ -25,10 +25,10 @@ _LATIN = _commands(
     "textquoteright textquotedblleft textquotedblright ldots",
 )
 _MATHEMATICS = _commands(
-    "αγδεζηικλμνξπρστυφψω ΓΔΘΛΠΣΦΨΩ ∅→←↔≫≥≤≠±×·∞¬∧∨⟨⟩⊙′",
+    "αγδεζηικλμνξπρστυφψω ΓΔΘΛΠΣΦΨΩ ∅→←↔≫≥≤±×·∞¬∧∨⟨⟩⊙′",
     "alpha gamma delta varepsilon zeta eta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
     "varphi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega emptyset rightarrow "
-    "leftarrow leftrightarrow gg geq leq neq pm times cdot infty neg wedge vee langle rangle odot "
+    "leftarrow leftrightarrow gg geq leq pm times cdot infty neg wedge vee langle rangle odot "
     "prime",
     "$\\{}$",
 ) | {"−": "$-$"}
@@ -39,15 +39,15 @@ _IPA = (
         "\\textipa{{{}}}",
     )
     | _commands(
-        "ɹɻɺɽɭɬɮɫɳɲʈɖɟʂʐʑʀʙɢɴʟʜħʍɰ ɓɗʄɠʛʘǀǁǂǃ ɚɝɞɶʡʢɧþǝ ˈˌˑ˞",
-        "turnr turnrrtail turnlonglegr rtailr rtaill beltl lyoghlig ltilde rtailn ltailn rtailt rtaild "
-        "bardotlessj rtails rtailz ctz scr scb scg scn scl sch crh turnw turnmrleg "
-        "htb htd htbardotlessj htg htscg bullseye pipe doublepipe doublebarpipe exclamdown "
-        "rhookschwa rhookrevepsilon closerevepsilon scoelig barglotstop barrevglotstop htheng thorn "
-        "schwa primstress secstress halflength rhoticity",
+        "ɹɻɺɽɭɬɮɫɳɲʈɖɟʂʐʑʀʙɢɴʟʜħʍɰ ɓɗʄɠʛʘǀǁǂ ɚɝɞɶʡʢɧþǝ ˈˌˑ˞",
+        "turnr turnrrtail turnlonglegr rtailr rtaill beltl lyoghlig ltilde rtailn ltailn rtailt "
+        "rtaild bardotlessj rtails rtailz ctz scr scb scg scn scl sch crh turnw turnmrleg "
+        "htb htd htbardotlessj htg htscg bullseye pipe doublepipe doublebarpipe "
+        "rhookschwa rhookrevepsilon closerevepsilon scoelig barglotstop barrevglotstop htheng "
+        "thorn schwa primstress secstress halflength rhoticity",
         "\\text{}{{}}",
     )
-    | {"ʼ": "'{}", "ǃ": "!", "ˀ": "\\textsuperscript{\\textipa{P}}"}
+    | {"ǃ": "!", "ʼ": "'{}", "ˀ": "\\textsuperscript{\\textipa{P}}"}
 )
 _TONES = _commands("˥˦˧˨˩", "55 44 33 22 11", "\\tone{{{}}}")
 _ACCENTS = _commands(
@@ -60,6 +60,13 @@ _ACCENTS = _commands(
     "textadvancing textretracting textsuperimposetilde textdoublegrave",
     "\\{}",
 )
+_ABOVE = 230  # Unicode's combining class
+_MACROS = {
+    "\\accented": r"""\newcommand{\accented}[2]{\leavevmode{\setbox0\hbox{#2}%
+  \ooalign{\hidewidth\raise\dimexpr\ht0-1ex\relax\hbox{#1{}}\hidewidth\cr\copy0\cr}}}""",
+    "\\codepoint": r"""\ifdefined\Umathchar \newcommand{\codepoint}[1]{\symbol{"#1}}
+\else \newcommand{\codepoint}[1]{\fbox{\tiny U+#1}}\fi""",
+}
 _SYMBOLS = _ASCII | _LATIN | _MATHEMATICS | _IPA | _TONES | {"\u031a": "\\textcorner{}"}
 
 
@@ -69,9 +76,7 @@ def latex_text(text: str) -> str:
     tied, unknown = False, []
     for character in unicodedata.normalize("NFD", text):
         if glyphs and character in _ACCENTS:
-            above = unicodedata.combining(character) == 230
-            base = {"i": "\\i", "j": "\\j"}.get(glyphs[-1], glyphs[-1]) if above else glyphs[-1]
-            glyphs[-1] = f"{_ACCENTS[character]}{{{base}}}"
+            glyphs[-1] = _accented(glyphs[-1], character)
         elif glyphs and character in TIES:
             tied = True
         else:
@@ -87,6 +92,15 @@ def latex_text(text: str) -> str:
             "use XeLaTeX or LuaLaTeX with a font that has them."
         )
     return "".join(glyphs)
+
+
+def _accented(base: str, accent: str) -> str:
+    """TeX sets an accent above only a single letter of the current font."""
+    command = _ACCENTS[accent]
+    if unicodedata.combining(accent) != _ABOVE:
+        return f"{command}{{{base}}}"
+    letter = {"i": "\\i", "j": "\\j"}.get(base, base)
+    return f"{command}{{{letter}}}" if len(base) == 1 else f"\\accented{{{command}}}{{{base}}}"
 
 
 def _glyph(character: str) -> str | None:
@@ -110,9 +124,5 @@ def preamble(body: str) -> str:
     lines = []
     if any(command in body for command in with_ipa if command.startswith(("\\text", "\\tone"))):
         lines.append("\\usepackage[safe,tone]{tipa}")
-    if "\\codepoint" in body:
-        lines.append(
-            '\\ifdefined\\Umathchar \\newcommand{\\codepoint}[1]{\\symbol{"#1}}\n'
-            "\\else \\newcommand{\\codepoint}[1]{\\fbox{\\tiny U+#1}}\\fi"
-        )
+    lines += [definition for name, definition in _MACROS.items() if name in body]
     return "".join(f"{line}\n" for line in lines)

@@ -16,9 +16,9 @@ def drawn(tableaux: Sequence[PrintedTableau]) -> Drawn:
 
 
 def _html(tableaux: Sequence[PrintedTableau]) -> str:
-    from phonotax.report.html import _environment
+    from phonotax.report.html import environment
 
-    return _environment().get_template("tableaux.html").render(tableaux=tableaux)
+    return environment().get_template("tableaux.html").render(tableaux=tableaux)
 
 
 class _OnTerminal:

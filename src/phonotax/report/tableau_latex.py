@@ -5,7 +5,7 @@ from phonotax.errors import PhonotaxError
 from phonotax.report.latex import latex_text, preamble
 from phonotax.report.tableau_marks import PrintedRow, PrintedTableau, printed_tableaux
 
-_ROWS_A_PAGE = 40
+_ROWS_A_PAGE = 30
 _WIDEST_NAMES = 100
 _DEFINITIONS = r"""\usepackage{graphicx,pifont,colortbl}
 \definecolor{shade}{gray}{0.85}
@@ -18,14 +18,15 @@ _DEFINITIONS = r"""\usepackage{graphicx,pifont,colortbl}
 % A tableau that is too wide shrinks to fit the line.
 \newsavebox{\tableaubox}
 \newenvironment{tableau}[1]
-  {\par\bigskip\noindent\begin{lrbox}{\tableaubox}\renewcommand{\arraystretch}{1.25}\begin{tabular}{#1}}
+  {\par\bigskip\noindent\begin{lrbox}{\tableaubox}%
+   \renewcommand{\arraystretch}{1.25}\setlength{\arrayrulewidth}{0.6pt}\begin{tabular}{#1}}
   {\end{tabular}\end{lrbox}\ifdim\wd\tableaubox>\linewidth
    \resizebox{\linewidth}{!}{\usebox{\tableaubox}}\else\usebox{\tableaubox}\fi\par}
 """
 
 
 def as_latex(result: TableauAnalysis | SideBySide) -> str:
-    """Every tableau of an analysis, and of its predictions, in a document that compiles as it is."""
+    """Every tableau, predicted ones too, in a document that compiles as it is."""
     analyses = result.theories.values() if isinstance(result, SideBySide) else [result]
     shown = [each for analysis in analyses for each in (analysis, analysis.predicted) if each]
     body = "\n".join(_tableau(tableau) for each in shown for tableau in printed_tableaux(each))

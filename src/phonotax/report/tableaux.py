@@ -16,8 +16,13 @@ from phonotax.report.tableau_marks import printed_tableaux
 THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
 _MOST_TABLEAUX = 20
 _MOST_ROWS = 40
-_P_VALUES = {"wald p": "p", "likelihood ratio p": "p", "p": "p"}
-_FORMATS = _P_VALUES | dict.fromkeys(("weight", "grammaticality", "akaike weight"), ".3f")
+_FORMATS = {
+    **dict.fromkeys(("wald p", "likelihood ratio p", "p"), "p"),
+    **dict.fromkeys(("log likelihood", "held out log likelihood", "aic", "aicc", "bic"), ",.2f"),
+    **dict.fromkeys(("weight", "grammaticality", "akaike weight"), "z.3f"),
+    "per response": ".4f",
+    "frequency": ",.10g",
+}
 
 
 def analysis_view(analysis: TableauAnalysis, table: str | None = None) -> Document:
@@ -112,8 +117,8 @@ def _method(analysis: TableauAnalysis) -> str:
         split = analysis.grammar and analysis.grammar.split is not None
         return "The grammar is as stated" + (", and split additive." if split else ".")
     return {
-        "ot": "Learned by recursive constraint demotion.",
-        "hg": "Learned by linear programming: the least weights, of at least 1, with a margin of 1.",
+        "ot": "Learned by recursive constraint demotion, which puts each as high as it can stand.",
+        "hg": "Learned by linear programming: the least weights, from 1 up, with a margin of 1.",
         "maxent": "The weights make the frequencies most probable, given any prior.",
     }[analysis.theory]
 
@@ -126,7 +131,7 @@ def _grammar(analysis: TableauAnalysis) -> Iterator[Block]:
     if analysis.maxent:
         fit = analysis.maxent.statistics
         yield Paragraph(
-            f"Log likelihood {fit['log_likelihood']:,.3f}, AIC {fit['aic']:,.2f}, BIC "
+            f"Log likelihood {fit['log_likelihood']:z,.3f}, AIC {fit['aic']:,.2f}, BIC "
             f"{fit['bic']:,.2f}; {counted(fit['parameters'], 'free weight')}, total frequency "
             f"{fit['observations']:,.10g}."
         )
@@ -167,8 +172,8 @@ def _acceptability(analysis: TableauAnalysis) -> Iterator[Block]:
         yield Heading("Acceptability and grammaticality")
         measure = "the height of its worst violation" if analysis.theory == "ot" else "its harmony"
         yield Paragraph(
-            f"A faithful candidate's acceptability is minus {measure}, and its grammaticality is its "
-            "chance of winning. Its strict place compares it with other inputs' by ranking alone."
+            f"A faithful candidate's acceptability is minus {measure}, and its grammaticality "
+            "is its chance of winning. Its strict place is among all faithful forms, by rank alone."
         )
         yield from _first_rows(table, "acceptability")
 

@@ -54,8 +54,6 @@ def tableau(
             analysis = replace(
                 analysis, predicted=TableauAnalysis(others, theory, analysis.grammar, faithfulness)
             )
-        for caution in analysis.cautions:
-            remark(caution)
         return analysis
 
     if theory == "all":
@@ -125,8 +123,8 @@ def _require_winners(tableaux: TableauSet) -> None:
         more = f", nor do {len(empty) - 1:,} more" if len(empty) > 1 else ""
         raise PhonotaxError(
             f"{tableaux.rows.place(row)}: the tableau for {quoted(tableaux.inputs[row])} has no "
-            f"winner{more}. Give a candidate a frequency above 0. To see what a grammar predicts "
-            "instead, state it with --weights or --ranking, or move the tableau to a --predict file."
+            f"winner{more}. Give a candidate a frequency above 0. For a prediction instead, "
+            "state a grammar with --weights or --ranking, or move the tableau to a --predict file."
         )
 
 

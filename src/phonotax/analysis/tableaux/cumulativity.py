@@ -31,7 +31,7 @@ def acceptability(
     """
     rows = np.flatnonzero(tableaux.faithful)
     strata = by_stratum(tableaux.violations[rows], grammar)
-    marked, worst = (strata > 0).any(axis=1), (strata > 0).argmax(axis=1)
+    marked, worst = np.asarray((strata > 0).any(axis=1)), (strata > 0).argmax(axis=1)
     depth = np.empty(len(tableaux.constraints), dtype=np.int64)
     depth[grammar.order] = np.repeat(np.arange(strata.shape[1]), list(map(len, grammar.strata)))
     at_worst = (tableaux.violations[rows] != 0) & (depth == worst[:, None]) & marked[:, None]
@@ -107,7 +107,7 @@ def doubly_marked(tableaux: TableauSet, weights: Floats, faithfulness: Bools) ->
     """The condition of (41), 2M > F > M, for each two markedness violations.
 
     With unequal weights it is M1 + M2 > F > max(M1, M2). Where a faithfulness constraint lies in
-    that window, a split additive grammar allows either violation alone and repairs the two together.
+    that window, a split additive grammar allows either violation alone, and repairs both together.
     """
     marked = np.flatnonzero(~faithfulness) if faithfulness.any() else np.arange(0)
     first, second = (marked[side] for side in np.triu_indices(len(marked)))

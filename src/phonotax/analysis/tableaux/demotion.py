@@ -1,4 +1,4 @@
-"""Recursive constraint demotion (Tesar and Smolensky 2000)."""
+"""Recursive constraint demotion: a strict ranking from winner-loser pairs."""
 
 import numpy as np
 import polars as pl

@@ -79,7 +79,7 @@ def most_harmonic(tableaux: TableauSet, harmony: Floats) -> Bools:
 
 
 def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Outcome:
-    """Each constraint in turn keeps the candidates, of those still running, that violate it least."""
+    """Each constraint in turn keeps those still running that violate it least."""
 
     def fewest(constraint: int, among: Bools) -> Floats:
         return tableaux.within(np.minimum, np.where(among, violations[:, constraint], np.inf))

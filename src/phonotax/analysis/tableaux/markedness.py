@@ -60,7 +60,7 @@ def _transcribed(sets: Sequence[TableauSet], chart: Chart) -> tuple[pl.Series, L
     read = transcribe(forms.to_list(), chart)
     for row, why in read.faults.items():
         raise PhonotaxError(
-            f"{rows.place(row)}: the candidate {quoted(forms[row])} cannot be read as sounds: {why}."
+            f"{rows.place(row)}: {quoted(forms[row])} cannot be read as sounds: {why}."
         )
     lexicon = replace(read.lexicon, rows=rows)
     lexicon.require_features()

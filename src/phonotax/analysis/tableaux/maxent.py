@@ -126,8 +126,8 @@ class MaxentFit:
     def cautions(self) -> list[str]:
         names, free = self.problem.constraints, np.isinf(self.problem.sigma)
         cautions = [
-            f"The data fix only a combination of the weights of {listing([names[n] for n in group])}"
-            ". Other weights give the same probabilities; these are the smallest."
+            f"The data fix only a combination of {listing([names[n] for n in group])}. "
+            "Other weights for them give the same probabilities; these are the smallest."
             for group in self.fit.collinear
             if len(group) > 1 and free[list(group)].all()
         ]

@@ -1,8 +1,9 @@
 """From the user's files and options to tableaux, weights and a prior."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,16 +18,7 @@ from phonotax.phonology.tableaux import TableauSet
 
 def prepared(source: TableSource, settings: Settings) -> tuple[TableauSet, TableauSet | None]:
     """The tableaux, and those to predict, with the same constraints in the same order."""
-    grammar = [
-        list(settings.weights) if isinstance(settings.weights, Mapping) else settings.weights
-    ]
-    stated = str(
-        [each for each in (*grammar, settings.ranking) if isinstance(each, str | list | tuple)]
-    )
-
-    def is_stated(heading: str) -> bool:
-        return bool(re.search(rf"(?<!\w){re.escape(heading)}(?!\w)", stated, re.IGNORECASE))
-
+    is_stated = partial(_is_stated, settings)
     encoding = settings.encoding
     sets = [read_tableaux(source, encoding=encoding, sheet=settings.sheet, is_constraint=is_stated)]
     if settings.predict is not None:
@@ -39,9 +31,18 @@ def prepared(source: TableSource, settings: Settings) -> tuple[TableauSet, Table
     if not sets[0].constraints:
         raise PhonotaxError(
             f"{sets[0].rows.name} has no constraints. Add a column of violations for each after "
-            "the input, candidate and frequency, or give patterns with --constraints."
+            "the input, candidate and frequency, or give patterns with --constraints. "
+            "A table of mu and sigma goes with --prior."
         )
     return sets[0], _aligned(sets[1], sets[0]) if len(sets) > 1 else None
+
+
+def _is_stated(settings: Settings, heading: str) -> bool:
+    """Whether the stated grammar has a constraint of this name, which is then no frequency."""
+    weights = list(settings.weights) if isinstance(settings.weights, Mapping) else settings.weights
+    stated = str([each for each in (weights, settings.ranking) if isinstance(each, Sequence)])
+    named = re.search(rf"(?<!\w){re.escape(heading)}(?!\w)", stated, re.IGNORECASE)
+    return bool(named) or settings.ranking == "columns"
 
 
 def _aligned(others: TableauSet, tableaux: TableauSet) -> TableauSet:

@@ -1,4 +1,4 @@
-"""Harmonic grammar's weights by linear programming (Potts, Pater, Jesney, Bhatt and Becker 2010)."""
+"""Harmonic grammar's weights by linear programming."""
 
 import numpy as np
 

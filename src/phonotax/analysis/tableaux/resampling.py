@@ -52,7 +52,7 @@ def _check_folds(folds: int, units: int, unit: str) -> None:
 def _responses(problem: Problem, advice: str) -> np.ndarray:
     if (problem.counts % 1).any() or problem.counts.sum() > _MOST_RESPONSES:
         raise PhonotaxError(
-            f"To draw responses, frequencies must be whole numbers, under a billion in all. {advice}"
+            f"To draw responses, frequencies must be whole, and under a billion in all. {advice}"
         )
     return problem.counts.astype(np.int64)
 
@@ -65,11 +65,10 @@ def cross_validate(
     run: Runner,
 ) -> pl.DataFrame:
     """A row for each prior to try. With none to try, the one row is for the problem's own."""
-    ones = np.ones(len(problem.constraints))
-    priors = [
-        replace(problem, mu=mu * ones, sigma=sigma * ones)
-        for mu, sigma in product(mus or [problem.mu], sigmas or [problem.sigma])
-    ]
+    size = len(problem.constraints)
+    means = [np.full(size, float(mu)) for mu in mus] or [problem.mu]
+    spreads = [np.full(size, float(sigma)) for sigma in sigmas] or [problem.sigma]
+    priors = [replace(problem, mu=mu, sigma=sigma) for mu, sigma in product(means, spreads)]
     scores = np.reshape(run(_fold_scores, list(product(priors, held))), (len(priors), -1, 2))
     tested = scores[:, :, 1].sum(axis=1)
     return pl.DataFrame(
@@ -98,7 +97,7 @@ def _fold_scores(task: tuple[Problem, Floats]) -> tuple[float, float]:
 
 
 def simulate(problem: Problem, weights: Floats, times: int, seed: int, run: Runner) -> pl.DataFrame:
-    """The weights refitted to each of several data sets, drawn from the grammar with these weights."""
+    """The weights refitted to each of several data sets drawn from a grammar."""
     if not 2 <= times <= MOST_REFITS:
         raise PhonotaxError(f"--simulations must be from 2 to {MOST_REFITS:,}, not {times}.")
     _responses(problem, "Give counts, not shares.")

@@ -52,7 +52,7 @@ class TableauAnalysis(Presentable):
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        return self.grammar and evaluate(self.tableaux, self.grammar)
+        return evaluate(self.tableaux, self.grammar) if self.grammar else None
 
     @property
     def weights(self) -> dict[str, float] | None:
@@ -64,15 +64,16 @@ class TableauAnalysis(Presentable):
     @property
     def ranking(self) -> list[list[str]] | None:
         """Strata from the top. For a weighted grammar, the constraints in order of weight."""
-        names = self.tableaux.constraints
-        return self.grammar and [[names[n] for n in stratum] for stratum in self.grammar.strata]
+        if self.grammar is None:
+            return None
+        return [[self.tableaux.constraints[n] for n in each] for each in self.grammar.strata]
 
     @property
     def log_likelihood(self) -> float | None:
         """Of the frequencies under the probabilities in `candidates`, temperature included."""
         if self.maxent and self.grammar and self.grammar.temperature == 1:
             return self.maxent.fit.log_likelihood
-        return self.outcome and self.outcome.log_likelihood
+        return self.outcome.log_likelihood if self.outcome else None
 
     @cached_property
     def constraints(self) -> pl.DataFrame | None:
@@ -134,7 +135,7 @@ class TableauAnalysis(Presentable):
 
     @property
     def conflict(self) -> pl.DataFrame | None:
-        """Winner-loser pairs that no grammar satisfies together, though one does without any one."""
+        """Winner-loser pairs that no grammar satisfies together. Each is needed for that."""
         return self.pairs.table(self.tableaux) if self.pairs and not self.grammar else None
 
     @property
@@ -145,7 +146,7 @@ class TableauAnalysis(Presentable):
 
     @property
     def predictions(self) -> pl.DataFrame | None:
-        return self.predicted and self.predicted.candidates
+        return self.predicted.candidates if self.predicted else None
 
     @cached_property
     def cautions(self) -> list[str]:
@@ -184,8 +185,10 @@ def _conflict_message(conflict: pl.DataFrame, theory: Theory, unit: str) -> str:
         for row in conflict.iter_rows(named=True)
     ]
     grammar = "ranking" if theory == "ot" else "weighting"
-    together = ", all at once" if len(demands) > 1 else ""
-    return f"No {grammar} exists. None allows {' and '.join(demands)}{together}."
+    why = ", all at once"
+    if len(demands) == 1:
+        why = ", since no constraint prefers the first"
+    return f"No {grammar} exists. None allows {' and '.join(demands)}{why}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,6 +201,10 @@ class SideBySide(Presentable):
 
     def __getitem__(self, theory: str) -> TableauAnalysis:
         return self.theories[theory]
+
+    @property
+    def cautions(self) -> list[str]:
+        return [caution for each in self.theories.values() for caution in each.cautions]
 
     def table(self, name: str | None = None) -> pl.DataFrame:
         """Each candidate's probability under each theory, or a named table of every theory."""

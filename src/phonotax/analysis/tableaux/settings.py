@@ -79,6 +79,8 @@ class Settings:
         )
         self._refuse(_FITTING, stated, "is for learning weights, but the weights are stated")
         self._refuse(["ranking"], self.theory in ("hg", "maxent"), "is for --theory ot")
+        ranked = self.theory == "ot" and self.given("ranking")
+        self._refuse(["weights"], ranked, "and --ranking both state the ranking. Give one")
         self._refuse(["split_additive"], self.theory == "ot", "is for --theory hg or maxent")
         self._refuse(["split_additive"], not stated, "needs stated weights: give --weights")
 

@@ -1,0 +1,81 @@
+"""Tableaux as phonologists print them."""
+
+import shutil
+import subprocess
+
+import pytest
+
+import phonotax
+from phonotax.report.html import report_page
+from phonotax.report.latex import latex_text
+from phonotax.report.tableau_latex import as_latex
+from phonotax.report.tableau_marks import fatal_stars, printed_tableaux
+from phonotax.report.terminal import as_text
+
+CODAS = {
+    "input": ["tat", "", ""],
+    "output": ["tat", "ta", "<b>[red]\\stop"],
+    "frequency": [1, 0, 0],
+    "NoCoda": [1, 0, 0],
+    "Max": [0, 1, 3],
+    "*t_#&$": [2, 1, 0],
+}
+IPA = "pbtdʈɖcɟkɡqɢʔ mɱnɳɲŋɴ ʙrʀɾɽ ɸβfvθðszʃʒʂʐçʝxɣχʁħʕhɦ ɬɮ ʋɹɻjɰ lɭʎʟɫ ʘǀǃǂǁɓɗʄɠʛ ʍɥʜʢʡɕʑɺɧ "
+VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝ ˈˌːˑ t͡ʃʼ kʷʰ ɛ̃́ í n̩ l̥ t̪ a̰ ˥˩ C₂ σ μ ∅ ʤ"
+
+
+def ranked(data=CODAS):
+    return phonotax.tableau(data, "ot", ranking="columns")
+
+
+def test_the_hand_the_fatal_marks_and_the_shading():
+    (tableau,) = printed_tableaux(ranked())
+    assert [(row.wins, row.missed, row.marks, row.shaded_from) for row in tableau.rows] == [
+        (False, True, ["*!", "", "**"], 1),
+        (True, False, ["", "*", "*"], 2),
+        (False, False, ["", "**!*", ""], 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("count", "tolerated", "marks"), [(2, 0, "*!*"), (2, 1, "**!"), (9, 1, "9!"), (0.5, 0, "0.5!")]
+)
+def test_the_mark_follows_the_first_unshared_violation(count, tolerated, marks):
+    assert fatal_stars(count, tolerated) == marks
+
+
+def test_a_terminal_and_a_page_show_text_as_text():
+    text, page = str(ranked()), report_page(ranked())
+    assert "☞ b. ta" in text
+    assert "c. <b>[red]\\stop" in text
+    assert "&lt;b&gt;[red]" in page
+    assert "<b>" not in page
+    assert page.count('<td class="shaded">') == 4
+
+
+def test_a_narrow_terminal_numbers_the_constraints():
+    wide = CODAS | {"Align(Stem, Right, Syllable, Right), gradiently": [0, 1, 2]}
+    assert "4 = Align(Stem, Right," in " ".join(as_text(ranked(wide), width=60).split())
+
+
+def test_latex_prints_special_characters_and_runs_none():
+    assert latex_text("\\x{%}") == r"{\ttfamily\char92}x{\ttfamily\char123}\%{\ttfamily\char125}"
+    assert "codepoint" not in latex_text(IPA + VOWELS)
+    assert "tipa" not in as_latex(ranked())
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX (pdflatex) is not installed")
+def test_the_latex_compiles_with_all_of_the_ipa(command, write, tmp_path):
+    forms = [*(IPA + VOWELS).split(), "^^5c~", "[a]--``", "中", *"abcdefgh"]
+    rows = [f"\t{form}\t0\t{n}\t1\n" for n, form in enumerate(forms, start=1)]
+    file = write("ipa.txt", "\t\t\t*[t_#&$\tMax-μ\nθɪŋ\tθɪŋ\t1\t0\t1\n" + "".join(rows))
+    outcome = command(
+        "tableau", file, "--theory", "all", "--weights", "2, 1.5", "--latex", "ipa.tex"
+    )
+    assert "will print 中 by code point" in outcome.err
+    arguments = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "ipa.tex"]
+    run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, check=False)
+    log = (tmp_path / "ipa.log").read_text(encoding="latin-1")
+    assert run.returncode == 0, log[-1500:]
+    assert "Missing character" not in log
+    assert "Overfull" not in log

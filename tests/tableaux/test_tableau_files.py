@@ -1,0 +1,156 @@
+"""Tableau files as people save them."""
+
+import contextlib
+import io
+import json
+import math
+
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phonotax
+from phonotax import PhonotaxError, PhonotaxWarning
+from phonotax.formats.otsoft import read_tableaux
+from phonotax.formats.sources import Upload
+from phonotax.formats.writing import as_excel
+from phonotax.report.document import document
+
+CSV = "Input,Output,Frequency,Onset,Dep\nap,ap,1.5,1,0\nap,tap,4,0,1\naa,aa,0,2,0\naa,tata,3,0,2\n"
+OTSOFT = (
+    "\t\t\tOnset\tDep\n\t\t\tOns\tD\n"
+    "ap\tap\t1.5\t1\t0\n\ttap\t4\t0\t1\naa\taa\t0\t2\t0\n\ttata\t3\t0\t2\n"
+)
+FRAME = pl.read_csv(io.StringIO(CSV))
+DIALECTS = {
+    "otsoft": OTSOFT,
+    "one header": OTSOFT.replace("\t\t\tOns\tD\n", ""),
+    "empty zeros, cut off": OTSOFT.replace("\t0\n", "\n").replace("\t0\t", "\t\t"),
+    "trailing tabs": OTSOFT.replace("\n", "\t\t\r\n"),
+    "title and gaps": "Hiatus, draft 2\n\n" + OTSOFT.replace("aa\taa", "\naa\taa"),
+    "header again": OTSOFT.replace("aa\taa", "\t\t\tOnset\tDep\naa\taa"),
+    "otsoft as csv": OTSOFT.replace("\t", ","),
+    "moved right": "".join(f"\t{line}\n" for line in OTSOFT.splitlines()),
+    "utf-16": OTSOFT.encode("utf-16"),
+    "stars": "UR,SR,Count,Onset,Dep\nap,ap,1.5,*!,\n,tap,4,,*\naa,aa,,*!*,\n,tata,3,,**\n",
+    "minus signs": "UR,SR,n,Onset,Dep\nap,ap,1.5,-1,\n,tap,4,,-1\naa,aa,,−2,\n,tata,3,,-2\n",
+    "decimal commas": CSV.replace(",", ";").replace(".", ","),
+    "another language": CSV.replace("Input,Output,Frequency", "Entrada,Salida,Frecuencia"),
+    "row numbers": pd.read_csv(io.StringIO(CSV)).to_csv(),
+    "other order": FRAME.select("Onset", "Frequency", "Output", "Dep", "Input").write_csv(),
+    "notes": FRAME.with_columns(Comment=pl.lit("checked")).write_csv(),
+    "shuffled": FRAME[[0, 2, 1, 3]].write_csv(),
+    "excel": as_excel({"tableaux": FRAME}),
+}
+
+
+def upload(content):
+    return Upload("t.txt", content if isinstance(content, bytes) else content.encode())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [*map(upload, DIALECTS.values()), FRAME, pd.read_csv(io.StringIO(CSV)).replace(0, None)],
+    ids=[*DIALECTS, "polars", "pandas"],
+)
+def test_every_dialect_gives_the_same_tableaux(source):
+    read = read_tableaux(source)
+    assert read.constraints == ("Onset", "Dep")
+    assert read.offsets.tolist() == [0, 2, 4]
+    assert read.inputs.to_list() == ["ap", "ap", "aa", "aa"]
+    assert read.candidates.to_list() == ["ap", "tap", "aa", "tata"]
+    assert read.counts.tolist() == [1.5, 4, 0, 3]
+    assert read.violations.tolist() == [[1, 0], [0, 1], [2, 0], [0, 2]]
+    assert read.faithful.tolist() == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    "text", [OTSOFT + "aa\taa\t1\t2\t0\n\ttata\t3\t0\t2\n", CSV + "aa,tata,3,0,2\naa,aa,1,2,0\n"]
+)
+def test_an_input_that_comes_again_is_another_tableau(text):
+    with pytest.warns(PhonotaxWarning, match=r'line [67]: the input "aa" comes again'):
+        assert read_tableaux(upload(text)).offsets.tolist() == [0, 2, 4, 6]
+
+
+def test_a_slip_in_an_input_is_pointed_out():
+    with pytest.warns(PhonotaxWarning, match='line 2: "ap" is the only candidate for "Ap"'):
+        read_tableaux(upload(CSV.replace("ap,ap", "Ap,ap")))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("\t\t\tMax\tCount\nta\tta\t1\t0\t1\n\tt\t0\t1\t0\n", {}),
+        ("input,output,Max,Dep\nta,ta,0,1\n,t,1,0\n", {"ranking": "columns"}),
+        ("input,output,Max,Dep\nta,ta,0,1\n,t,1,0\n", {"ranking": "max >> dep"}),
+        ("input,output,Max,Dep\nweights,,2,1\nta,ta,0,1\n,t,1,0\n", {}),
+    ],
+)
+def test_a_constraint_is_not_taken_for_the_frequencies(text, options):
+    analysis = phonotax.tableau(upload(text), "ot", **options)
+    assert analysis.candidates["fatal"].to_list() == [None, "Max"]
+
+
+def test_the_user_may_mark_another_candidate_as_faithful():
+    marked = FRAME.with_columns(is_faithful=pl.Series(["", "yes", "", ""]))
+    assert read_tableaux(marked).faithful.tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("4\t0\t1", "4\t0\t1\t1", 'line 4: "1" is in column 6'),
+        ("4\t0\t1", "4\t1", "line 4: this row has violations for 1 of 2"),
+        ("\ttap", "tap", "line 4: this row has violations for 1 of 2"),
+        ("4\t0\t1", "4\t0\tone", 'line 4: "one" in the column "Dep" is no number'),
+        ("4\t0\t1", "4\t0\tnan", 'line 4: "nan" in the column "Dep" is no number'),
+        ("4\t0\t1", "4\t0\t1e300", "line 4: .* over the limit"),
+        ("tap\t4", "tap\t-4", 'line 4: "-4" .* is below 0'),
+        ("tata\t3", "tata\t0", 'line 5: the tableau for "aa" has no winner'),
+        ("\ttap", "\t", "line 4: .* has no candidate"),
+        ("ap\tap", "\tap", "line 3: the first candidate has no input"),
+        ("Dep", "Onset", 'line 1: two columns are named "Onset"'),
+        ("\t\t\tOnset\tDep\n\t\t\tOns\tD\n", "", "line 1: found no header"),
+    ],
+)
+def test_a_fault_is_reported_with_its_line(old, new, message):
+    with pytest.raises(PhonotaxError, match=f"t.txt, {message}"):
+        phonotax.tableau(upload(OTSOFT.replace(old, new, 1)))
+
+
+def test_the_reported_otsoft_dialects(cases, command):
+    files = sorted((cases / "otsoft_dialects").glob("*.txt"))
+    assert len(files) == 7
+    for file in files:
+        result = json.loads(command("tableau", file, "--json").out)
+        chances = [0.75, 0.25, 0.5625, 0.1875, 0.1875, 0.0625]
+        if file.stem == "input_reused":
+            chances += [0.75, 0.25]
+        else:
+            assert result["log_likelihood"] == pytest.approx(-40.4881, abs=1e-4)
+        assert list(result["weights"]) == ["NoCoda", "Max"]
+        assert result["weights"]["Max"] - result["weights"]["NoCoda"] == pytest.approx(
+            math.log(3), 1e-5
+        )
+        assert [row["probability"] for row in result["candidates"]] == pytest.approx(chances, 1e-5)
+
+
+cells = st.sampled_from(
+    ["", "0", "1", "2", "-1", "*!", "1,5", "a", "☞", "weight", "input", "Dep", '"']
+)
+edits = st.lists(
+    st.tuples(st.integers(0, 5), st.integers(0, 5), st.lists(cells, max_size=2)), max_size=4
+)
+
+
+@given(edits)
+def test_any_edit_of_a_file_gives_a_result_or_a_clear_error(edits):
+    rows = [line.split("\t") for line in OTSOFT.splitlines()]
+    for row, column, new in edits:
+        rows[row][column : column + 1] = new
+    with contextlib.suppress(PhonotaxError):
+        result = phonotax.tableau(upload("\n".join(map("\t".join, rows))), "all")
+        assert "Maxent" in str(result)
+        assert list(json.loads(document(result).json())) == ["ot", "hg", "maxent"]
