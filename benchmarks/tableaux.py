@@ -12,7 +12,7 @@ from benchmarks.common import DATA, PHONOTAX, figure, process_cost, require_data
 
 FOLDER = DATA / "ot_tableaux"
 # CPU seconds of maxent.ot 1.0.0 on the Hungarian file, on the machine of docs/figures.md.
-PEER_SECONDS = 9.0
+PEER_SECONDS = 8.5
 SALTATION = {"mu": [0, 0, 1.3, 3.65], "sigma": 0.6**0.5}
 # The prior, the weights and the objective, from L-BFGS-B with weights of at least zero.
 REFERENCES = {

@@ -56,6 +56,7 @@ def test_a_terminal_and_a_page_show_text_as_text():
 def test_a_narrow_terminal_numbers_the_constraints():
     wide = CODAS | {"Align(Stem, Right, Syllable, Right), gradiently": [0, 1, 2]}
     assert "4 = Align(Stem, Right," in " ".join(as_text(ranked(wide), width=60).split())
+    assert "too wide" in as_text(ranked(wide), width=30)
 
 
 def test_latex_prints_special_characters_and_runs_none():

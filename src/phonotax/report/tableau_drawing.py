@@ -38,6 +38,11 @@ class _OnTerminal:
                 console.measure(t, options=unbounded).maximum <= options.max_width for t in tables
             ):
                 break
+        else:
+            yield plain(
+                "The tableaux are too wide for this window. --report and --latex show them."
+            )
+            return
         if headings != first.constraints:
             key = (f"{a} = {b}" for a, b in zip(headings, first.constraints, strict=True) if a != b)
             yield plain("; ".join(key), "dim")
