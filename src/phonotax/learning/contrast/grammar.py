@@ -14,7 +14,7 @@ from phonotax.learning.newton import descend
 Matches = NDArray[np.float32]
 
 # Prior precisions. The faint one only keeps a stated weight finite during the search.
-LEARNED_PRECISION, STATED_PRECISION = 1 / 9, 1e-3
+LEARNED_PRECISION, STATED_PRECISION = 0.25, 0.02
 
 
 class Candidate(NamedTuple):
@@ -31,14 +31,14 @@ class Grammar:
     """Weights for the default preferences and stated constraints, and then for the `learned`.
 
     `matches` is [constraints, words]. A negative weight disfavours its population. Each weight
-    is taxed by its entry in `penalties`, for each unit of its size. Held-out words have no `counts`.
+    is taxed by its entry in `taxes`, for each unit of its size. Held-out words have no `counts`.
     """
 
     counts: Floats
     matches: Matches
     populations: Ints
     weights: Floats
-    penalties: Floats
+    taxes: Floats
     learned: tuple[Candidate, ...] = ()
 
     @property
@@ -60,11 +60,6 @@ class Grammar:
     def loss(self, counts: Floats) -> float:
         return -float((counts * self.log_probabilities).sum())
 
-    @property
-    def penalised_loss(self) -> float:
-        tax = self.penalties @ np.abs(self.weights) + self.precisions @ self.weights**2 / 2
-        return self.loss(self.counts) + float(tax)
-
     def quadratic(self) -> tuple[Floats, Floats]:
         """The curvature and pull of `pull @ w - w @ curvature @ w / 2`, the log posterior near here."""
         probabilities, sizes = np.exp(self.log_probabilities), self.choices.sizes()
@@ -80,7 +75,7 @@ class Grammar:
             matches=np.vstack([self.matches, matches]),
             populations=np.array([*self.populations, *(c.population for c in candidates)]),
             weights=np.r_[self.weights, zeros],
-            penalties=np.r_[self.penalties, zeros],
+            taxes=np.r_[self.taxes, zeros],
             learned=(*self.learned, *candidates),
         )
 
@@ -92,7 +87,7 @@ class Grammar:
             matches=self.matches[kept],
             populations=self.populations[kept],
             weights=weights[kept],
-            penalties=self.penalties[kept],
+            taxes=self.taxes[kept],
             learned=tuple(self.learned[row - self.fixed] for row in kept[self.fixed :]),
         )
 
@@ -102,7 +97,7 @@ class Grammar:
         On one side of zero, a tax on a weight is the same as moving its prior's mean across zero.
         """
         signs = np.sign(self.weights) * (np.arange(len(self.weights)) >= self.fixed)
-        prior = Prior(-signs * self.penalties / self.precisions, self.precisions**-0.5)
+        prior = Prior(-signs * self.taxes / self.precisions, self.precisions**-0.5)
         one_sided = replace(
             objective(self.choices, prior),
             lower=np.where(signs > 0, 0, -np.inf),

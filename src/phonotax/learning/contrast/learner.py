@@ -8,20 +8,20 @@ from phonotax.arrays import Floats, Ints, Progress
 from phonotax.learning.contrast.grammar import Grammar
 from phonotax.learning.contrast.path import Path, shortened
 from phonotax.learning.contrast.proposals import Proposer
+from phonotax.learning.contrast.trial import EASING, LENIENT, Trial, held_out
 from phonotax.phonology.lexicon import Lexicon
 
 MOST = 100
-PARTS = 5
-EASING, LENIENT = 0.8, 0.02
-PATIENCE = 3
 SIZES = (70, 50, 35, 25, 18, 13, 9, 6, 4, 3, 2, 1, 0)
-TOLERANCE = 0.01
-WORDS_SEARCHED = 20_000
+FINAL_REVISIONS = 4
 
 
 @dataclass(frozen=True)
 class LearnedConstraint:
-    """`prefer <prefers> if <pattern>`, to be weighted under a prior with mean 0 and this `sd`."""
+    """`prefer <prefers> if <pattern>`, to be weighted under a prior with mean 0 and this `sd`.
+
+    With three or more populations the weight may come out negative: the pattern tells against one.
+    """
 
     pattern: str
     prefers: int
@@ -56,17 +56,20 @@ def learn_constraints(
         return Learned((), np.inf)
     words, bare, scale = _distinct_words(lexicon, counts, stated, stated_prefers)
     proposer = Proposer(words, counts.shape[1])
-    tests = _held_out(words, bare.counts, seed)
-    paths = [Path(proposer, replace(bare, counts=bare.counts - test), most) for test in tests]
-    strictness, grammars = _best_strictness(paths, tests, report)
-    size = most if max_constraints else _best_size(grammars, tests)
+    trial = Trial(proposer, bare, held_out(words, bare.counts, seed), most)
+    strictness, grammars = trial.best_strictness(report)
+    size = most if max_constraints else trial.best_size(grammars, (MOST, *SIZES))
     path = Path(proposer, replace(grammars[0], counts=bare.counts), most)
-    for done in range(3 if size else 0):
-        report("Learning from all words", done, 3)
+    for done in range(FINAL_REVISIONS):
+        report("Learning from all words", done, FINAL_REVISIONS)
         path.revise(strictness)
     while max_constraints and len(path.grammar.learned) < most and strictness > LENIENT / 10:
-        path.revise(strictness := strictness * EASING)
-    return Learned(_stated(_cut(path.grammar, size), proposer, scale), strictness)
+        strictness *= EASING
+        path.revise(strictness)
+    grammar = path.grammar
+    for shorter in (*(each for each in SIZES if each > size), size) if size < most else ():
+        grammar = shortened(grammar, shorter)
+    return Learned(_stated(grammar, proposer, scale), strictness)
 
 
 def _distinct_words(
@@ -91,61 +94,13 @@ def _distinct_words(
     return lexicon.take(used[first]), bare, scale
 
 
-def _held_out(words: Lexicon, counts: Floats, seed: int) -> list[Floats]:
-    """The counts of each fifth of the forms. A large lexicon needs fewer of the five."""
-    forms = words.form_numbers
-    parts = np.random.default_rng(seed).permutation(int(forms.max()) + 1)[forms] % PARTS
-    wanted = int(np.clip(WORDS_SEARCHED // len(words), 1, PARTS))
-    return [counts * (parts == part)[:, None] for part in range(wanted)]
-
-
-def _loss(grammars: list[Grammar], tests: list[Floats]) -> float:
-    return sum(grammar.loss(test) for grammar, test in zip(grammars, tests, strict=True))
-
-
-def _best_strictness(
-    paths: list[Path], tests: list[Floats], report: Progress
-) -> tuple[float, list[Grammar]]:
-    """Ease the tax on all paths together, until held-out words have stopped gaining."""
-    strictness = max(1.0, float(np.sqrt(paths[0].grammar.counts.sum())) / 40)
-    best = strictness, [path.grammar for path in paths]
-    least, waited, step = _loss(best[1], tests), 0, 0
-    while waited < PATIENCE and strictness > LENIENT:
-        report("Searching for constraints", step, None)
-        grammars = [path.revise(strictness) for path in paths]
-        if (loss := _loss(grammars, tests)) < least:
-            best, least, waited = (strictness, grammars), loss, 0
-        else:
-            waited += any(grammar.learned for grammar in grammars)
-        strictness, step = strictness * EASING, step + 1
-    return best
-
-
-def _best_size(grammars: list[Grammar], tests: list[Floats]) -> int:
-    """The fewest constraints whose held-out loss is within the tolerance of the least."""
-    losses = {MOST: _loss(grammars, tests)}
-    for size in SIZES:
-        grammars = [shortened(grammar, size) for grammar in grammars]
-        losses[size] = _loss(grammars, tests)
-        if losses[size] > 1.1 * min(losses.values()):
-            break
-    enough = (1 + TOLERANCE) * min(losses.values())
-    return min(size for size, loss in losses.items() if loss <= enough)
-
-
-def _cut(grammar: Grammar, most: int) -> Grammar:
-    for size in (size for size in SIZES if size > most):
-        grammar = shortened(grammar, size)
-    return shortened(grammar, most)
-
-
 def _stated(grammar: Grammar, proposer: Proposer, scale: float) -> tuple[LearnedConstraint, ...]:
     """Each constraint in words, with the Gaussian prior that pulls on it as hard as its tax did."""
     constraints = []
     telling = grammar.weights**2 * np.diag(grammar.quadratic()[0])
     for row in sorted(range(grammar.fixed, len(telling)), key=lambda row: -telling[row]):
         candidate, weight = grammar.learned[row - grammar.fixed], grammar.weights[row]
-        precision = grammar.penalties[row] / abs(weight) + grammar.precisions[row]
+        precision = grammar.taxes[row] / abs(weight) + grammar.precisions[row]
         pattern, prefers = proposer.text(candidate), candidate.population
         if weight < 0 and grammar.counts.shape[1] == 2:
             prefers = 1 - prefers

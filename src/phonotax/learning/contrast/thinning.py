@@ -7,8 +7,8 @@ from phonotax.arrays import Floats
 
 
 @njit(cache=True)
-def lasso(curvature: Floats, pull: Floats, penalties: Floats, start: Floats) -> Floats:
-    """Maximise `pull @ w - w @ curvature @ w / 2 - penalties @ |w|`, one weight at a time."""
+def lasso(curvature: Floats, pull: Floats, taxes: Floats, start: Floats) -> Floats:
+    """Maximise `pull @ w - w @ curvature @ w / 2 - taxes @ |w|`, one weight at a time."""
     weights, slope = start.copy(), pull.copy()
     for j in range(len(weights)):
         for i in range(len(weights)):
@@ -17,7 +17,7 @@ def lasso(curvature: Floats, pull: Floats, penalties: Floats, start: Floats) -> 
         largest = 0.0
         for j in range(len(weights)):
             alone = slope[j] + curvature[j, j] * weights[j]
-            best = (max(alone - penalties[j], 0.0) + min(alone + penalties[j], 0.0)) / curvature[j, j]
+            best = (max(alone - taxes[j], 0.0) + min(alone + taxes[j], 0.0)) / curvature[j, j]
             change = best - weights[j]
             if change != 0.0:
                 weights[j] = best
