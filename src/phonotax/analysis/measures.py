@@ -35,6 +35,9 @@ def measures(
     *,
     only: str | Sequence[str] = (),
     lexicon_form: str | None = None,
+    lexicon_notation: Literal["xsampa", "disc"] | None = None,
+    lexicon_encoding: str | None = None,
+    lexicon_sheet: str | None = None,
     features: TableSource | None = None,
     weight: str | None = None,
     log_weight: bool = False,
@@ -49,14 +52,18 @@ def measures(
     is read without its stress, as these measures usually are.
     """
     names = _chosen(only)
+    if log_weight and not weight:
+        raise PhonotaxError("--log-weight needs --weight, to name the column of frequencies.")
     if isinstance(lexicon, str) and lexicon in bundled_lexicons():
         ignore = ignore or ("stress",)
     real = read_lexicon(
         lexicon,
         form=lexicon_form,
+        notation=lexicon_notation,
+        encoding=lexicon_encoding,
+        sheet=lexicon_sheet,
         features=features,
         weight=weight,
-        log_weight=log_weight and not weight,
         distinct=distinct,
         ignore=ignore,
     )

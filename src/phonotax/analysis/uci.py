@@ -5,12 +5,22 @@ by types and weighted by ln(frequency), unsmoothed and with one added to every c
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import counted, listing, remark
-from phonotax.models.counts import Counts, Smoothing, for_counting, log, windows
+from phonotax.limits import WORD_SEGMENTS
+from phonotax.models.counts import (
+    Counts,
+    Smoothing,
+    Windows,
+    distinct_rows,
+    for_counting,
+    log,
+    windows,
+)
 from phonotax.models.positional import PositionalModel, position_rows
 from phonotax.phonology.lexicon import Lexicon
 
@@ -31,39 +41,50 @@ def uci_scores(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tup
         _remark_on_rare_words(lexicon)
         lexicon = for_counting(lexicon, keep_all=True)
         weightings["_freq_weighted"] = np.log(np.where(lexicon.weights > 0, lexicon.weights, 1))
-    size = len(lexicon.inventory)
-    known = np.bincount(lexicon.segments, minlength=size + 2) > 0
     for family, (order, positional) in _FAMILIES.items():
-        edge = size if family == "bi_prob" else None
-        known[size] = edge is not None
-        training, test = windows(lexicon, order, edge), windows(words, order, edge)
-        possible = known.take(test.grams, mode="clip").all(axis=1)
-        rows: list[Ints] = [
-            position_rows(found, lexicon.inventory) if positional else found.grams
-            for found in (training, test)
-        ]
-        outcomes = int(known.sum()) ** (order if positional else 1)
-        base = int(max(each.max(initial=0) for each in rows)) + 1
-        tallies = {
-            weighting: Counts.of(rows[0], weights[training.words], outcomes, base)
-            for weighting, weights in weightings.items()
-        }
-        for suffix, smoothing in _SMOOTHINGS.items():
-            for weighting, counts in tallies.items():
-                shares = counts.probabilities(rows[1], smoothing) * possible
-                sums = np.bincount(
-                    test.words, shares if positional else log(shares.clip(0)), len(words)
-                )
-                constant = PositionalModel.constant if positional else 0
-                yield family + weighting + suffix, (constant + sums).astype(np.float64)
+        for suffix, scores in _family(words, lexicon, weightings, order, positional):
+            yield family + suffix, scores
+
+
+def _family(
+    words: Lexicon, lexicon: Lexicon, weightings: dict[str, Floats], order: int, positional: bool
+) -> Iterator[tuple[str, Floats]]:
+    """Only plain bigrams see word edges. Smoothing gives nothing to a segment that is new."""
+    size = len(lexicon.inventory)
+    edge = size if order > 1 and not positional else None
+    known = np.bincount(lexicon.segments, minlength=size + 2) > 0
+    known[size] = edge is not None
+    outcomes, base = int(known.sum()) ** (order if positional else 1), size**order + WORD_SEGMENTS
+
+    def distinct(found: Windows) -> tuple[Ints, Ints]:
+        rows = position_rows(found, lexicon.inventory) if positional else found.grams
+        return distinct_rows(rows, base)
+
+    training, test = windows(lexicon, order, edge), windows(words, order, edge)
+    (rows, numbers), (test_rows, test_numbers) = distinct(training), distinct(test)
+    impossible = ~known.take(test.grams.T, mode="clip").all(axis=0)
+    tallies = {
+        weighting: Counts(rows, _sums(numbers, weights.take(training.words)), outcomes, base)
+        for weighting, weights in weightings.items()
+    }
+    for (suffix, smoothing), (weighting, counts) in product(_SMOOTHINGS.items(), tallies.items()):
+        shares = counts.probabilities(test_rows, smoothing)
+        values = (shares if positional else log(shares.clip(0))).take(test_numbers)
+        values[impossible] = 0 if positional else -np.inf
+        constant = PositionalModel.constant if positional else 0
+        yield weighting + suffix, constant + _sums(test.words, values, len(words))
+
+
+def _sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
+    return np.bincount(groups, values, size).astype(np.float64)
 
 
 def _remark_on_rare_words(lexicon: Lexicon) -> None:
     rows, table = np.flatnonzero(lexicon.weights < 1), lexicon.rows
     if len(rows):
+        lines = listing(sorted(map(table.line, rows.tolist())))
         remark(
             f"{table.name}: a frequency is below 1 in {counted(len(rows), table.unit)} "
-            f"({listing(sorted(map(table.line, rows.tolist())))}). The UCI scores weight by ln(frequency), "
-            "so there such a word takes away from its counts; one of frequency 0 is "
-            "left out."
+            f"({lines}). The UCI scores weight by ln(frequency), so in them such a word takes "
+            "away from its counts; one of frequency 0 is left out."
         )

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from phonotax.analysis import scoring
+from phonotax.cli.options import Notation
 from phonotax.cli.output import PLAIN, Output
 from phonotax.cli.score import CombineOption, OverOption
 from phonotax.errors import PhonotaxError, quoted
@@ -18,6 +19,7 @@ def explain(
     model: Annotated[str, Parameter(help="A saved or bundled model.")] = DEFAULT_MODEL,
     combine: CombineOption = "cumulative",
     over: OverOption = "word",
+    notation: Notation = None,
     read_as: Annotated[
         Literal["auto", "sounds", "spelling"],
         Parameter(help="How an English model reads plain letters."),
@@ -37,4 +39,8 @@ def explain(
         )
     cells = {name: [value] for name, _, value in (pair.partition("=") for pair in column)}
     source = {**cells, "form": [word]} if cells else word
-    view.show(scoring.explain(source, model, combine=combine, over=over, read_as=read_as))
+    view.show(
+        scoring.explain(
+            source, model, combine=combine, over=over, notation=notation, read_as=read_as
+        )
+    )

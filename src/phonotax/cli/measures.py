@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from phonotax.analysis import measures as measuring
-from phonotax.cli.options import TableFile, WordOptions, given
+from phonotax.cli.options import Notation, TableFile, WordOptions, given
 from phonotax.cli.output import PLAIN, Output, working
 from phonotax.cli.score import chosen_words, status
 from phonotax.report.measures import measures_view
@@ -16,6 +16,9 @@ from phonotax.report.measures import measures_view
 @dataclass(frozen=True, kw_only=True)
 class AgainstOptions:
     lexicon_form: Annotated[str | None, Parameter(help="Its column of transcriptions.")] = None
+    lexicon_notation: Notation = None
+    lexicon_encoding: Annotated[str | None, Parameter(help="Its encoding, if not UTF-8.")] = None
+    lexicon_sheet: Annotated[str | None, Parameter(help="Its sheet of a workbook.")] = None
     features: Annotated[str | None, Parameter(help="A feature chart.")] = None
     weight: Annotated[
         str | None, Parameter(help="Its column of frequencies; adds the weighted measures.")

@@ -12,7 +12,7 @@ from numba import njit
 
 from phonotax.arrays import Floats, Ints
 
-_LANES = 16
+_LANES = 64
 # Every table starts this high, so that the likeness of the longest words does not underflow.
 _SCALE = 2.0**800
 

@@ -29,13 +29,14 @@ def windows(lexicon: Lexicon, order: int, edge: int | None = None) -> Windows:
     if edge is None:
         ends = positions(lexicon)
         last = np.flatnonzero(ends >= order - 1)
-        grams = lexicon.segments[last[:, None] + np.arange(1 - order, 1)]
-        return Windows(grams, lexicon.owners[last], ends[last])
+        grams = np.array([lexicon.segments.take(last - back) for back in reversed(range(order))])
+        return Windows(grams.T, lexicon.owners.take(last), ends.take(last))
     tokens, offsets = lexicon.padded(order - 1, 1)
     tokens = np.where(tokens < edge, tokens, edge + (tokens < len(lexicon.inventory)))
     words = np.repeat(np.arange(len(lexicon)), lexicon.lengths + 1)
     starts = np.arange(len(words)) + (order - 1) * words
-    return Windows(tokens[starts[:, None] + np.arange(order)], words, starts - offsets[words])
+    grams = np.array([tokens.take(starts + step) for step in range(order)])
+    return Windows(grams.T, words, starts - offsets.take(words))
 
 
 def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
@@ -71,6 +72,17 @@ class _Index:
         return np.where(self.keys[places] == keys, places, -1)
 
 
+def distinct_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
+    """The different rows of numbers below `base`, sorted, and which of them each row is."""
+    index = _Index(rows[:, 0].astype(np.int64))
+    distinct, numbers = index.keys[:, None], index.numbers
+    for column in rows.T[1:]:
+        index = _Index(numbers * base + column)
+        earlier, last = np.divmod(index.keys, base)
+        distinct, numbers = np.column_stack([distinct[earlier], last]), index.numbers
+    return distinct, numbers
+
+
 class _Level:
     """The counts after every context of one length. A last entry of 0 answers for the unseen."""
 
@@ -99,13 +111,9 @@ class Counts:
 
     @classmethod
     def of(cls, grams: Ints, weights: Floats, outcomes: int, base: int) -> Self:
-        numbers: Ints = np.zeros(len(grams), dtype=np.int64)
-        for column in grams.T:
-            numbers = _Index(numbers * base + column).numbers
+        distinct, numbers = distinct_rows(grams, base)
         counts = np.bincount(numbers, weights).astype(np.float64)
-        examples = np.empty(len(counts), dtype=np.int64)
-        examples[numbers] = np.arange(len(grams))
-        return cls(grams[examples[counts != 0]], counts[counts != 0], outcomes, base)
+        return cls(distinct[counts != 0], counts[counts != 0], outcomes, base)
 
     @property
     def order(self) -> int:

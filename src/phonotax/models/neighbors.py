@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from phonotax.arrays import Ints, Json, Progress
+from phonotax.arrays import Bools, Ints, Json, Progress
 from phonotax.errors import counted
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation, Part
@@ -48,28 +48,35 @@ def _keys(words: Lexicon) -> _Keys:
     table = _hashed(
         np.arange(-1, at.max(initial=0) + 1)[:, None], np.arange(-1, len(words.inventory))
     )
-    here, earlier = table[at + 1, words.segments + 1], table[at, words.segments + 1]
+    cells = at * table.shape[1] + words.segments + 1
+    here, earlier = table[1:].take(cells), table.take(cells)
     before, after = (np.insert(np.cumsum(terms), 0, 0) for terms in (here, earlier))
     starts, stops = words.offsets[:-1], words.offsets[1:]
     whole = before[stops] - before[starts]
-    shortened = before[:-1] - after[1:] + (after[stops] - before[starts])[owners]
+    shortened = before[:-1] - after[1:] + np.repeat(after[stops] - before[starts], words.lengths)
     distinct = (at == 0) | (words.segments != np.roll(words.segments, 1))
-    blanked = whole[owners] - here + table[at + 1, 0]
+    blanked = np.repeat(whole, words.lengths) - here + table[1:, 0].take(at)
     return _Keys(whole, blanked, shortened[distinct], owners[distinct])
 
 
-class _Index:
-    def __init__(self, keys: Hashes, words: Ints) -> None:
-        order = np.argsort(keys)
-        self.keys, self.words = keys[order], words[order]
+def _matches(keys: Hashes, words: Ints, own_keys: Hashes, own_words: Ints) -> Ints:
+    """Two rows: each of `words`, beside every one of `own_words` that has the same key."""
+    # Few keys match, so a sieve on their leading bits leaves little to sort.
+    kept = np.flatnonzero(_sieved(keys, own_keys))
+    own = np.flatnonzero(_sieved(own_keys, keys[kept]))
+    own = own[np.argsort(own_keys[own])]
+    first, last = (np.searchsorted(own_keys[own], keys[kept], side) for side in ("left", "right"))
+    found = last - first
+    places = np.repeat(last - np.cumsum(found), found) + np.arange(found.sum())
+    return np.array([np.repeat(words[kept], found), own_words[own[places]]], dtype=np.int64)
 
-    def pairs(self, keys: Hashes, words: Ints) -> Ints:
-        """Two rows: each of `words`, beside every indexed word that has its key."""
-        order = np.argsort(keys)  # A search in order stays in the processor's cache.
-        first, last = (np.searchsorted(self.keys, keys[order], side) for side in ("left", "right"))
-        found = last - first
-        places = np.repeat(last - np.cumsum(found), found) + np.arange(found.sum())
-        return np.array([np.repeat(words[order], found), self.words[places]], dtype=np.int64)
+
+def _sieved(keys: Hashes, others: Hashes) -> Bools:
+    """True for every key that is among the others, and for few that are not."""
+    bits = len(others).bit_length() + 3
+    present = np.zeros(2**bits, dtype=bool)
+    present[(others >> np.uint64(64 - bits)).view(np.int64)] = True
+    return present.take((keys >> np.uint64(64 - bits)).view(np.int64))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +95,8 @@ class NeighborModel(AnalogicalModel):
         words, neighbors, real = self._pairs(lexicon)
         weights = self.words.weights[neighbors]
         order = np.argsort(weights, kind="stable")
-        names = pl.DataFrame({"word": words, "name": self.words.names.gather(neighbors)})
+        named, numbers = np.unique(neighbors, return_inverse=True)
+        names = pl.DataFrame({"word": words, "name": self.words.take(named).names.gather(numbers)})
         lists = names.unique().sort("name").group_by("word").agg(pl.col("name").str.join(", "))
         listed = pl.repeat("", len(lexicon), eager=True).scatter(lists["word"], lists["name"])
         return {
@@ -109,29 +117,23 @@ class NeighborModel(AnalogicalModel):
         verdict = f"{counted(values['neighbors'], 'neighbour')} ({RULE})"
         return Explanation(word.symbols(0), verdict, values, parts, "weight")
 
-    def _pairs(self, lexicon: Lexicon) -> tuple[Ints, Ints, NDArray[np.bool_]]:
+    def _pairs(self, lexicon: Lexicon) -> tuple[Ints, Ints, Bools]:
         """Words beside their neighbours, and whether each word is in the lexicon itself."""
-        own, whole, blanked, shortened = self._indexes
-        keys, numbers = _keys(lexicon), np.arange(len(lexicon))
+        keys, own = _keys(lexicon), self._own_keys
+        numbers, own_numbers = np.arange(len(lexicon)), np.arange(len(self.words))
         words, neighbors = np.hstack(
             [
-                blanked.pairs(keys.blanked, lexicon.owners),
-                whole.pairs(keys.shortened, keys.shortened_words),
-                shortened.pairs(keys.whole, numbers),
+                _matches(keys.blanked, lexicon.owners, own.blanked, self.words.owners),
+                _matches(keys.shortened, keys.shortened_words, own.whole, own_numbers),
+                _matches(keys.whole, numbers, own.shortened, own.shortened_words),
             ]
         )
-        same = keys.whole[words] == own[neighbors]
+        same = keys.whole[words] == own.whole[neighbors]
         return words[~same], neighbors[~same], np.bincount(words[same], minlength=len(lexicon)) > 0
 
     @cached_property
-    def _indexes(self) -> tuple[Hashes, _Index, _Index, _Index]:
-        keys = _keys(self.words)
-        return (
-            keys.whole,
-            _Index(keys.whole, np.arange(len(self.words))),
-            _Index(keys.blanked, self.words.owners),
-            _Index(keys.shortened, keys.shortened_words),
-        )
+    def _own_keys(self) -> _Keys:
+        return _keys(self.words)
 
     def to_json(self, words: bool = True) -> Json:
         settings = {"rows": len(self.words), "homophones": RULE}

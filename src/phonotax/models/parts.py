@@ -102,4 +102,4 @@ def first_vowels(lexicon: Lexicon) -> Ints:
 
 def positions(lexicon: Lexicon) -> Ints:
     """Each segment's position in its word."""
-    return np.arange(len(lexicon.segments)) - lexicon.offsets[lexicon.owners]
+    return np.arange(len(lexicon.segments)) - np.repeat(lexicon.offsets[:-1], lexicon.lengths)

@@ -83,6 +83,7 @@ def _sizes(inventory: Inventory, order: int) -> tuple[int, int]:
 
 def position_rows(found: Windows, inventory: Inventory) -> Ints:
     """Each n-gram's position, beside the n-gram as one number."""
-    digits = found.grams.clip(max=len(inventory) - 1).T
-    grams = np.ravel_multi_index(tuple(digits), (len(inventory),) * len(digits))
-    return np.column_stack([found.ends, grams])
+    rows = np.array([found.ends, np.zeros_like(found.ends)])
+    for segments in found.grams.T:
+        rows[1] = rows[1] * len(inventory) + np.minimum(segments, len(inventory) - 1)
+    return rows.T

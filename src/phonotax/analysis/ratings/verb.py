@@ -20,6 +20,7 @@ from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.models.parts import Combine, Domain
 from phonotax.models.predictors import Predictor
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.patterns import Pattern
 from phonotax.table import Table
 
@@ -57,9 +58,8 @@ def ratings(
     table = read_table(source, encoding=encoding, sheet=sheet, headings=headings)
     form = reading["form"] = form_column(table, reading.get("form"))
     models = named_models(model or (() if constraints or predictor else DEFAULT_MODEL))
-    inventory = sources.shared_inventory(
-        models, table.text(form).unique().sort(), features, bool(constraints)
-    )
+    forms = to_ipa(table.text(form).unique().sort(), reading.get("notation"))
+    inventory = sources.shared_inventory(models, forms, features, bool(constraints))
     columns = [sources.column_predictor(table, name) for name in several(predictor)]
     predictors: list[Predictor] = [
         *(

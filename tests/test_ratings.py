@@ -1,0 +1,215 @@
+import json
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import statsmodels.formula.api as smf
+from scipy import stats
+from statsmodels.stats.anova import anova_lm
+from statsmodels.stats.multitest import multipletests
+
+import phonotax
+from phonotax import PhonotaxError, PhonotaxWarning
+from phonotax.analysis.ratings.correlations import correlations
+
+ONSETS, RHYMES = ["b l", "b n", "p t", "s", "k r", "d l"], ["ɪ k", "æ d", "u", "ɛ m p", "i n"]
+CONSTRAINTS = ["stop nasal: *# [-sonorant] [+nasal]", "dl: *# d l"]
+
+
+@pytest.fixture(scope="module")
+def means():
+    rng = np.random.default_rng(0)
+    forms = [f"{onset} {rhyme}" for onset, rhyme in product(ONSETS, RHYMES)]
+    x, bn, dl = rng.normal(size=30), np.arange(30) // 5 == 1, np.arange(30) // 5 == 5
+    rating = (4 + 0.5 * x - 1.5 * bn - dl + rng.normal(0, 0.5, 30)).round(1)
+    columns = {"x": x, "bn": bn * 1, "dl_": dl * 1, "frame": list("abc") * 10, "rating": rating}
+    return pl.DataFrame({"form": forms, **columns})
+
+
+@pytest.fixture(scope="module")
+def result(means):
+    return phonotax.ratings(means, constraints=CONSTRAINTS, predictor=["x", "frame"])
+
+
+def ols(formula, frame):
+    return smf.ols(f"rating ~ {formula}", pd.DataFrame(frame.to_dict(as_series=False))).fit()
+
+
+def simulated_trials(noise):
+    rng = np.random.default_rng(1)
+    forms = [" ".join(sounds) for sounds in product("ptkbdg", "aiueo", "ptkmnsl")]
+    true = rng.normal(size=len(forms))
+    rows = [
+        (f"s{person}", form, value, value + rng.normal(0, noise))
+        for person in range(12)
+        for form, value in zip(forms, true, strict=True)
+    ]
+    return pl.DataFrame(rows, ["subject", "form", "true", "rating"], orient="row")
+
+
+def test_weights_and_their_tests_agree_with_statsmodels(means, result):
+    fit = ols("bn + dl_ + x + frame", means)
+    order = ["Intercept", "bn", "dl_", "x", "frame[T.b]", "frame[T.c]"]
+    for column, expected in (
+        ("weight", fit.params),
+        ("standard_error", fit.bse),
+        ("p", fit.pvalues),
+        ("low", fit.conf_int()[0]),
+    ):
+        assert result.weights[column].to_list() == pytest.approx(expected[order].tolist())
+    assert result.r**2 == pytest.approx(fit.rsquared)
+
+
+def test_nested_comparisons_agree_with_statsmodels(means, result):
+    pairs = [("1", "bn + dl_"), ("bn + dl_", "x"), ("bn + dl_ + x", "frame")]
+    pairs += [("x + frame", "bn + dl_"), ("bn + dl_ + frame", "x")]
+    for row, (given, added) in zip(result.comparisons.to_dicts(), pairs, strict=True):
+        test = anova_lm(ols(given, means), ols(f"{given} + {added}", means)).iloc[1]
+        assert (row["f"], row["p"]) == pytest.approx((test["F"], test["Pr(>F)"]))
+
+
+@pytest.mark.parametrize("folds", [None, "frame"])
+def test_held_out_items_are_predicted_by_a_fit_without_them(means, folds):
+    found = phonotax.ratings(means, constraints=CONSTRAINTS, predictor="x", folds=folds)
+    key = folds or "form"
+    expected = [
+        ols("bn + dl_ + x", means.filter(pl.col(key) != row[key]))
+        .predict(pd.DataFrame([row]))
+        .iloc[0]
+        for row in means.to_dicts()
+    ]
+    assert found.items["cross_validated"].to_list() == pytest.approx(expected)
+    assert found.cross_validated_r == pytest.approx(stats.pearsonr(expected, means["rating"])[0])
+    assert found.cross_validated_r < found.r
+
+
+def test_correlations_and_intervals_agree_with_scipy(means):
+    x, y = means["x"].to_numpy().round(1), means["rating"].to_numpy()
+    row = correlations({"x": x}, y, seed=0).row(0, named=True)
+    for name, statistic in (("pearson", stats.pearsonr), ("spearman", stats.spearmanr)):
+        assert row[name] == pytest.approx(statistic(x, y)[0])
+        drawn = np.random.default_rng(0).integers(30, size=(2_000, 30))
+        expected = np.percentile([statistic(x[d], y[d])[0] for d in drawn], [2.5, 97.5])
+        assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(expected)
+
+
+def test_group_contrasts_agree_with_scipy(means):
+    (groups,) = phonotax.ratings(means, predictor="x", group="frame").groups
+    a, b, c = (means.filter(frame=level)["rating"].to_numpy() for level in "abc")
+    assert groups.test["p"] == pytest.approx(stats.f_oneway(a, b, c).pvalue)
+    welch = [stats.ttest_ind(*pair, equal_var=False).pvalue for pair in ((a, b), (a, c), (b, c))]
+    assert groups.contrasts["p"].to_list() == pytest.approx(welch)
+    assert groups.contrasts["p_holm"].to_list() == pytest.approx(
+        multipletests(welch, method="holm")[1]
+    )
+    beyond = anova_lm(ols("x", means), ols("x + frame", means))["F"][1]
+    assert groups.beyond_predictors["f"] == pytest.approx(beyond)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_the_true_means_reach_the_ceiling(named):
+    trials = simulated_trials(noise=2.5)
+    found = phonotax.ratings(trials if named else trials.drop("subject"), predictor="true")
+    assert found.items["trials"].to_list() == [12] * 210
+    assert found.ceiling.ceiling == pytest.approx((1 + 2.5**2 / 12) ** -0.5, abs=0.04)
+    assert found.r == pytest.approx(found.ceiling.ceiling, abs=0.05)
+
+
+def test_z_scores_remove_each_participants_use_of_the_scale():
+    trials = simulated_trials(noise=1)
+    stretched = pl.when(subject="s3").then(50 * pl.col("rating") + 9).otherwise("rating")
+    plain, changed = (
+        phonotax.ratings(each, predictor="true", z_scores=True).r
+        for each in (trials, trials.with_columns(rating=stretched))
+    )
+    assert plain == pytest.approx(changed)
+
+
+@pytest.mark.parametrize("single_trials", [False, True])
+def test_the_order_of_rows_changes_no_figure(means, single_trials):
+    table, column = (simulated_trials(1), "true") if single_trials else (means, "x")
+    first, second = (
+        phonotax.ratings(t, predictor=column, folds=5) for t in (table, table.reverse())
+    )
+    assert first.correlations.equals(second.correlations)
+    assert first.ceiling == second.ceiling
+    assert first.items.equals(second.items.reverse())
+
+
+def test_the_saved_combination_scores_words_as_it_was_fitted(means, tmp_path):
+    models = {
+        "bigram": phonotax.learn("english", "ngram", order=2),
+        "own": phonotax.learn(means, "ngram"),
+    }
+    found = phonotax.ratings(
+        means, models, constraints=CONSTRAINTS, predictor=["x", "frame"], over=["word", "onset"]
+    )
+    model = phonotax.load(found.save(tmp_path / "combination.json"))
+    assert model.score(means)["score"].to_list() == pytest.approx(found.items["fitted"].to_list())
+    assert found.items["bigram"].equals(models["bigram"].score(means)["score"])
+    parts = model.explain(means[5]).parts
+    assert sum(part.value for part in parts) == pytest.approx(found.items["fitted"][5])
+
+
+def test_stated_weights_make_one_graded_constraint(means):
+    lines = ["*# b n  weight 5", "*# d l  weight 2", "final: *V #"]
+    found = phonotax.ratings(means, constraints=lines, keep_weights=True)
+    assert found.weights.height == 3
+    assert found.items["constraints, as weighted"].equals(5 * means["bn"] + 2 * means["dl_"])
+
+
+def test_collinear_and_constant_terms_are_named_and_left_out(means):
+    with pytest.warns(PhonotaxWarning) as remarks:
+        found = phonotax.ratings(means, constraints=[*CONSTRAINTS, "never: *# u"], predictor="bn")
+    assert '"never"' in str(remarks[0].message)
+    assert '"bn"' in str(remarks[1].message)
+    assert found.weights["predictor"].to_list() == ["(intercept)", "stop nasal", "dl"]
+
+
+def test_a_word_with_no_score_keeps_its_row(command, write):
+    rows = ["form,rating", "blɪk,6", "b$k,2", "bnɪk,2", "stɪn,6.5", "ptɪk,", "lbɪk,1.2"]
+    outcome = command("ratings", write("r.csv", "\n".join(rows)), "--json")
+    answer = json.loads(outcome.out)
+    assert (outcome.status, answer["n"]) == (1, 4)
+    assert answer["correlations"][0]["predictor"] == "english"
+    assert "line 3" in answer["items"][1]["note"]
+    assert 'nothing in "rating" (6)' in outcome.err
+
+
+def test_the_report_has_plots_and_keeps_text_as_text(command, means, tmp_path):
+    table = means.with_columns(spelling=pl.lit("$<b>^"), frame="<i>" + pl.col("frame"))
+    table.write_csv(tmp_path / "r.csv")
+    outcome = command(
+        "ratings", "r.csv", "--predictor", "x", "--group", "frame", "--report", "r.html"
+    )
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert (outcome.status, page.count("data:image/svg")) == (0, 2)
+    assert "<b>" not in page
+    assert "<i>" not in page
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rating": "frame"}, "no number"),
+        ({"where": "x > 99"}, "no row matches"),
+        ({"where": "# b l ɪ"}, "3 or more"),
+        ({"predictor": "bn", "where": "bn = 1"}, "No predictor varies"),
+        ({"predictor": "form"}, "cannot test"),
+        ({"folds": 1}, "2 folds"),
+        ({"z_scores": True}, "participant"),
+    ],
+)
+def test_what_cannot_be_analysed_is_refused(means, options, message):
+    with pytest.raises(PhonotaxError, match=message):
+        phonotax.ratings(means, **({"predictor": "x"} | options))
+
+
+def test_the_polish_ceiling_is_the_published_one(data):
+    trials = data / "pl_jarosz_rysling2017" / "trials.tsv"
+    found = phonotax.ratings(
+        trials, constraints="markedness", features=trials.with_name("features.tsv")
+    )
+    assert found.ceiling.ceiling == pytest.approx(0.995, abs=0.002)
