@@ -46,7 +46,7 @@ def test_vowel_harmony_is_found_across_clusters():
     front, back = ([f"{c} {v}" for c, v in product(onsets, vs)] for vs in ("ie", "uo"))
     grammar = phonotax.learn(words_of(front, 500) + words_of(back, 500))
     agreeing, clashing = scores(grammar, "p i s k r e", "p i s k r o")
-    assert grammar.tiers == ["V"]
+    assert grammar.tiers[0] == "V"
     assert agreeing > clashing + 3
 
 

@@ -15,7 +15,7 @@ from scipy.stats import chisquare
 import phonotax
 from phonotax.learning.maxent import pool
 from phonotax.learning.maxent.catalogue import Alphabet, Tier
-from phonotax.learning.maxent.selection import CHARGE_SHARE, LEAST_CHARGE, Accuracy, Gain
+from phonotax.learning.maxent.selection import CHARGE_SHARE, LEAST_CHARGE, SLOT_COST, Accuracy, Gain
 from phonotax.learning.maxent.windows import Words
 from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
@@ -120,7 +120,10 @@ def every_window(tier):
         lone = middle == OPEN and (last == EDGE or tier.name)
         broken = last == OPEN or (first != OPEN and middle in (OPEN, EDGE))
         if not lone and not broken and classes.complement[list(window)].sum() < 2:
-            yield tier.term(window).text, classes.costs[list(window)].sum()
+            yield (
+                tier.term(window).text,
+                sum(classes.costs[row] + SLOT_COST for row in window if row != OPEN),
+            )
 
 
 @pytest.mark.parametrize(

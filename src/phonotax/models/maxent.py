@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ import polars as pl
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements
 from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.chain import Chain
 from phonotax.learning.maxent.terms import Terms
@@ -20,8 +20,8 @@ from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.maxent_harmony import harmonies
 from phonotax.models.maxent_norms import Norms
-from phonotax.models.maxent_rules import Rule, rule_table, violation_parts
-from phonotax.models.parts import Parts
+from phonotax.models.maxent_rules import Rule, rule_table
+from phonotax.models.parts import Parts, violations
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -130,7 +130,7 @@ class MaxentGrammar(LexicalModel):
 
     def parts(self, lexicon: Lexicon) -> Parts:
         rules, patterns = self._with_unseen(lexicon)
-        return Parts.joined([*map(partial(violation_parts, lexicon), rules, patterns)])
+        return violations(lexicon, patterns, np.array([rule.weight for rule in rules]))
 
     def account(self, word: Lexicon) -> Explanation:
         parts = [

@@ -8,7 +8,7 @@ import numpy as np
 
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements
 from phonotax.learning.maxent.catalogue import Alphabet, Tier
 from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, learn_terms
 from phonotax.learning.maxent.selection import gain

@@ -1,16 +1,12 @@
-"""The weighted constraints of a maxent grammar, as a table and as parts of a word's score."""
+"""The weighted constraints of a maxent grammar, as a table and as a part of a word's score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import polars as pl
 
 from phonotax.errors import counted
 from phonotax.models.explanation import Part
-from phonotax.models.parts import Parts
-from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.patterns import Pattern
 
 
 @dataclass(frozen=True)
@@ -45,14 +41,3 @@ def rule_table(rules: Sequence[Rule]) -> pl.DataFrame:
         | {"words": pl.Int64(), "examples": pl.List(pl.String), "learned": pl.Boolean()}
     )
     return pl.DataFrame([vars(rule) for rule in rules], schema=schema)
-
-
-def violation_parts(lexicon: Lexicon, rule: Rule, pattern: Pattern) -> Parts:
-    """One part, worth minus the weight, for each violation in each word."""
-    words, ends = pattern.ends(lexicon)
-
-    def describe(index: int) -> Part:
-        spans = pattern.spans(lexicon, int(words[index]))
-        return rule.part(-rule.weight, [s for s in spans if s[-1] == ends[index]] or spans)
-
-    return Parts(words, ends, np.full(len(words), -rule.weight), describe)

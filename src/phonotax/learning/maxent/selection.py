@@ -14,7 +14,8 @@ from phonotax.learning.search.slots import OPEN, SlotClasses
 
 Real = TypeVar("Real", bound=np.floating)
 
-LEAST_CHARGE = 0.5
+SLOT_COST = 10  # nats beside its class's own, so that shorter windows come first
+LEAST_CHARGE = 0.2
 CHARGE_SHARE = 0.005  # of the last constraint's gain
 BATCH_SHARE = 0.5  # a round adds constraints down to this share of its best,
 DROP_SHARE = 0.3  # drops those worth less than this share,
@@ -85,8 +86,9 @@ class Criterion(ABC):
     def relax(self) -> bool:
         """Lowers the standard when nothing meets it; False if it can go no lower."""
 
+    @abstractmethod
     def priced(self, classes: SlotClasses) -> SlotClasses:
-        return classes
+        """The classes, with what each costs in a slot."""
 
     def calibrate(self, best: Callable[[], float]) -> None:  # noqa: B027
         """Before the first pick; `best` runs a trial search."""
@@ -125,6 +127,9 @@ class ByGain(Criterion):
             self._least = _TIE_BREAK
         self.charge, before = self._least, self.charge
         return self.charge < before
+
+    def priced(self, classes: SlotClasses) -> SlotClasses:
+        return replace(classes, costs=classes.costs + SLOT_COST * (classes.costs > 0))
 
     def calibrate(self, best: Callable[[], float]) -> None:
         self.charge = max(self._least, CHARGE_SHARE * best())
