@@ -149,6 +149,22 @@ def test_patterns_that_no_real_word_has_are_met_together(open_syllables, require
         assert len(re.findall("[au]", word)) == syllables
 
 
+@pytest.mark.parametrize(
+    ("pattern", "expression"),
+    [("syllables >= 12", "( ?[^aiu]*[aiu]){12}"), (" ".join("pitaku" * 4), " ".join("pitaku" * 4))],
+)
+def test_a_pattern_may_need_a_longer_word_than_any_real_one(open_syllables, pattern, expression):
+    assert all(re.search(expression, word) for word in forms(open_syllables, 3, require=pattern))
+
+
+def test_hundreds_of_segments_are_no_obstacle():
+    real = [
+        f"{chr(0x4E00 + i % 300)} {'aiu'[i % 3]} {chr(0x4E00 + i * 7 % 299)} a" for i in range(900)
+    ]
+    words, attested = forms(phonotax.learn(real, "ngram"), 20), set().union(*map(pairs, real))
+    assert all(word not in real and pairs(word) <= attested for word in words)
+
+
 def test_bnick_words_are_otherwise_english(english):
     attested = set().union(*map(pairs, english))
     words = forms(n=40, require="# b n")

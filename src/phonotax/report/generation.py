@@ -8,8 +8,9 @@ from phonotax.report.document import Block, Document, Listing, Paragraph, cell_t
 
 def stimuli_view(stimuli: Stimuli) -> Document:
     def blocks() -> list[Block]:
-        key = [Paragraph(stimuli.key)] if stimuli.key else []
-        return [*key, Listing(stimuli.words, formats={"item": "d"}), *_balance(stimuli)]
+        labels = [name for name in ("item", "group", "like", "like_form") if name in stimuli.words]
+        words = stimuli.words.select(*labels, pl.exclude(labels))
+        return [*_balance(stimuli), Listing(words, "The words" if labels else "")]
 
     data = {"words": stimuli.words, "balance": stimuli.balance, "key": stimuli.key or None}
     return Document(stimuli.title, blocks, stimuli.words, lambda: data)
@@ -18,8 +19,7 @@ def stimuli_view(stimuli: Stimuli) -> Document:
 def balance_view(stimuli: Stimuli) -> Document:
     """Only how well the groups match, to show beside words that went to a file or a pipe."""
     table = pl.DataFrame() if stimuli.balance is None else stimuli.balance
-    title = f"{stimuli.title} ({stimuli.key})" if stimuli.key else stimuli.title
-    return Document(title, lambda: _balance(stimuli), table, lambda: table)
+    return Document(stimuli.title, lambda: _balance(stimuli), table, lambda: table)
 
 
 def _balance(stimuli: Stimuli) -> list[Block]:
@@ -33,6 +33,7 @@ def _balance(stimuli: Stimuli) -> list[Block]:
     differences = rows.group_by("measure").agg(farthest)
     table = table.join(differences, "measure", maintain_order="left")
     return [
+        *([Paragraph(stimuli.key)] if stimuli.key else []),
         Listing(table, "How well the groups match", {"difference": "+.2f"}),
         Paragraph(
             "Each cell is a mean, with its standard deviation. The difference is that of the "

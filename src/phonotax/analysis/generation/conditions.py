@@ -1,11 +1,12 @@
 """Tests that a word must pass. One with an automaton can also be met by construction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import counted
 from phonotax.learning.maxent.terms import MAX_STATES
@@ -13,7 +14,11 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern, syntax
 from phonotax.phonology.patterns.automaton import Matcher
+from phonotax.phonology.patterns.conditions import holds
 from phonotax.phonology.patterns.matching import uses_syllables
+
+# Segments to allow for each syllable that is asked for.
+SYLLABLE_ROOM = 4
 
 
 class Acceptor(NamedTuple):
@@ -60,9 +65,7 @@ def graded(name: str, miss: Callable[[Lexicon], Floats]) -> Condition:
 
 def tally(name: str, members: Bools, span: Span) -> Condition:
     """So many segments of a class, such as the vowels."""
-    counts = np.arange(span.most + 2)
-    following = np.minimum(counts[:, None] + members, span.most + 1)
-    acceptor = Acceptor(following, span.holds(counts))
+    acceptor = _counter(members, span.holds(np.arange(span.most + 2)))
     return Condition(name, lambda words: span.holds(words.count(members)), (acceptor,))
 
 
@@ -73,7 +76,6 @@ def matching(pattern: Pattern, *, wanted: bool) -> Condition:
     acceptors = (
         _acceptor(clause.test, pattern.inventory, present=wanted != (clause.quantifier == "not"))
         for clause in clauses
-        if isinstance(clause.test, syntax.Sounds)
     )
     return Condition(
         f'{"have" if wanted else "lack"} the pattern "{pattern}"',
@@ -82,7 +84,40 @@ def matching(pattern: Pattern, *, wanted: bool) -> Condition:
     )
 
 
-def _acceptor(sounds: syntax.Sounds, inventory: Inventory, *, present: bool) -> Acceptor | None:
+def room_for(patterns: Sequence[Pattern]) -> int:
+    """A length at which one word can have all these patterns."""
+    room = 0.0
+    for test in (clause.test for pattern in patterns for clause in pattern.clauses):
+        if isinstance(test, syntax.Sounds):
+            room += sum(1 for _ in test.slots()) * (SYLLABLE_ROOM if test.tier else 1)
+        elif isinstance(test, syntax.Measure) and test.of_sounds and "<" not in test.comparison:
+            room += test.number * (SYLLABLE_ROOM if test.subject == "syllables" else 1)
+    return int(min(room + 2 * SYLLABLE_ROOM, limits.WORD_SEGMENTS))
+
+
+def _acceptor(test: object, inventory: Inventory, *, present: bool) -> Acceptor | None:
+    if isinstance(test, syntax.Measure) and test.of_sounds:
+        return _size_acceptor(test, inventory, present)
+    return _sound_acceptor(test, inventory, present) if isinstance(test, syntax.Sounds) else None
+
+
+def _size_acceptor(test: syntax.Measure, inventory: Inventory, present: bool) -> Acceptor | None:
+    members = inventory.vowels | (test.subject == "segments")
+    if not (members.any() and 0 <= test.number <= limits.WORD_SEGMENTS):
+        return None
+    sizes = range(int(test.number) + 2)
+    examples = Lexicon.of(inventory, ([int(members.argmax())] * size for size in sizes))
+    return _counter(members, holds(test, examples) == present)
+
+
+def _counter(members: Bools, accepts: Bools) -> Acceptor:
+    """Counts the members of a class. The last state stands for that many or more."""
+    return Acceptor(
+        np.minimum(np.arange(len(accepts))[:, None] + members, len(accepts) - 1), accepts
+    )
+
+
+def _sound_acceptor(sounds: syntax.Sounds, inventory: Inventory, present: bool) -> Acceptor | None:
     """The pattern's own automaton, with one more state for "it has matched"."""
     sounds = _loosened(sounds) if present else sounds
     if sounds.not_before or uses_syllables(sounds):
@@ -109,10 +144,10 @@ def _loosened(sounds: syntax.Sounds) -> syntax.Sounds:
 def shaped(name: str, slots: Bools) -> Condition:
     """One segment of each class in `slots`, in order."""
 
-    def holds(words: Lexicon) -> Bools:
+    def has_shape(words: Lexicon) -> Bools:
         fits = words.lengths == len(slots)
         rows = words.segments[fits[words.owners]].reshape(-1, len(slots))
         fits[fits] = slots[np.arange(len(slots)), rows].all(axis=1)
         return np.asarray(fits)
 
-    return Condition(name, holds)
+    return Condition(name, has_shape)

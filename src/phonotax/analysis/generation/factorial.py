@@ -5,13 +5,13 @@ of one segment, and the item's other words have some or all of those repairs.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
-from phonotax.analysis.generation.conditions import matching
+from phonotax.analysis.generation.conditions import matching, room_for
 from phonotax.analysis.generation.judges import Judge
 from phonotax.analysis.generation.ladder import Ladder
 from phonotax.analysis.generation.measuring import chosen_measures, measured, word_table
@@ -32,6 +32,8 @@ from phonotax.phonology.patterns import Pattern
 _GROUPS = {1: ("control", "violation"), 2: ("neither", "A", "B", "both")}
 _SMALLEST_BATCH, _LARGEST_BATCH = 300, 800
 _EMPTY_BATCHES = 3
+# Every change of every word in a batch is tried at once, so long words come in small batches.
+_MOST_SEGMENTS = 10_000_000
 # Of the items that a batch gives, the best one in this many is kept.
 _ONE_IN = 4
 
@@ -63,14 +65,16 @@ def design(
     if len(set(patterns)) < len(patterns):
         raise PhonotaxError("The two constraints are the same, so no word violates only one.")
     names = chosen_measures(measure, request.panel)
+    request = replace(request, room=max(request.room, room_for(patterns)))
     words = _Designer(Ladder(request, marked=True), patterns, rng).items(n, progress)
     measures, group = measured(words, request.panel, names), pl.Series(groups * n)
     items = np.repeat(np.arange(1, n + 1), len(groups)).tolist()
+    broken = (f"Group {quoted(groups[1 << k])} has {p}" for k, p in enumerate(patterns))
     return Stimuli(
-        counted(n, "pair" if len(patterns) == 1 else "2x2 set"),
+        counted(n, "pair") if len(patterns) == 1 else f"{counted(n, 'set')} of four, 2×2",
         word_table(words, measures, item=items, group=group.to_list()),
         balance({name: measures.filter(group == name) for name in groups}),
-        "; ".join(f"{groups[1 << k]}: *{pattern}" for k, pattern in enumerate(patterns)),
+        f"{'; '.join(broken)}. The groups' scores are meant to differ.",
     )
 
 
@@ -97,10 +101,11 @@ class _Designer:
         others = independent(judge.model, Supply(self.ladder, conditions, self.rng).take(100, 1))
         repairer = Repairer(self.ladder, self.patterns, others, self.rng)
         supply = Supply(self.ladder, conditions, self.rng, taken=self.taken)
+        fitting = _MOST_SEGMENTS // (request.room**2 * len(judge.inventory)) + 1
         parts, found, empty = [], 0, 0
         while found < n:
             size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
-            words, obstacle = self._completed(supply.take(size, 1), repairer)
+            words, obstacle = self._completed(supply.take(min(size, fitting), 1), repairer)
             parts.append(self._best(words, repairer, n - found))
             found += len(parts[-1]) // self.size
             if (empty := 0 if len(parts[-1]) else empty + 1) == _EMPTY_BATCHES:

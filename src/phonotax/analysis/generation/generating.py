@@ -75,6 +75,7 @@ def _good_words(
     firsts, counts = np.searchsorted(lengths, lengths), np.bincount(lengths)[lengths]
     ranks[order] = (np.arange(len(pool)) - firsts + 0.5) / counts
     # Among the good enough, the order of drawing decides, so that the words stay varied.
-    words = pool.take(np.sort(np.argsort(np.maximum(ranks, 1 / _ONE_IN), kind="stable")[:n]))
+    flaws = np.maximum(ranks, 1 / _ONE_IN) + ~judge.attested_pairs(judge.inventory).holds(pool)
+    words = pool.take(np.sort(np.argsort(flaws, kind="stable")[:n]))
     request.remark_on_gaps(words)
     return words

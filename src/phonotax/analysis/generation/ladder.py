@@ -89,11 +89,7 @@ class Ladder:
 
     def _good_rungs(self) -> Iterator[Source | Sampler]:
         judge, longest = self._judge, self._longest(self._usual_longest())
-        if isinstance(judge.model, MaxentGrammar):
-            source = Source.of_grammar(judge.model, longest)
-        elif (alphabet := self._alphabet()).symbols <= MAX_SEGMENTS:
-            source = Source.of_ngrams(judge.ngrams, alphabet, longest)
-        else:
+        if (source := self._plain(longest)) is None:
             yield self._sampler(judge.ngrams)
             return
         languages, symbols = self.request.panel.languages, source.alphabet.columns
@@ -107,11 +103,21 @@ class Ladder:
         yield source
         yield source.flattened(_FLAT)
 
-    def _alphabet(self) -> Alphabet:
-        """The segments of the real words; a required pattern may call for any in the chart."""
-        inventory = self._judge.inventory
+    def _plain(self, longest: int) -> Source | None:
+        """The grammar itself, or else trigrams, unless there are too many segments for a table."""
+        judge, inventory = self._judge, self._judge.inventory
+        if isinstance(judge.model, MaxentGrammar):
+            try:
+                return Source.of_grammar(judge.model, longest)
+            except PhonotaxError:  # No chain can hold some imported grammars.
+                if judge.words is None:
+                    raise
+        # A required pattern may call for a segment that the chart has, and no real word.
         whole = self._marked and len(inventory) < MAX_SEGMENTS
-        return Alphabet(inventory, inventory.attested | whole)
+        alphabet = Alphabet(inventory, inventory.attested | whole)
+        if alphabet.symbols > MAX_SEGMENTS:
+            return None
+        return Source.of_ngrams(judge.ngrams, alphabet, longest)
 
     def _sampler(self, model: NgramModel) -> Sampler:
         lengths = self.request.lengths

@@ -11,7 +11,15 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.analysis.generation import real_words
-from phonotax.analysis.generation.conditions import Condition, Span, graded, matching, tally
+from phonotax.analysis.generation.conditions import (
+    SYLLABLE_ROOM,
+    Condition,
+    Span,
+    graded,
+    matching,
+    room_for,
+    tally,
+)
 from phonotax.analysis.generation.judges import Judge
 from phonotax.analysis.generation.panel import Panel, read_lists, seat
 from phonotax.analysis.scoring import Models
@@ -98,13 +106,14 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
         form.append(Condition(name, lambda words: lengths.holds(words.lengths)))
     band = list(_band(panel.languages[0], choices.get("min_score"), choices.get("max_score")))
     avoided = read_lists(choices.get("avoid"), panel.inventory)[0]
+    fewest = syllables.least if syllables else 0
     return Request(
         panel,
         tuple(form),
         (*panel.legal(), *band, *_verdict(panel, choices)),
         set(real_words.stressless(avoided)) if len(avoided) else set(),
         lengths,
-        lengths.most if lengths else 4 * (syllables.least if syllables else 0),
+        lengths.most if lengths else max(room_for(required), SYLLABLE_ROOM * fewest),
         has_required=bool(required),
         has_band=bool(band),
     )
