@@ -106,6 +106,16 @@ def test_bad_input_is_refused_with_its_place(write, content, message):
         phonotax.read_lexicon(write("words.txt", content), weight="n")
 
 
+def test_an_excel_error_is_not_an_empty_cell(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "chart.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["", "syl", "voice"], ["p", "-", "-"], ["a", "+"]]):
+            sheet.write_row(number, 0, row)
+        sheet.write_formula(2, 2, "=1/0", None, "#DIV/0!")
+    with pytest.raises(PhonotaxError, match='row 3: "a" has "#DIV/0!" for voice'):
+        read_chart(tmp_path / "chart.xlsx")
+
+
 def test_a_rule_labels_words_by_its_first_line_that_fits():
     words = {
         "spelling": ["nation", "ion", "snow"],

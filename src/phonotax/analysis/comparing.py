@@ -10,7 +10,7 @@ from phonotax.errors import PhonotaxError, listing, quoted, suggestion
 from phonotax.formats import populations
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import Reading, read_lexicon
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource
 from phonotax.models import kinds
 from phonotax.models.classifier import Predictions

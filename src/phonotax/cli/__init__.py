@@ -85,5 +85,8 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
-    gc.freeze()
-    sys.exit(status)
+    if "multiprocessing" in sys.modules:  # Worker processes need their orderly shutdown.
+        sys.exit(status)
+    # Every file is closed by now, and unloading the libraries is a twentieth of a quick command.
+    sys.stderr.flush()
+    os._exit(status)

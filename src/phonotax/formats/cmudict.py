@@ -14,6 +14,8 @@ _ENTRY = re.compile(r"(\S+?)(?:\(\d+\))? +([A-Z][A-Z012 ]*?) *(?:#.*)?")
 
 def read(name: str, text: str) -> Table | None:
     """The columns `spelling`, `form` and `variant` (1, 2, ...), or None for another format."""
+    if "\t" in text[:200]:
+        return None
     opening = [_ENTRY.fullmatch(line) for _, line in _lines(text[:8_000])]
     entries = [e for e in opening if e and all(map(is_arpabet, e[2].split()))]
     if 2 * sum(not is_arpabet(e[1]) and not re.search("[,;].", e[1][1:]) for e in entries) <= len(

@@ -5,8 +5,8 @@ import re
 
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.java_grammars import java_layout, read_java_grammar
-from phonotax.formats.sources import FILE_TYPES, File, bundled
-from phonotax.formats.statements import Scope, Statements, statements, statements_file
+from phonotax.formats.sources import FILE_TYPES, File, Statements, bundled
+from phonotax.formats.statements import Scope, statements, statements_file
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 

@@ -133,10 +133,13 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
 
 def _sheet(file: Upload, sheet: str | None) -> Grid:
     """The sheet named, or the only one that holds more than prose."""
+    import zlib
+    from zipfile import BadZipFile
+
     import fastexcel
 
     try:
-        book = fastexcel.read_excel(file.content)
+        book = fastexcel.read_excel(_errors_as_text(file.content))
         if sheet is not None and sheet not in book.sheet_names:
             advice = suggestion(sheet, book.sheet_names)
             raise PhonotaxError(f"{file.name} has no sheet {quoted(sheet)}. {advice}")
@@ -146,7 +149,7 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
         ]
         used = [each for each in loaded if each.height and (sheet or each.visible == "visible")]
         grids = {each.name: _sheet_grid(file.name, each.to_polars()) for each in used}
-    except fastexcel.FastExcelError:
+    except (fastexcel.FastExcelError, BadZipFile, zlib.error):
         raise PhonotaxError(
             f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
         ) from None
@@ -158,6 +161,26 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
     if len(grids) > 1:
         remark(f"{file.name}: read the sheet {quoted(names[0])}, since the rest hold only notes.")
     return grids[names[0]] if names else Grid.of(file.name, [])
+
+
+def _errors_as_text(content: bytes) -> bytes:
+    """fastexcel gives a cell like #DIV/0! as empty, which a tableau or a chart would read as 0."""
+    from zipfile import ZipFile
+
+    if not content.startswith(_WORKBOOK_SIGNATURES[0]):
+        return content
+    patched = io.BytesIO()
+    with ZipFile(io.BytesIO(content)) as archive, ZipFile(patched, "w") as copy:
+        if sum(part.file_size for part in archive.infolist()) > limits.TABLE_BYTES:
+            raise PhonotaxError(
+                f"The workbook unpacks to over {limits.TABLE_BYTES // 10**6} MB. Save it as .csv."
+            )
+        for name in archive.namelist():
+            part = archive.read(name)
+            copy.writestr(
+                name, re.sub(rb'(<c [^>]*)t="e"', rb'\1t="str"', part) if b't="e"' in part else part
+            )
+    return patched.getvalue()
 
 
 def _sheet_grid(name: str, cells: pl.DataFrame) -> Grid:

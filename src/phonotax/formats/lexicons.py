@@ -9,9 +9,7 @@ import polars as pl
 
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.charts import read_chart
-from phonotax.formats.rules import labelled
-from phonotax.formats.sources import bundled
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements, bundled
 from phonotax.formats.tables import TableSource, form_column, read_table
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
@@ -55,8 +53,10 @@ def read_lexicon(
         source, rule = _LABELLED[source]
         reading["label_rule"] = reading.get("label_rule") or rule
     lexicon = source if isinstance(source, Lexicon) else _transcribed(source, columns, reading)
-    if reading.get("label_rule"):
-        lexicon = labelled(lexicon, reading["label_rule"] or ())
+    if label_rule := reading.get("label_rule"):
+        from phonotax.formats.rules import labelled
+
+        lexicon = labelled(lexicon, label_rule)
     if where := reading.get("where"):
         lexicon = _selected(lexicon, where)
     return _weighted(lexicon, reading)

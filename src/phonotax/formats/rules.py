@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.statements import Scope, Statements, statements, statements_file
+from phonotax.formats.sources import Statements
+from phonotax.formats.statements import Scope, statements, statements_file
 from phonotax.phonology.lexicon import Lexicon
 
 _RULE = re.compile(r"\s*(.+?)\s+(?:if\s+(.+)|otherwise)", re.IGNORECASE)

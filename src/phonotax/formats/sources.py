@@ -1,5 +1,6 @@
 """Where input comes from: a path, a bundled name, or bytes that were uploaded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -43,6 +44,8 @@ class Upload:
 
 
 File = str | PathLike[str] | Upload
+# Constraints or a rule: a file or a bundled name, several of those, or the lines themselves.
+Statements = File | Sequence[File]
 FILE_TYPES = (str, PathLike, Upload)
 
 

@@ -1,16 +1,13 @@
 """The lines of a constraints file or a labelling rule: comments, class definitions, directives."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, Statements, Upload, read_file
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
-
-# A file or a bundled name, or the lines themselves.
-Statements = File | Sequence[File]
 
 _QUOTED = r'"[^"]*"'
 _DEFINITION = re.compile(r"(?:class\s+)?([^\W\d]\w*)\s*=\s*([\[{\"].*|[^\d\s]\S*)")

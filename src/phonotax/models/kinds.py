@@ -12,7 +12,6 @@ import polars as pl
 from phonotax import limits
 from phonotax.arrays import Json, Progress
 from phonotax.errors import MissingColumn, PhonotaxError, quoted, suggestion
-from phonotax.formats.java_grammars import java_layout, read_projections
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.model_files import read_model_file
 from phonotax.formats.sources import File, bundled, read_file
@@ -64,6 +63,8 @@ def learn(
     `projections` is a Java learner's file of tiers.
     """
     if projections is not None:
+        from phonotax.formats.java_grammars import read_projections
+
         given = options.get("tier", ())
         tiers = read_projections(read_file(projections)).values()
         options["tier"] = [*([given] if isinstance(given, str) else given), *tiers] or ["none"]
@@ -98,6 +99,8 @@ def load(source: ModelSource) -> Any:
         return source
     if isinstance(source, str) and source in bundled("models"):
         return _bundled(source)
+    from phonotax.formats.java_grammars import java_layout
+
     file = read_file(source, "models", limits.MODEL_BYTES)
     if java_layout(file.content[:1_000].decode("utf-8-sig", errors="replace")):
         from phonotax.models.exchange import import_grammar

@@ -10,7 +10,7 @@ from phonotax.arrays import Ints
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.charts import read_chart
 from phonotax.formats.constraints import read_constraints
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.chart import BUILT_IN, Chart
 from phonotax.phonology.constraint import Constraint

@@ -7,8 +7,7 @@ from typing import Literal
 from phonotax.analysis.tableaux.resampling import HoldOut
 from phonotax.errors import PhonotaxError
 from phonotax.formats.grammars import Names, Ranking, Values
-from phonotax.formats.sources import File
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import File, Statements
 from phonotax.formats.tables import TableSource
 
 _FITTING = (
