@@ -46,6 +46,10 @@ class Grammar:
         return len(self.weights) - len(self.learned)
 
     @property
+    def costs(self) -> Floats:
+        return np.array([candidate.cost for candidate in self.learned])
+
+    @property
     def precisions(self) -> Floats:
         return np.repeat([STATED_PRECISION, LEARNED_PRECISION], [self.fixed, len(self.learned)])
 

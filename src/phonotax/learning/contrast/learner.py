@@ -57,7 +57,8 @@ def learn_constraints(
     words, bare, scale = _distinct_words(lexicon, counts, stated, stated_prefers)
     proposer = Proposer(words, counts.shape[1])
     trial = Trial(proposer, bare, held_out(words, bare.counts, seed), most)
-    strictness, grammars = trial.best_strictness(report)
+    # Of steps that do as well, the strictest is shortest; at a set size, the last is least shrunk.
+    strictness, grammars = trial.good_steps(report)[-1 if max_constraints else 0]
     size = most if max_constraints else trial.best_size(grammars, (MOST, *SIZES))
     path = Path(proposer, replace(grammars[0], counts=bare.counts), most)
     for done in range(FINAL_REVISIONS):

@@ -7,6 +7,10 @@ from phonotax.learning.contrast.proposals import Proposer
 from phonotax.learning.contrast.tax import criteria, tax_rates
 from phonotax.learning.contrast.thinning import lasso, pruned
 
+# In a full grammar the tax is slight beside what a place is worth. So that patterns stay short,
+# each nat of description must then earn this share of the worth of the best one left out.
+RENT = 0.07
+
 
 class Path:
     """A grammar of at most `most` learned constraints, revised at one strictness after another."""
@@ -15,20 +19,19 @@ class Path:
         self.proposer, self.most = proposer, most
         self.grammar = grammar.refitted()
         self._shortlist: list[Candidate] = []
-        self._revisions = 0
+        self._revisions, self._rent = 0, 0.0
 
     def revise(self, strictness: float) -> Grammar:
         """Search, weigh old and new constraints together, and keep the best that pay their tax."""
-        old, criterion = self.grammar, criteria(strictness)[self._revisions % 2]
+        old, criterion = self.grammar, criteria(strictness, self._rent)[self._revisions % 2]
         self._shortlist, rivals = self.proposer.propose(old, criterion, self._shortlist)
         pool = old.extended(*self.proposer.distinct([*self._shortlist, *rivals], old))
         curvature, pull = pool.quadratic()
         taxes = strictness * tax_rates(pool, curvature, self.proposer.surcharges(old))
-        weights = pruned(
-            curvature, lasso(curvature, pull, taxes, pool.weights), pool.fixed, self.most
-        )
+        weights = lasso(curvature, pull, taxes, pool.weights)
+        weights, margin = pruned(curvature, weights, self._rent * pool.costs, self.most)
         self.grammar = replace(pool, taxes=taxes).weighted(weights).refitted()
-        self._revisions += 1
+        self._revisions, self._rent = self._revisions + 1, RENT * margin
         return self.grammar
 
 
@@ -36,5 +39,5 @@ def shortened(grammar: Grammar, most: int) -> Grammar:
     """The grammar cut to `most` learned constraints, and refitted."""
     if len(grammar.learned) <= most:
         return grammar
-    curvature, _ = grammar.quadratic()
-    return grammar.weighted(pruned(curvature, grammar.weights, grammar.fixed, most)).refitted()
+    weights, _ = pruned(grammar.quadratic()[0], grammar.weights, 0 * grammar.costs, most)
+    return grammar.weighted(weights).refitted()

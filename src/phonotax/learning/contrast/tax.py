@@ -35,9 +35,9 @@ def score_gain(residual: Sums, variance: Sums) -> Sums:
     return residual * residual / (2 * (variance + np.float32(LEARNED_PRECISION)))
 
 
-def criteria(strictness: float) -> tuple[Criterion, Criterion]:
+def criteria(strictness: float, rent: float) -> tuple[Criterion, Criterion]:
     """The first finds patterns that can pay; the second, sharper ones to put in their place."""
-    return Criterion(ability_to_pay, strictness), Criterion(score_gain, strictness**2)
+    return Criterion(ability_to_pay, strictness), Criterion(score_gain, strictness**2 + rent)
 
 
 def surcharges(grammar: Grammar, frames: list[int]) -> list[float]:

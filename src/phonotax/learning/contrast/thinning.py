@@ -29,21 +29,25 @@ def lasso(curvature: Floats, pull: Floats, taxes: Floats, start: Floats) -> Floa
     return weights
 
 
-def pruned(curvature: Floats, weights: Floats, fixed: int, most: int) -> Floats:
+def pruned(curvature: Floats, weights: Floats, charges: Floats, most: int) -> tuple[Floats, float]:
     """Zero the weight that is missed least once the rest adjust, until `most` are left.
 
-    The first `fixed` weights stay, and are not counted.
+    The last weights have `charges`, which count against them; the others stay and are not counted.
+    Also gives what the last one to go was worth, in nats.
     """
+    fixed = len(weights) - len(charges)
     live = np.flatnonzero((weights != 0) | (np.arange(len(weights)) < fixed))
     covariance, left = np.linalg.inv(curvature[np.ix_(live, live)]), weights[live]
-    free = np.arange(len(live)) >= fixed
+    free, margin = live >= fixed, 0.0
     while free.sum() > most:
         rows = np.flatnonzero(free)
-        dropped = rows[(left[rows] ** 2 / np.diag(covariance)[rows]).argmin()]
+        worth = left[rows] ** 2 / (2 * np.diag(covariance)[rows])
+        least = (worth - charges[live[rows] - fixed]).argmin()
+        dropped, margin = rows[least], float(worth[least])
         shift = covariance[dropped] / covariance[dropped, dropped]
         left -= shift * left[dropped]
         covariance -= np.outer(shift, covariance[dropped])
         free[dropped] = False
     result = np.zeros_like(weights)
     result[live] = left * (free | (live < fixed))
-    return result
+    return result, margin

@@ -37,8 +37,8 @@ class Trial:
     def loss(self, grammars: Sequence[Grammar]) -> float:
         return sum(grammar.loss(test) for grammar, test in zip(grammars, self.tests, strict=True))
 
-    def best_strictness(self, report: Progress) -> tuple[float, list[Grammar]]:
-        """Ease the tax until held-out words stop gaining; the strictest step near the best wins."""
+    def good_steps(self, report: Progress) -> list[tuple[float, list[Grammar]]]:
+        """Ease the tax until held-out words stop gaining. Gives each strictness near the best."""
         grammars = [path.grammar for path in self.paths]
         strictness = max(1.0, float(np.sqrt(grammars[0].counts.sum())) / 40)
         least, waited, step = self.loss(grammars), 0, 0
@@ -52,7 +52,7 @@ class Trial:
             least = min(least, loss)
             near = [s for s in (*near, (loss, strictness, grammars)) if s[0] <= least + self.slack]
             strictness, step = strictness * EASING, step + 1
-        return near[0][1:]
+        return [step[1:] for step in near]
 
     def best_size(self, grammars: list[Grammar], sizes: Sequence[int]) -> int:
         """The least of the falling `sizes` whose held-out loss is near the best."""
