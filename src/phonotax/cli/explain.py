@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from phonotax.analysis import scoring
-from phonotax.cli.options import Notation
+from phonotax.cli.options import Notation, pairs
 from phonotax.cli.output import PLAIN, Output
 from phonotax.cli.score import CombineOption, OverOption
-from phonotax.errors import PhonotaxError, quoted
 from phonotax.models.kinds import DEFAULT_MODEL
 
 
@@ -33,11 +32,7 @@ def explain(
     view: Output = PLAIN,
 ) -> None:
     view.check()
-    if wrong := [pair for pair in column if "=" not in pair]:
-        raise PhonotaxError(
-            f"--column takes NAME=VALUE, as in spelling=cat, not {quoted(wrong[0])}."
-        )
-    cells = {name: [value] for name, _, value in (pair.partition("=") for pair in column)}
+    cells = {name: [value] for name, value in pairs(column, "--column").items()}
     source = {**cells, "form": [word]} if cells else word
     view.show(
         scoring.explain(

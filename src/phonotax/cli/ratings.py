@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from phonotax.analysis.ratings import verb
-from phonotax.cli.options import NoWords, WordOptions, given
+from phonotax.cli.options import Cluster, Jobs, NoWords, WordOptions, given
 from phonotax.cli.output import PLAIN, Output, save, say, working
 from phonotax.cli.score import status
 from phonotax.formats.writing import write_table
@@ -60,6 +60,8 @@ def ratings(
     predictions: Annotated[
         str | None, Parameter(help="Save every item with its predictions: .tsv, .csv or .xlsx.")
     ] = None,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
     predictors: PredictorOptions | None = None,
     experiment: ExperimentOptions | None = None,
     reading: WordOptions | None = None,
@@ -68,7 +70,7 @@ def ratings(
     view.check(output, predictions)
     options = given(predictors) | given(experiment) | given(reading)
     with working() as progress:
-        result = verb.ratings(file, progress=progress, **options)
+        result = verb.ratings(file, jobs=jobs, cluster=cluster, progress=progress, **options)
     save(result.model, output, no_words)
     if predictions:
         write_table(predictions, result.items)

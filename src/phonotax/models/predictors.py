@@ -18,6 +18,7 @@ from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.table import Table
 
 
 class Values(NamedTuple):
@@ -43,7 +44,10 @@ class ModelPredictor:
         chosen = {self.name: "score"} if "score" in columns.columns else chosen
         terms = {term: columns[c].cast(pl.Float64).to_numpy() for term, c in chosen.items()}
         missing = np.flatnonzero(np.isnan(next(iter(terms.values())))).tolist()
-        return Values(terms, {word: f"{self.name}: {columns['note'][word]}" for word in missing})
+        notes = columns["note"].str.replace(r"^\w+ \d+ has no score: ", "")
+        return Values(
+            terms, {word: f"{self.name} gives no score: {notes[word]}" for word in missing}
+        )
 
     def to_json(self, words: bool) -> Json:
         return {"model": self.model.saved(words)}
@@ -110,7 +114,8 @@ class ColumnPredictor:
             numbers = lexicon.rows.numbers(self.name, blanks=True)
             blanks = np.flatnonzero(np.isnan(numbers)).tolist()
             return Values({self.name: numbers}, dict.fromkeys(blanks, f"{self.name} is empty"))
-        cells = lexicon.rows.text(self.name)
+        cells = categories(lexicon.rows, self.name)
+        cells = cells.str.to_lowercase().replace({level.lower(): level for level in self.levels})
         known = cells.is_in(self.levels).to_numpy()
         terms = {
             f"{self.name} = {level}": np.where(known, (cells == level).to_numpy(), np.nan)
@@ -136,6 +141,13 @@ Predictor = ModelPredictor | ConstraintsPredictor | ColumnPredictor
 def predictor_from_json(saved: Json, inventory: Inventory) -> Predictor:
     kinds: tuple[type[Predictor], ...] = (ModelPredictor, ConstraintsPredictor, ColumnPredictor)
     return {kind.source: kind for kind in kinds}[saved["source"]].from_json(saved, inventory)
+
+
+def categories(table: Table, column: str) -> pl.Series:
+    """A column of labels that may have empty cells."""
+    cells = table.text(column)
+    filled = np.flatnonzero((cells != "").to_numpy())
+    return cells.scatter(filled, table.take(filled).labels(column)) if len(filled) else cells
 
 
 def merged(values: Sequence[Values]) -> Values:

@@ -26,6 +26,7 @@ class RegressionModel(Model):
     """The score is the intercept plus each term times its weight. It holds its models whole."""
 
     kind = "regression"
+    view = "regression.regression_view"
     needs_features = False
 
     inventory: Inventory
@@ -63,6 +64,12 @@ class RegressionModel(Model):
         return [
             s for sums in stated for pattern, _ in sums.get(term, ()) for s in pattern.spans(word)
         ]
+
+    @property
+    def words(self) -> Lexicon | None:
+        """The training words of the first of its models that has any."""
+        models = [p.model for p in self.predictors if isinstance(p, ModelPredictor)]
+        return next(filter(None, (getattr(model, "words", None) for model in models)), None)
 
     @property
     def holds_words(self) -> bool:

@@ -1,14 +1,15 @@
 """Pearson's and Spearman's correlations, with intervals from resampling the items."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.arrays import Floats, Ints
 
 RESAMPLES = 2_000
-_CELLS_AT_ONCE = 1_000_000
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
@@ -19,19 +20,26 @@ def pearson(x: Floats, y: Floats) -> Floats:
     return np.where(varies, np.vecdot(x, y) / np.where(varies, spread, 1), np.nan).clip(-1, 1)
 
 
-def correlations(predictors: Mapping[str, Floats], ratings: Floats, seed: int) -> pl.DataFrame:
+def correlations(
+    predictors: Mapping[str, Floats], ratings: Floats, resampler: Resampler
+) -> pl.DataFrame:
     """Each predictor against the ratings, with 95% percentile intervals on the same resamples."""
-    rng, size = np.random.default_rng(seed), len(ratings)
-    step = max(_CELLS_AT_ONCE // size, 1)
-    batches = [_correlated(predictors, ratings, np.arange(size)[None])]
-    for start in range(0, RESAMPLES, step):
-        drawn = rng.integers(size, size=(min(step, RESAMPLES - start), size))
-        batches.append(_correlated(predictors, ratings, drawn))
+    size = len(ratings)
+    observed = _correlated(predictors, ratings, np.arange(size)[None])
+    resampled = resampler.repeat(
+        partial(_resampled, predictors, ratings), RESAMPLES, size, "Resampling"
+    )
     columns: dict[str, object] = {"predictor": list(predictors), "n": [size] * len(predictors)}
-    for name, values in zip(("pearson", "spearman"), np.concatenate(batches, axis=2), strict=True):
-        low, high = np.transpose([_interval(resampled) for resampled in values[:, 1:]])
+    for name, values, draws in zip(("pearson", "spearman"), observed, resampled, strict=True):
+        low, high = np.transpose([_interval(each) for each in draws])
         columns |= {name: values[:, 0], f"{name}_low": low, f"{name}_high": high}
     return pl.DataFrame(columns).fill_nan(None)
+
+
+def _resampled(
+    predictors: Mapping[str, Floats], ratings: Floats, rng: np.random.Generator, times: int
+) -> Floats:
+    return _correlated(predictors, ratings, rng.integers(len(ratings), size=(times, len(ratings))))
 
 
 def _correlated(predictors: Mapping[str, Floats], ratings: Floats, drawn: Ints) -> Floats:

@@ -65,6 +65,9 @@ def rated_items(
         ratings = _standardised(ratings, people)
     rows = np.flatnonzero(rated)
     texts = pl.DataFrame([table.text(key) for key in dict.fromkeys(keys)])[rows]
+    texts = texts.select(pl.all().str.normalize("NFC").str.replace_all(r"\s+", " "))
+    if (texts.to_series() == "").all():
+        raise PhonotaxError(f"{table.name}: the column {quoted(keys[0])} has no transcriptions.")
     items = _ranks(texts.to_struct())
     if people is None and 2 * np.sum(np.bincount(items) > 1) <= items.max() + 1:
         others = _ranks(table.frame[rows].cast(pl.String, strict=False).to_struct())

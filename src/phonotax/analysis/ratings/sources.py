@@ -1,6 +1,7 @@
 """From the models, constraints and columns that a user names, to predictors."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import PurePath
 from typing import Any
@@ -12,10 +13,16 @@ from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.charts import read_chart
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import read_lexicon
-from phonotax.formats.statements import Statements, statements_file
+from phonotax.formats.sources import Statements
+from phonotax.formats.statements import statements_file
 from phonotax.formats.tables import TableSource
 from phonotax.models.base import Model
-from phonotax.models.predictors import ColumnPredictor, ConstraintsPredictor, ModelPredictor
+from phonotax.models.predictors import (
+    ColumnPredictor,
+    ConstraintsPredictor,
+    ModelPredictor,
+    categories,
+)
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.transcription import transcribe
@@ -41,21 +48,38 @@ def model_predictors(
     return predictors
 
 
-def constraints_predictor(
-    source: Statements, inventory: Inventory, keep_weights: bool
-) -> ConstraintsPredictor:
+def constraints_predictors(
+    source: Statements | None, inventory: Inventory, keep_weights: bool
+) -> list[ConstraintsPredictor]:
+    if not source:
+        return []
     file = statements_file(source, "constraints")
     name = PurePath(file.name).stem.removeprefix("the ")
-    return ConstraintsPredictor.of(name, read_constraints(file, inventory), keep_weights)
+    return [ConstraintsPredictor.of(name, read_constraints(file, inventory), keep_weights)]
+
+
+def is_numeric(table: Table, column: str) -> bool:
+    """Whether most cells look like numbers. A slip among those is an error, not a category."""
+    cells = _filled(table, column)
+    return 2 * cells.str.contains(r"^[-+−]?[\d.,\s'’]+([eE][-+]?\d+|%)?$").sum() >= len(cells)
+
+
+def _filled(table: Table, column: str) -> pl.Series:
+    cells = table.text(column)
+    return cells.filter(~cells.str.to_lowercase().is_in(["", "na", "n/a", "nan"]))
+
+
+def with_categories(table: Table, columns: Sequence[str]) -> Table:
+    """The table with one spelling for each category of these columns."""
+    named = dict.fromkeys(map(table.column, columns))
+    return replace(table, frame=table.frame.with_columns(categories(table, c) for c in named))
 
 
 def column_predictor(table: Table, column: str) -> ColumnPredictor:
-    """A column is one of numbers if most of its cells look like them, so a slip is an error."""
-    name, cells = table.column(column), table.text(column)
-    cells = cells.filter(~cells.str.to_lowercase().is_in(["", "na", "n/a", "nan"]))
-    if 2 * cells.str.contains(r"^[-+−]?[\d.,]+(e[-+]?\d+|\s*%)?$").sum() >= len(cells):
+    name = table.column(column)
+    if is_numeric(table, name):
         return ColumnPredictor(name)
-    levels = cells.unique().sort()
+    levels = _filled(table, name).unique().sort()
     if not 2 <= len(levels) <= MOST_GROUPS:
         raise PhonotaxError(
             f"{table.name}: the column {quoted(name)} has {len(levels):,} different values, and no "

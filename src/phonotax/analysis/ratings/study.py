@@ -12,6 +12,7 @@ from phonotax.analysis.ratings.ceiling import Ceiling, ceiling
 from phonotax.analysis.ratings.correlations import correlations
 from phonotax.analysis.ratings.groups import Groups, compare_groups
 from phonotax.analysis.ratings.regression import Fit, nested
+from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
@@ -51,14 +52,16 @@ class Ratings(Presentable):
         return self.model.save(path, words)
 
 
-def study(scored: Scored, grouping: Sequence[str], folds: int | str | None, seed: int) -> Ratings:
+def study(
+    scored: Scored, grouping: Sequence[str], folds: int | str | None, resampler: Resampler
+) -> Ratings:
     rated, lexicon = scored.ratings, scored.lexicon
     terms = {term: column for block in scored.blocks.values() for term, column in block.items()}
     fit = _fit(terms, rated)
-    numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, seed)
+    numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, resampler.seed)
     held_out = fit.held_out(numbers)
     varying = {term: column for term, column in terms.items() if np.ptp(column)}
-    correlated = correlations(varying | {FITTED: fit.fitted, HELD_OUT: held_out}, rated, seed)
+    correlated = correlations(varying | {FITTED: fit.fitted, HELD_OUT: held_out}, rated, resampler)
     trials = scored.items.trials.of_items(scored.used) if scored.items.trials else None
     groups = pl.DataFrame([lexicon.rows.text(column) for column in grouping])
     intercept, *weights = fit.coefficients.tolist()
@@ -73,7 +76,7 @@ def study(scored: Scored, grouping: Sequence[str], folds: int | str | None, seed
         r=fit.r_squared**0.5,
         cross_validated_r=correlated["pearson"][-1],
         cross_validation=cross_validation,
-        ceiling=ceiling(trials, seed) if trials else None,
+        ceiling=ceiling(trials, resampler) if trials else None,
         groups=tuple(compare_groups(column, fit) for column in groups),
         model=RegressionModel(scored.inventory, scored.predictors, intercept, by_term),
         unscored=tuple(scored.reasons.values()),

@@ -7,13 +7,14 @@ import numpy as np
 
 from phonotax.analysis.ratings import sources
 from phonotax.analysis.ratings.items import RATING_NAMES, rated_items
+from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored, item_values
 from phonotax.analysis.ratings.sources import several
 from phonotax.analysis.ratings.study import Ratings, study
 from phonotax.analysis.scoring import Models, named_models
 from phonotax.arrays import Bools, Progress
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.statements import Statements
+from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource, form_column, read_table
 from phonotax.formats.words import WordReading, read_words
 from phonotax.models.kinds import DEFAULT_MODEL
@@ -43,6 +44,8 @@ def ratings(
     features: TableSource | None = None,
     folds: int | str | None = None,
     seed: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
     progress: Progress | None = None,
     **reading: Unpack[WordReading],
 ) -> Ratings:
@@ -51,8 +54,7 @@ def ratings(
     With none of them named, the predictor is the bundled English model. Rows are item means, or
     trials if there is a participant column or most forms recur.
     """
-    if seed < 0:
-        raise PhonotaxError(f"The seed must be 0 or more, not {seed}.")
+    resampler = Resampler(seed, jobs, cluster, progress)
     headings = [reading.get("form"), rating, *RATING_NAMES]
     encoding, sheet = reading.get("encoding"), reading.get("sheet")
     table = read_table(source, encoding=encoding, sheet=sheet, headings=headings)
@@ -60,18 +62,16 @@ def ratings(
     models = named_models(model or (() if constraints or predictor else DEFAULT_MODEL))
     forms = to_ipa(table.text(form).unique().sort(), reading.get("notation"))
     inventory = sources.shared_inventory(models, forms, features, bool(constraints))
+    grouping = [table.column(name) for name in several(group)]
+    by_column = [table.column(folds)] if isinstance(folds, str) and not folds.isdecimal() else []
+    labelled = [name for name in several(predictor) if not sources.is_numeric(table, name)]
+    table = sources.with_categories(table, [*grouping, *by_column, *labelled])
     columns = [sources.column_predictor(table, name) for name in several(predictor)]
     predictors: list[Predictor] = [
-        *(
-            [sources.constraints_predictor(constraints, inventory, keep_weights)]
-            if constraints
-            else []
-        ),
+        *sources.constraints_predictors(constraints, inventory, keep_weights),
         *sources.model_predictors(models, several(combine), several(over)),
         *columns,
     ]
-    grouping = [table.column(name) for name in several(group)]
-    by_column = [table.column(folds)] if isinstance(folds, str) and not folds.isdecimal() else []
     items = rated_items(
         table,
         _chosen(table, where, inventory, reading),
@@ -89,7 +89,7 @@ def ratings(
             progress(f"Scoring with {each.name}", done, len(predictors))
         values.append(item_values(each, words))
     scored = Scored(items, words, inventory, tuple(predictors), tuple(values))
-    return study(scored, grouping, folds, seed)
+    return study(scored, grouping, folds, resampler)
 
 
 def _chosen(table: Table, where: str | None, inventory: Inventory, reading: WordReading) -> Bools:
