@@ -13,9 +13,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from html import unescape
 from pathlib import Path
 
 import httpx
+import polars as pl
 
 from benchmarks.common import PHONOTAX
 
@@ -27,6 +29,22 @@ class Result:
     error: str
     # The page that shows it.
     html: str
+
+    @property
+    def key(self) -> str:
+        """What a form calls the word list or the model that this result made."""
+        return self.url.rpartition("/")[2]
+
+    @property
+    def text(self) -> str:
+        """What a reader sees of the result."""
+        shown = self.html.partition('<section id="result"')[2]
+        return unescape(re.sub("<[^>]*>", "", shown))
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The table as it is downloaded, with every cell as text."""
+        return pl.read_csv(self.download("tsv"), separator="\t", infer_schema=False)
 
     def download(self, ending: str) -> bytes:
         return self.http.get(f"{self.url}/download/{ending}").raise_for_status().content
@@ -70,12 +88,14 @@ class Page:
         return answer.raise_for_status().json()["html"]
 
     def _form(self, fields: dict[str, object]) -> dict[str, list[str]]:
-        listed = {name: each if isinstance(each, list) else [each] for name, each in fields.items()}
+        listed = {
+            n: each if isinstance(each, list | tuple) else [each] for n, each in fields.items()
+        }
         return {name: list(map(self._text, values)) for name, values in listed.items()}
 
     def _text(self, value: object) -> str:
         if isinstance(value, Result):
-            return value.url.rpartition("/")[2]
+            return value.key
         return self.upload(value) if isinstance(value, Path) else str(value)
 
 
@@ -85,7 +105,7 @@ def serving(folder: Path | None = None) -> Iterator[Page]:
     command = [*PHONOTAX, "serve", "--port", "0", "--no-browser"]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=folder)
     try:
-        said = process.stderr.readline()
+        said = process.stderr.readline() + process.stderr.readline()
         if not (address := re.search(r"http://\S+", said)):
             raise RuntimeError(said + process.stderr.read())
         threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()

@@ -51,7 +51,7 @@ def main(original: str) -> None:
         record.string = NAMES.get(record.nameID, record.string)
     font.flavor = "woff2"
     font.save(STATIC / "ipa.woff2")
-    preface = "ipa.woff2 is a renamed and altered subset of the font Charis SIL, whose notice follows.\n\n"
+    preface = "ipa.woff2 is a renamed and altered subset of Charis SIL. Its notice follows.\n\n"
     lines = (preface + notice).splitlines()
     (STATIC / "LICENSE-font.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -22,7 +22,8 @@ class Task:
     fields: tuple[Text, ...]
     # Filled forms to start from, by what each shows.
     examples: tuple[tuple[str, Mapping[str, str | list[str]]], ...] = ()
-    makes_model: bool = False
+    # The kind of model that it makes, if any, for the name of the model's file.
+    makes: str = ""
 
     @property
     def url(self) -> str:
@@ -42,10 +43,10 @@ class Task:
                 raise PhonotaxError(f"{field.label}: this is needed, and is empty.")
             keywords |= given
             options[field.name] = field.option_for(given.get(field.name))
-        output = self._model_name(keywords, workspace) if self.makes_model else ""
+        output = self._model_name(keywords, workspace) if self.makes else ""
         return Call(self.verb, keywords, options, output)
 
     def _model_name(self, keywords: dict[str, Any], workspace: Workspace) -> str:
         source = keywords[self.fields[0].name]
         stem = PurePath(source.name).stem if isinstance(source, Upload) else source
-        return workspace.unused_model_name(f"{stem.lstrip('-')}-{keywords.get('kind', self.verb)}")
+        return workspace.unused_model_name(f"{stem.lstrip('-')}-{keywords.get('kind', self.makes)}")

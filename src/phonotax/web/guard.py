@@ -41,7 +41,8 @@ def _refusal(scope: Scope) -> tuple[int, str] | None:
     """Another site can point its own name at this machine, or have a browser post a form here."""
     headers = Headers(scope=scope)
     host = headers.get("host", "").lower()
-    if host not in (f"{name}:{scope['server'][1]}" for name in (LOOPBACK, "localhost")):
+    name, _, port = host.partition(":")
+    if name not in (LOOPBACK, "localhost") or (port or "80") != str(scope["server"][1]):
         return 403, "Open the page at the address that phonotax serve printed."
     foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
     followed_link = scope["method"] == "GET" and headers.get("sec-fetch-dest") == "document"

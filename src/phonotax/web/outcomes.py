@@ -90,7 +90,9 @@ def _presented(result: Any, call: Call) -> Outcome:
     for number, block in enumerate(blocks):
         if isinstance(block, Listing) and not block.frame.equals(shown.table):
             title = re.sub(r"[^\w ,-]", "", block.title)[:26].strip() or "Table"
-            tables[f"{title} {number}" if title in tables else title] = block.frame
+            tables[f"{title} {number}" if title.lower() in map(str.lower, tables) else title] = (
+                block.frame
+            )
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
     outcome = Outcome(title=shown.title, html=html, tables=tables)
     if call.verb == "tableau":

@@ -45,7 +45,7 @@ def filled(task: Task, query: QueryParams) -> Form:
 def lexicon_of(run: Run) -> str:
     """The key of the word list behind a run's grammar, if the page has that list."""
     if run.task == "show":
-        return _LEXICONS.get(run.form["source"][0], "")
+        return _LEXICONS.get(run.model_key, "")
     return run.form.get("lexicon", [""])[0]
 
 

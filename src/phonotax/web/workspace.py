@@ -44,6 +44,12 @@ class Run:
         return f"/results/{self.number}"
 
     @property
+    def model_key(self) -> str:
+        """What a form calls this run's model. A bundled one goes by its own name."""
+        opened = self.job.call.keywords.get("source")
+        return opened if isinstance(opened, str) else str(self.number)
+
+    @property
     def title(self) -> str:
         call, result = self.job.call, self.job.result
         return call.output or (result.title if result else f"phonotax {call.verb}")
@@ -87,7 +93,7 @@ class Workspace:
                 reading = dict(run.job.call.keywords)
                 source = reading.pop("lexicon")
                 name = source.name if isinstance(source, Upload) else source
-                label = f"{name} ({counted(len(result.table), 'word')}, no. {run.number})"
+                label = f"{run.number}. {name} ({counted(len(result.table), 'word')})"
                 columns = tuple(result.table.columns[:-3])
                 choices[str(run.number)] = Choice(label, source, reading, columns)
         return choices | examples("lexicons")
@@ -95,7 +101,7 @@ class Workspace:
     def models(self) -> dict[str, Choice]:
         """The models that were learned or opened here, newest first, and the bundled ones."""
         made = ((run, run.job.result and run.job.result.model) for run in self.newest_first())
-        own = {str(run.number): Choice(model.name, model) for run, model in made if model}
+        own = {run.model_key: Choice(model.name, model) for run, model in made if model}
         return own | examples("models")
 
     def unused_model_name(self, stem: str) -> str:

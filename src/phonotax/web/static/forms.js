@@ -36,8 +36,8 @@ export function prepareTask(form) {
 
 async function submit(form) {
   const { url } = await post(form.action, valuesOf(form));
-  // A result's own form must go on showing what made that result.
-  if (document.getElementById("result")) sessionStorage.removeItem(draftKey);
+  // The result now holds these values, and the next visit starts afresh.
+  sessionStorage.removeItem(draftKey);
   location.assign(url);
 }
 
@@ -53,7 +53,7 @@ function runExamples(form) {
 }
 
 function acceptFiles(form, reporting) {
-  const first = form.querySelector(".picker");
+  const main = form.querySelector(".picker:has([required])");
   const take = reporting(async ({ picker, file }) => {
     choose(picker.querySelector("select"), await upload(file));
     if ("eager" in form.dataset && form.checkValidity()) await submit(form);
@@ -65,16 +65,24 @@ function acceptFiles(form, reporting) {
       input.value = "";
     });
   }
-  form.querySelector(".drop")?.addEventListener("click", () => first.querySelector("input").click());
-  if (!first) return;
-  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer.files;
-    if (!file) return;
-    event.preventDefault();
-    take({ picker: event.target.closest(".field")?.querySelector(".picker") ?? first, file });
-  });
+  form.querySelector(".drop")?.addEventListener("click", () => main.querySelector("input").click());
+  takeDrop = (file, target) => {
+    const picker = target.closest(".field")?.querySelector(".picker") ?? main;
+    return picker && take({ picker, file });
+  };
 }
+
+// Unless a form has a use for it, a dropped file is a word list.
+let takeDrop = () => null;
+const addWordList = (file) =>
+  upload(file).then(({ key }) => location.assign(`/tasks/check?lexicon=${key}#run`), (error) => alert(error.message));
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  const [file] = event.dataTransfer.files;
+  if (!file) return;
+  event.preventDefault();
+  takeDrop(file, event.target) ?? addWordList(file);
+});
 
 function choose(select, { key, label, columns }) {
   if (![...select.options].some((option) => option.value === key)) {

@@ -26,7 +26,7 @@ _CONSTRAINTS = File(
     typed_as="constraints.txt",
     ipa=True,
 )
-_SIZE = Number("max_constraints", "Constraints to learn", example="as many as help")
+_SIZE = Number("max_constraints", "Constraints to learn", example="automatic")
 _KEEP_WEIGHTS = Flag("keep_weights", "Keep my weights", more=True)
 
 CHECK = Task(
@@ -55,6 +55,8 @@ CHECK = Task(
             more=True,
         ),
         NOTATION,
+        Text("where", "Only words with", example="syllables = 1", ipa=True, more=True),
+        File("label_rule", "Label by a rule", bundled="rules", typed_as="rule.txt", more=True),
         Flag("log_weight", "Use ln(1 + frequency)", more=True),
         Menu(
             "ignore",
@@ -63,8 +65,6 @@ CHECK = Task(
             several=True,
             more=True,
         ),
-        Text("where", "Keep only words with", example="syllables = 1", ipa=True, more=True),
-        File("label_rule", "Label by a rule", bundled="rules", typed_as="rule.txt", more=True),
     ),
     examples=(("English monosyllables", {"lexicon": "english", "where": "syllables = 1"}),),
 )
@@ -72,9 +72,9 @@ _MAXENT = (
     _SIZE,
     replace(_CONSTRAINTS, example="*[+nasal] [-voice]"),
     Lines("tier", "Tiers", "auto, none, or a class on each line.", example="auto", more=True),
+    SEED,
     _KEEP_WEIGHTS,
     Flag("extend", "Learn more beside mine", more=True),
-    SEED,
 )
 LEARN = Task(
     "learn",
@@ -103,7 +103,7 @@ LEARN = Task(
         ),
     ),
     examples=(("Twenty constraints of English", {"max_constraints": "20"}),),
-    makes_model=True,
+    makes="maxent",
 )
 COMPARE = Task(
     "compare",
@@ -138,14 +138,14 @@ COMPARE = Task(
         Number(
             "sigma", "Shrink my weights", "The width of a Gaussian prior.", whole=False, more=True
         ),
-        _KEEP_WEIGHTS,
         SEED,
+        _KEEP_WEIGHTS,
     ),
     examples=(
         ("Hayes's Latinate grammar", {"constraints": "hayes2014"}),
         ("Learn twelve constraints", {"max_constraints": "12"}),
     ),
-    makes_model=True,
+    makes="comparison",
 )
 SHOW = Task(
     "show",

@@ -39,17 +39,17 @@ GENERATE = Task(
     "Make words that could exist and don't, to order or matched to words of yours.",
     "Make words",
     (
-        _MODELS,
         _HOW_MANY,
         _SYLLABLES,
         Words(
             "like",
             "Words to match",
-            "You get that many for each.",
+            "Each gets that many matches.",
             option="--like",
             typed_as="like.txt",
             ipa=True,
         ),
+        _MODELS,
         *_CHOOSING,
         Menu(
             "match", "Match in", "By default, the score.", labels=_MEASURES, several=True, more=True
@@ -76,9 +76,9 @@ DESIGN = Task(
             required=True,
             ipa=True,
         ),
-        _MODELS,
         replace(_HOW_MANY, default="10"),
         _SYLLABLES,
+        _MODELS,
         *_CHOOSING,
         Menu("measure", "Also report", labels=_MEASURES, several=True, more=True),
     ),

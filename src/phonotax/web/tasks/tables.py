@@ -8,7 +8,7 @@ from phonotax.web.fields import TYPED, Assignments, File, Flag, Menu, Number, Te
 from phonotax.web.forms import Task
 from phonotax.web.tasks.shared import FILE_OPTIONS, LEXICON, SEED
 
-# Made up: a final cluster is mostly simplified, and sometimes broken by a vowel.
+# Model-written: a final cluster is mostly simplified, and sometimes broken by a vowel.
 _TABLEAUX = """\
 input\tcandidate\tfrequency\t*Complex\tMax\tDep
 pat\tpat\t38\t0\t0\t0
@@ -117,9 +117,9 @@ TABLEAU = Task(
         File("predict", "Other tableaux to predict", more=True),
         Number("sigma", "Width of a Gaussian prior", whole=False, more=True),
         Number("folds", "Folds to cross-validate", more=True),
-        Flag("negative_weights", "Allow negative weights", more=True),
         SEED,
         *FILE_OPTIONS,
+        Flag("negative_weights", "Allow negative weights", more=True),
     ),
     examples=(("A final cluster", {"source": TYPED, "source.text": _TABLEAUX}),),
 )

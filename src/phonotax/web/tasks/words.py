@@ -28,6 +28,7 @@ _PARTS = (
     ),
 )
 _NONCE_WORDS = {"words.text": "blɪk\nbwɪk\nbnɪk\nbdɪk\nlbɪk"}
+# Model-written, to show the layout of a file. No speaker gave them.
 _MADE_UP_RATINGS = (
     "form,rating blɪk,5.8 stɪn,5.9 ɡɹɛl,5.6 fɹæp,5.7 plʌŋ,4.9 snɔɪk,4.1 θwæk,4.3 ʃlʌm,3.9 bwɪk,3.1 "
     "sfɪn,3.6 vlæk,3.4 pwʌdz,2.6 bnɪk,2.3 dlɛp,2.5 fnɑs,2.4 bzæk,1.8 lbɪk,1.3 ɹtʌf,1.4"
@@ -42,6 +43,7 @@ EXPLAIN = Task(
         Text("word", "Word", option=POSITIONAL, default="bnɪk", ipa=True),
         MODEL,
         READ_AS,
+        NOTATION,
         *_PARTS,
     ),
     examples=(
@@ -70,6 +72,7 @@ MEASURES = Task(
             option=None,
             prefixed=("form", "notation", "encoding", "sheet"),
         ),
+        *_READING,
         Menu(
             "only",
             "Only these",
@@ -77,7 +80,6 @@ MEASURES = Task(
             several=True,
             more=True,
         ),
-        *_READING,
     ),
     examples=(("From blick to lbick", _NONCE_WORDS),),
 )
@@ -97,7 +99,6 @@ RATINGS = Task(
             ipa=True,
         ),
         Text("rating", "Column of ratings", example="found by its name", column_of="source"),
-        replace(MODEL, label="Models", several=True, required=False),
         File(
             "constraints",
             "Constraints",
@@ -106,19 +107,20 @@ RATINGS = Task(
             typed_as="constraints.txt",
             ipa=True,
         ),
+        replace(MODEL, label="Models", several=True, required=False),
         replace(FORM, more=True, column_of="source"),
         Text("participant", "Column of participants", column_of="source", more=True),
         Text("predictor", "Column to predict from", column_of="source", more=True),
         Text("group", "Column of groups", column_of="source", more=True),
-        Flag("z_scores", "Standardise each participant", more=True),
-        Text("where", "Keep only words with", example="syllables = 1", ipa=True, more=True),
+        Text("where", "Only words with", example="syllables = 1", ipa=True, more=True),
         File("features", "Feature chart", "For the constraints.", more=True),
         *_PARTS,
         READ_AS,
         NOTATION,
         *FILE_OPTIONS,
         SEED,
+        Flag("z_scores", "Standardise each participant", more=True),
     ),
     examples=(("Made-up ratings", {"source": TYPED, "source.text": _MADE_UP_RATINGS}),),
-    makes_model=True,
+    makes="regression",
 )

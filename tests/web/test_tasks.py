@@ -1,0 +1,113 @@
+"""Each task gives what the command that it shows gives, and long ones hold nothing up."""
+
+import json
+import math
+import re
+import shlex
+from html import unescape
+
+import pytest
+
+from phonotax import load
+from phonotax.report.editing import constraints_text
+from phonotax.web.calls import POSITIONAL, Call
+from phonotax.web.tasks import TASKS
+
+EXAMPLES = [(verb, form) for verb, task in TASKS.items() for _, form in task.examples]
+
+
+def repeated(result, command, write):
+    """Download the files that a result names, and run its command among them."""
+    for url, name in re.findall(r'href="(\S+/inputs/\d+)" download>(.*?)<', result.html):
+        write(unescape(name), result.http.get(url).content)
+    shown = unescape(re.search(r"<code>(phonotax .*?)</code>", result.html, re.DOTALL)[1])
+    return command(*shlex.split(shown)[1:])
+
+
+@pytest.mark.parametrize(("verb", "form"), EXAMPLES, ids=[verb for verb, _ in EXAMPLES])
+def test_every_example_is_repeated_by_its_command(served, command, write, verb, form):
+    few = {"max_constraints": 2} if "max_constraints" in form else {}
+    result = served.run(verb, **(TASKS[verb].blank() | form | few))
+    assert repeated(result, command, write).out == result.download("tsv").decode()
+    assert result.download("xlsx").startswith(b"PK")
+    assert "phonotax " + verb in result.download("html").decode()
+
+
+def test_a_model_keeps_how_its_words_were_read(served, command, write, tmp_path):
+    words = write("danish.csv", "lyd;n\ntøn;1,5\nðæt;3\n".encode("cp1252"))
+    read = served.word_list(words, encoding="cp1252", form="lyd", weight="n", log_weight="on")
+    model = served.run("learn", lexicon=read, kind="ngram", order=2)
+    repeated(model, command, write)
+    assert (tmp_path / "danish-ngram.json").read_bytes() == model.download("json")
+    for verb, field in (("score", {"model": model}), ("measures", {"lexicon": read})):
+        typed = {"words": "typed", "words.text": "tæn\n-ity", "only": "neighbors"}
+        scores = served.run(verb, **typed, **field)
+        assert repeated(scores, command, write).out == scores.download("tsv").decode()
+
+
+def test_a_word_that_begins_with_a_hyphen_is_no_option():
+    call = Call("score", {"words": ["-ity"], "form": "-x"}, {"words": POSITIONAL})
+    assert call.arguments == ["score", "--form=-x", "--", "-ity"]
+
+
+def test_a_downloaded_model_opens_again(served, homorganic, write):
+    learned = served.run("learn", lexicon=served.word_list(homorganic), max_constraints=5)
+    opened = served.run("show", source=write("mine.json", learned.download("json")))
+    assert opened.table.equals(learned.table)
+    assert "--model mine.json" in served.explain("panpa", opened)
+    assert "is damaged" in served.attempt("show", source=write("cut.json", '{"format"')).error
+
+
+def test_a_grammars_lines_give_the_same_grammar_again(served):
+    lines = constraints_text(load("hayes2014"))
+    typed = {"constraints": "typed", "constraints.text": lines, "keep_weights": "on"}
+    again = served.run("compare", lexicon="english-latinate", **typed).table
+    columns = ["name", "pattern", "prefers", "weight", "share_Native"]
+    assert again[columns].equals(served.run("show", source="hayes2014").table[columns])
+
+
+def test_remarks_reach_the_user_and_the_report(served, write):
+    read = served.word_list(write("twice.tsv", "word\tform\na\tp a\na\tp a\n"))
+    assert "1 row repeated" in read.text
+    assert "1 row repeated" in read.download("html").decode()
+
+
+def test_a_word_with_no_score_keeps_its_row_and_is_counted(served):
+    scores = served.run("score", words="typed", model="english", **{"words.text": "blɪk\nbl%k"})
+    assert scores.table["score"].is_null().to_list() == [False, True]
+    assert "1 score missing: word 2" in scores.text
+
+
+def test_a_long_job_holds_nothing_up_and_is_cancelled(served, endless):
+    url = served.submit("compare", **endless).json()["url"]
+    while not (status := served.http.get(f"{url}/status").json())["done"]:
+        assert not status["ended"], status["error"]
+    assert "onset B L" in served.explain("blɪk")
+    assert len(served.run("search", pattern="# s f", lexicon="english").table) > 1
+    assert not served.http.get(f"{url}/status").json()["ended"]
+    assert "Cancelled" in served.http.post(f"{url}/cancel").json()["error"]
+    assert served.http.get(f"{url}/download/tsv").status_code == 404
+
+
+def test_a_removed_word_list_is_no_longer_offered(served, homorganic):
+    read = served.word_list(homorganic)
+    served.http.delete(read.url).raise_for_status()
+    assert "is not here" in served.attempt("learn", lexicon=read).error
+
+
+def test_check_shows_segments_weights_and_symbols_with_no_features(write, command):
+    words = write("w.tsv", "form\tfrequency\nt͡ʃa\t3\nt a Q\t1\n")
+    outcome = command("check", words, "--weight", "frequency", "--json")
+    read = json.loads(outcome.out)
+    assert [row["read_as"] for row in read["rows"]] == ["t͡ʃ a", "t a Q"]
+    assert (read["total_weight"], read["segments"][-1]["tokens"]) == (4, 2)
+    assert [each["segment"] for each in read["segments"] if not each["has_features"]] == ["Q"]
+    assert 'line 3: "Q"' in outcome.err
+
+
+def test_every_otsoft_dialect_gives_the_same_fit(served, cases):
+    for path in sorted((cases / "otsoft_dialects").glob("*.txt")):
+        result = served.run("tableau", source=path)
+        weights = dict(result.table.select("constraint", "weight").iter_rows())
+        assert float(weights["Max"]) - float(weights["NoCoda"]) == pytest.approx(math.log(3))
+        assert ("3 tableaux" if "reused" in path.name else "-40.488") in result.text
