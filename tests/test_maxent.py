@@ -85,7 +85,7 @@ def test_each_constraint_reports_the_words_that_search_finds(open_syllables):
         assert (rule.observed, rule.words) == (counts.sum(), np.count_nonzero(counts))
         assert set(rule.examples) <= set(lexicon.forms.filter(counts > 0))
         assert len(rule.examples) == min(rule.words, 5)
-        assert rule.expected == pytest.approx(rule.observed + rule.weight / 3**2, abs=0.05)
+        assert rule.expected == pytest.approx(rule.observed + rule.weight / 10**2, abs=0.05)
 
 
 @pytest.mark.filterwarnings("ignore:.*repeat")

@@ -28,5 +28,5 @@ class MaxentOptions:
         Literal["gain", "2008"],
         Parameter(help="Choose constraints by gain, or by accuracy and then generality."),
     ] = "gain"
-    sigma: Annotated[float, Parameter(help="The standard deviation of the prior on weights.")] = 3.0
+    sigma: Annotated[float, Parameter(help="The standard deviation of the prior on weights.")] = 10.0
     seed: Annotated[int, Parameter(help="Fixes the held-out words and all sampling.")] = 0

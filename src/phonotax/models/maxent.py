@@ -59,7 +59,7 @@ class MaxentGrammar(LexicalModel):
         keep_weights: bool = False,
         extend: bool = False,
         selection: Literal["gain", "2008"] = "gain",
-        sigma: float = 3.0,
+        sigma: float = 10.0,
         seed: int = 0,
         progress: Progress | None = None,
     ) -> "MaxentGrammar":

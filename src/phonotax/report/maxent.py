@@ -25,8 +25,8 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
             yield _constraints(grammar)
         if grammar.rules and grammar.training:
             yield Paragraph(
-                "Observed counts violations in the lexicon. Expected is the count that the grammar "
-                "predicted before it had the constraint, and gain the log likelihood that this "
+                "Observed counts violations in the lexicon. The expected count is the grammar's "
+                "prediction before it had the constraint, and gain the log likelihood that this "
                 "difference promised. `phonotax search PATTERN` lists every word that breaks one."
             )
         if len(curve := grammar.training.get("curve", [])) > 1:
@@ -47,7 +47,7 @@ def _learned(grammar: MaxentGrammar) -> int:
 def _summary(grammar: MaxentGrammar) -> str:
     training, text = grammar.training, counted(len(grammar.rules), "constraint")
     if tiers := grammar.tiers:
-        text += f", on the segments and on the tier{'s' * (len(tiers) > 1)} {' and '.join(tiers)}"
+        text += f", with {counted(len(tiers), 'tier')} ({'; '.join(tiers)})"
     if not training:
         return f"{text}, with given weights."
     nats = -training["log_likelihood"] / training["total_weight"]
@@ -65,14 +65,14 @@ def _constraints(grammar: MaxentGrammar) -> Listing:
         "weight",
         "gain",
         "observed",
-        pl.col("expected_before").alias("expected"),
+        pl.col("expected_before").alias("expected before"),
         pl.col("examples")
         .list.head(_SHOWN_EXAMPLES)
         .list.join(", ")
         .replace("", None)
         .alias("words that break it"),
     )
-    formats = {"weight": ".2f", "gain": ",.1f", "observed": ",.0f", "expected": ",.1f"}
+    formats = {"weight": ".2f", "gain": ",.1f", "observed": ",.0f", "expected before": ",.1f"}
     return Listing(without_empty(shown), "The grammar", formats, page_only=["words that break it"])
 
 
