@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from benchmarks.common import figure
 from benchmarks.page_client import Page, serving
+from phonotax.models.kinds import LEARNED
 
 TARGET_MS = 100
 WORDS = ("blɪk", "bnɪk", "splɔɪθ", "fɹʌstɹeɪʃən", "tɛmnɪkeɪʃən", "zlʌɹk", "pukɪtʃeɪʃən", "stwɪp")
@@ -66,6 +67,9 @@ def main() -> None:
         models = {"english": "english", "hayes2014": "hayes2014", "maxent of 100": grammar.key}
         for name, key in models.items():
             report(f"Over HTTP, {name}", over_http(page, key))
+        for kind in sorted(LEARNED.keys() - {"maxent", "wordlikeness"}):
+            model = page.run("learn", lexicon="english", kind=kind)
+            report(f"Over HTTP, {kind}", over_http(page, model))
         if chromium():
             in_chromium(page, models)
         else:

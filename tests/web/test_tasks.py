@@ -7,6 +7,7 @@ import shlex
 from html import unescape
 
 import pytest
+from fastexcel import read_excel
 
 from phonotax import load
 from phonotax.report.editing import constraints_text
@@ -103,6 +104,18 @@ def test_check_shows_segments_weights_and_symbols_with_no_features(write, comman
     assert (read["total_weight"], read["segments"][-1]["tokens"]) == (4, 2)
     assert [each["segment"] for each in read["segments"] if not each["has_features"]] == ["Q"]
     assert 'line 3: "Q"' in outcome.err
+
+
+def test_tableaux_that_no_ranking_fits_show_their_conflict(served, write):
+    rows = "\t\t\tA\tB\nx\ta\t1\t1\t0\n\tb\t0\t0\t1\ny\ta\t1\t0\t1\n\tb\t0\t1\t0\n"
+    result = served.run("tableau", source=write("t.txt", rows), theory="ot")
+    assert "LaTeX" not in result.text
+    assert {"conflict", "candidates"} <= set(read_excel(result.download("xlsx")).sheet_names)
+
+
+def test_measures_refuse_a_list_that_their_command_could_not_repeat(served, homorganic):
+    some = served.word_list(homorganic, where="ʃ")
+    assert "Download" in served.attempt("measures", words=homorganic, lexicon=some).error
 
 
 def test_every_otsoft_dialect_gives_the_same_fit(served, cases):

@@ -1,5 +1,6 @@
 """The routes of the page."""
 
+import mimetypes
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -35,6 +36,9 @@ def application() -> FastAPI:
     app.add_middleware(Guard)
     for error in (PhonotaxError, Refusal, RequestValidationError):
         app.add_exception_handler(error, _refused)
+    # The Windows registry may call these plain text, which a browser would then not use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.include_router(routes)
     return app

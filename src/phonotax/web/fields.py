@@ -139,16 +139,23 @@ class WordList(Menu):
     """
 
     prefixed: tuple[str, ...] = ()
+    # Options that the verb lacks.
+    refused: tuple[str, ...] = ()
 
     def choices(self, workspace: Workspace) -> dict[str, Choice]:
         return workspace.lexicons()
 
     def keywords(self, form: Form, workspace: Workspace) -> dict[str, Any]:
-        return super().keywords(form, workspace) | {
-            f"lexicon_{name}" if name in self.prefixed else name: value
-            for choice in self.chosen(form, workspace)[:1]
-            for name, value in choice.reading.items()
-        }
+        keywords = super().keywords(form, workspace)
+        reading = self.chosen(form, workspace)[0].reading if keywords else {}
+        for name, value in reading.items():
+            if name in self.refused:
+                raise PhonotaxError(
+                    f"{self.label}: this task cannot use a list read with {option_for(name)}. "
+                    "Download that list as TSV, and add the file as a new list."
+                )
+            keywords[f"lexicon_{name}" if name in self.prefixed else name] = value
+        return keywords
 
 
 class SavedModel(Menu):

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -20,6 +20,8 @@ from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph,
 from phonotax.report.editing import constraints_text
 from phonotax.report.html import fragment, report_page
 from phonotax.web.calls import Call
+
+_TABLEAUX_IN_LATEX = 1_000
 
 
 @dataclass(frozen=True)
@@ -86,22 +88,41 @@ def _remarks() -> Iterator[list[str]]:
 def _presented(result: Any, call: Call) -> Outcome:
     shown = document(result)
     blocks = shown.blocks()
-    tables = {"Result": shown.table}
-    for number, block in enumerate(blocks):
-        if isinstance(block, Listing) and not block.frame.equals(shown.table):
-            title = re.sub(r"[^\w ,-]", "", block.title)[:26].strip() or "Table"
-            tables[f"{title} {number}" if title.lower() in map(str.lower, tables) else title] = (
-                block.frame
-            )
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
-    outcome = Outcome(title=shown.title, html=html, tables=tables)
+    outcome = Outcome(title=shown.title, html=html, tables=_sheets(shown.table, blocks))
     if call.verb == "tableau":
-        from phonotax.report.tableau_latex import as_latex
-
-        return replace(outcome, latex=as_latex(result))
+        return _with_tableaux(outcome, result)
     if call.verb == "ratings":
-        tables["Every item"], result = result.items, result.model
+        outcome.tables["Every item"], result = result.items, result.model
     return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
+
+
+def _sheets(table: pl.DataFrame, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]:
+    """Excel wants short names that differ in more than letter case, and few signs in them."""
+    sheets = {"Result": table}
+    for number, block in enumerate(blocks):
+        if isinstance(block, Listing) and not block.frame.equals(table):
+            name = re.sub(r"[^\w ,-]", "", block.title)[:26].strip() or "Table"
+            taken = name.lower() in map(str.lower, sheets)
+            sheets[f"{name} {number}" if taken else name] = block.frame
+    return sheets
+
+
+def _with_tableaux(outcome: Outcome, result: Any) -> Outcome:
+    """Its view cuts long tables short, so the sheets are the whole ones."""
+    from phonotax.analysis.tableaux.results import TABLES, SideBySide
+    from phonotax.report.tableau_latex import as_latex
+
+    several = isinstance(result, SideBySide)
+    analyses = list(result.theories.values()) if several else [result]
+    tables = {"Result": outcome.table} | {
+        f"{each.theory} {name}" if several else name: table
+        for each in analyses
+        for name in TABLES
+        if (table := getattr(each, name)) is not None
+    }
+    printable = any(a.grammar and len(a.tableaux) <= _TABLEAUX_IN_LATEX for a in analyses)
+    return replace(outcome, tables=tables, latex=as_latex(result) if printable else "")
 
 
 def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:

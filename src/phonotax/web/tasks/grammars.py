@@ -40,7 +40,7 @@ CHECK = Task(
             "Word list",
             option=POSITIONAL,
             bundled="lexicons",
-            typed_as="words.txt",
+            typed_as="lexicon.txt",
             required=True,
             ipa=True,
         ),

@@ -71,6 +71,7 @@ MEASURES = Task(
             label="Real words",
             option=None,
             prefixed=("form", "notation", "encoding", "sheet"),
+            refused=("where", "label_rule"),
         ),
         *_READING,
         Menu(
