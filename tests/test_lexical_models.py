@@ -125,10 +125,10 @@ def test_a_class_bigram_takes_the_best_of_all_pairs_of_classes(choice):
 
 
 def test_class_bigrams_prefer_the_unattested_onset_with_attested_relatives():
-    bw, bd = scores(
-        phonotax.learn("english", "class-bigram").rescored(over="onset"), ["bwæd", "bdæd"]
+    dl, bz = scores(
+        phonotax.learn("english", "class-bigram").rescored(over="onset"), ["dlæd", "bzæd"]
     )
-    assert bw > bd
+    assert dl > bz
 
 
 def test_constituents_are_conditioned_on_stress_and_position():

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from phonotax.arrays import Bools, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import counted
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation, Part
@@ -24,17 +24,29 @@ RULE = (
 Hashes = NDArray[np.uint64]
 
 
+class _Hashed(NamedTuple):
+    hashes: Hashes
+    words: Ints
+
+
 class _Keys(NamedTuple):
-    """Hashes of each word, and for each segment, of its word with it blanked, and without it."""
+    """Each word whole, then with each segment blanked in turn, and with each one dropped."""
 
-    whole: Hashes
-    blanked: Hashes
-    shortened: Hashes
-    # The words of `shortened`. Of a doubled segment only one is dropped: both give the same word.
-    shortened_words: Ints
+    whole: _Hashed
+    blanked: _Hashed
+    shortened: _Hashed
 
 
-def _hashed(at: Ints, segments: Ints | int) -> Hashes:
+class _Forms(NamedTuple):
+    """The distinct forms of a lexicon, so that no number of homophones slows a search."""
+
+    hashes: Hashes
+    of_rows: Ints
+    weights: Floats
+    keys: _Keys
+
+
+def _mixed(at: Ints, segments: Ints | int) -> Hashes:
     """Steele, Lea and Flood's SplitMix64, of a segment in a position."""
     mixed = ((at << 20) + segments + 2).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
@@ -45,7 +57,7 @@ def _hashed(at: Ints, segments: Ints | int) -> Hashes:
 def _keys(words: Lexicon) -> _Keys:
     """A word's hash is the sum of its segments', so that one edit changes it by a known amount."""
     at, owners = positions(words), words.owners
-    table = _hashed(
+    table = _mixed(
         np.arange(-1, at.max(initial=0) + 1)[:, None], np.arange(-1, len(words.inventory))
     )
     cells = at * table.shape[1] + words.segments + 1
@@ -54,21 +66,27 @@ def _keys(words: Lexicon) -> _Keys:
     starts, stops = words.offsets[:-1], words.offsets[1:]
     whole = before[stops] - before[starts]
     shortened = before[:-1] - after[1:] + np.repeat(after[stops] - before[starts], words.lengths)
+    # Of a doubled segment only one is dropped, since both give the same word.
     distinct = (at == 0) | (words.segments != np.roll(words.segments, 1))
     blanked = np.repeat(whole, words.lengths) - here + table[1:, 0].take(at)
-    return _Keys(whole, blanked, shortened[distinct], owners[distinct])
+    return _Keys(
+        _Hashed(whole, np.arange(len(words))),
+        _Hashed(blanked, owners),
+        _Hashed(shortened[distinct], owners[distinct]),
+    )
 
 
-def _matches(keys: Hashes, words: Ints, own_keys: Hashes, own_words: Ints) -> Ints:
-    """Two rows: each of `words`, beside every one of `own_words` that has the same key."""
-    # Few keys match, so a sieve on their leading bits leaves little to sort.
-    kept = np.flatnonzero(_sieved(keys, own_keys))
-    own = np.flatnonzero(_sieved(own_keys, keys[kept]))
-    own = own[np.argsort(own_keys[own])]
-    first, last = (np.searchsorted(own_keys[own], keys[kept], side) for side in ("left", "right"))
+def _matches(left: _Hashed, right: _Hashed) -> Ints:
+    """Two rows: each word on the left, beside every one on the right that has the same hash."""
+    # Few hashes match, so a sieve on their leading bits leaves little to sort.
+    kept = np.flatnonzero(_sieved(left.hashes, right.hashes))
+    sought = left.hashes[kept]
+    near = np.flatnonzero(_sieved(right.hashes, sought))
+    near = near[np.argsort(right.hashes[near])]
+    first, last = (np.searchsorted(right.hashes[near], sought, side) for side in ("left", "right"))
     found = last - first
     places = np.repeat(last - np.cumsum(found), found) + np.arange(found.sum())
-    return np.array([np.repeat(words[kept], found), own_words[own[places]]], dtype=np.int64)
+    return np.array([np.repeat(left.words[kept], found), right.words[near[places]]], np.int64)
 
 
 def _sieved(keys: Hashes, others: Hashes) -> Bools:
@@ -92,23 +110,20 @@ class NeighborModel(AnalogicalModel):
         return cls(lexicon.inventory, bare(lexicon))
 
     def measure(self, lexicon: Lexicon) -> Columns:
-        words, neighbors, real = self._pairs(lexicon)
-        weights = self.words.weights[neighbors]
-        order = np.argsort(weights, kind="stable")
-        named, numbers = np.unique(neighbors, return_inverse=True)
-        names = pl.DataFrame({"word": words, "name": self.words.take(named).names.gather(numbers)})
-        lists = names.unique().sort("name").group_by("word").agg(pl.col("name").str.join(", "))
-        listed = pl.repeat("", len(lexicon), eager=True).scatter(lists["word"], lists["name"])
+        words, forms, real = self._pairs(lexicon)
+        order = np.argsort(forms)  # So that no sum depends on the order of the training rows.
+        words, forms = words[order], forms[order]
+        counts = np.bincount(self._forms.of_rows)[forms]
         return {
-            "score": np.bincount(words[order], weights[order], len(lexicon)).astype(np.float64),
-            "neighbors": np.bincount(words, minlength=len(lexicon)),
-            "neighbor_words": listed,
+            "score": np.bincount(words, self._forms.weights[forms], len(lexicon)).astype(float),
+            "neighbors": np.bincount(words, counts, len(lexicon)).astype(np.int64),
+            "neighbor_words": self._listed(words, forms, len(lexicon)),
             "in_lexicon": real,
         }
 
     def account(self, word: Lexicon) -> Explanation:
         values = pl.DataFrame(dict(self.measure(word))).row(0, named=True)
-        found = self.words.take(self._pairs(word)[1]).merged()
+        found = self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
         edits = {-1: "deletion", 0: "substitution", 1: "insertion"}
         parts = [
             Part(form, weight, remark=edits[length - len(word.segments)])
@@ -118,22 +133,41 @@ class NeighborModel(AnalogicalModel):
         return Explanation(word.symbols(0), verdict, values, parts, "weight")
 
     def _pairs(self, lexicon: Lexicon) -> tuple[Ints, Ints, Bools]:
-        """Words beside their neighbours, and whether each word is in the lexicon itself."""
-        keys, own = _keys(lexicon), self._own_keys
-        numbers, own_numbers = np.arange(len(lexicon)), np.arange(len(self.words))
-        words, neighbors = np.hstack(
+        """Words beside the forms of their neighbours, and whether each word is in the lexicon."""
+        keys, own = _keys(lexicon), self._forms.keys
+        words, forms = np.hstack(
             [
-                _matches(keys.blanked, lexicon.owners, own.blanked, self.words.owners),
-                _matches(keys.shortened, keys.shortened_words, own.whole, own_numbers),
-                _matches(keys.whole, numbers, own.shortened, own.shortened_words),
+                _matches(keys.blanked, own.blanked),
+                _matches(keys.shortened, own.whole),
+                _matches(keys.whole, own.shortened),
             ]
         )
-        same = keys.whole[words] == own.whole[neighbors]
-        return words[~same], neighbors[~same], np.bincount(words[same], minlength=len(lexicon)) > 0
+        same = keys.whole.hashes[words] == self._forms.hashes[forms]
+        return words[~same], forms[~same], np.bincount(words[same], minlength=len(lexicon)) > 0
+
+    def _listed(self, words: Ints, forms: Ints, size: int) -> pl.Series:
+        rows = np.flatnonzero(np.isin(self._forms.of_rows, forms))
+        names = pl.DataFrame(
+            {"form": self._forms.of_rows[rows], "name": self.words.take(rows).names}
+        )
+        pairs = pl.DataFrame({"word": words, "form": forms}).join(names.unique(), "form")
+        lists = pairs.group_by("word").agg(pl.col("name").sort().str.join(", "))
+        return pl.repeat("", size, eager=True).scatter(lists["word"], lists["name"])
 
     @cached_property
-    def _own_keys(self) -> _Keys:
-        return _keys(self.words)
+    def _forms(self) -> _Forms:
+        keys = _keys(self.words)
+        hashes, first, of_rows = np.unique(
+            keys.whole.hashes, return_index=True, return_inverse=True
+        )
+        stands = np.bincount(first, minlength=len(of_rows)) > 0
+        kept = [(each, stands.take(each.words)) for each in keys]
+        distinct = _Keys(
+            *(_Hashed(each.hashes[k], of_rows.take(each.words[k])) for each, k in kept)
+        )
+        order = np.argsort(self.words.weights)
+        weights = np.bincount(of_rows[order], self.words.weights[order]).astype(np.float64)
+        return _Forms(hashes, of_rows.astype(np.int64), weights, distinct)
 
     def to_json(self, words: bool = True) -> Json:
         settings = {"rows": len(self.words), "homophones": RULE}

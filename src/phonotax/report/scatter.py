@@ -87,8 +87,13 @@ def _name_points(
     frame = axes.bbox.get_points() * per_dot
     centres, reaches = points, np.full(points.shape, 1.5)
     for item in np.argsort(-interest, kind="stable")[:_MOST_TRIED]:
-        label = labels[item][:_LONGEST_LABEL]
-        reach = np.array([sum(0.36 if c.isupper() else 0.3 for c in label), 0.55]) * _FONT_SIZE
+        label = labels[item]
+        # IPA reads well without its spaces, but ARPAbet does not.
+        label = (label.replace(" ", "") if label.islower() else label)[:_LONGEST_LABEL]
+        reach = (
+            np.array([sum(0.36 if c.isupper() else 0.16 if c == " " else 0.3 for c in label), 0.55])
+            * _FONT_SIZE
+        )
         for side in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             offset = (reach + 2.5) * side
             centre = points[item] + offset
