@@ -125,7 +125,8 @@ def quality(_):
     for seed in range(10):
         scored = learn(onsets, weight="frequency", seed=seed).score(DATA / onsets / "ratings.tsv")
         correlations.append(spearmanr(scored["score"], scored["rating"].cast(float)).statistic)
-    spread = f"ten seeds: {min(correlations):.3f} to {max(correlations):.3f}, mean {np.mean(correlations):.3f}"
+    low, high, mean = min(correlations), max(correlations), np.mean(correlations)
+    spread = f"ten seeds: {low:.3f} to {high:.3f}, mean {mean:.3f}"
     figure("Scholes's onsets: Spearman", correlations[0], least=0.889, beside=spread)
 
 

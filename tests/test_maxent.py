@@ -6,6 +6,8 @@ from itertools import product
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import phonotax
 from phonotax.errors import Interrupted, PhonotaxError
@@ -157,7 +159,9 @@ def test_ctrl_c_leaves_the_grammar_so_far(open_syllables):
 
 
 @pytest.mark.parametrize("words", [["a"], ["p"], ["pa", "ta", "kat"], ["pa" * 19, "ti"]])
-@pytest.mark.parametrize("options", [{}, {"max_constraints": 30}, {"selection": "2008"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"max_constraints": 0}, {"max_constraints": 30}, {"selection": "2008"}]
+)
 def test_tiny_lexicons_give_finite_probabilities(words, options):
     logs = phonotax.learn(words, **options).score([*words, "apt"])["log_probability"]
     assert logs.is_finite().all()
@@ -174,6 +178,7 @@ def test_tiny_lexicons_give_finite_probabilities(words, options):
         ({"sigma": float("nan")}, "--sigma"),
         ({"selection": "2009"}, "gain or 2008"),
         ({"constraints": ["prefer A if p"]}, "compare"),
+        ({"constraints": ["*p weight -900"], "keep_weights": True}, "within"),
         ({"constraints": ["*p"], "keep_weights": True}, "no weight"),
         ({"constraints": ["p [] [] [] [] [] [] [] [] [] [] a"]}, "states"),
     ],
@@ -209,3 +214,27 @@ def test_the_command_learns_reports_and_scores(command, write, open_syllables):
     good, bad = command("score", "--model", "grammar.json", "pati", "ptia").rows
     assert float(good["score"]) > float(bad["score"])
     assert float(bad["percentile"]) == 0
+
+
+@pytest.mark.filterwarnings("ignore::phonotax.PhonotaxWarning", "error::RuntimeWarning")
+@settings(max_examples=20)
+@given(
+    rows=st.lists(
+        st.tuples(st.text("ptsnai", min_size=1, max_size=7), st.sampled_from([0.3, 1, 40, 1e6])),
+        min_size=1,
+        max_size=12,
+    ),
+    most=st.sampled_from([None, 3, 15]),
+    tier=st.sampled_from(["auto", "none"]),
+    selection=st.sampled_from(["gain", "2008"]),
+)
+def test_any_lexicon_gives_a_converged_grammar_that_agrees_with_its_scores(
+    rows, most, tier, selection
+):
+    table = pl.DataFrame([(" ".join(w), float(n)) for w, n in rows], ["form", "n"], orient="row")
+    options = {"max_constraints": most, "tier": tier, "selection": selection}
+    grammar = phonotax.learn(table, weight="n", **options)
+    assert not any("converge" in caution for caution in grammar.cautions)
+    assert len(grammar.rules) <= (most or 500)
+    total = table["n"].dot(grammar.score(table)["log_probability"])
+    assert total == pytest.approx(grammar.training["log_likelihood"], rel=1e-4, abs=0.01)

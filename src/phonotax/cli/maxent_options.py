@@ -20,13 +20,11 @@ class MaxentOptions:
     constraints: Annotated[
         str | None, Parameter(help="A file of constraints to weight, in place of learning any.")
     ] = None
-    extend: Annotated[bool, Parameter(help="Learn more constraints beside the stated ones.")] = (
-        False
-    )
+    extend: Annotated[bool, Parameter(help="Learn more, beside the stated constraints.")] = False
     keep_weights: Annotated[bool, Parameter(help="Use the stated weights as they are.")] = False
     selection: Annotated[
         Literal["gain", "2008"],
         Parameter(help="Choose constraints by gain, or by accuracy and then generality."),
     ] = "gain"
-    sigma: Annotated[float, Parameter(help="The standard deviation of the prior on weights.")] = 10.0
+    sigma: Annotated[float, Parameter(help="The width of the Gaussian prior on weights.")] = 10.0
     seed: Annotated[int, Parameter(help="Fixes the held-out words and all sampling.")] = 0

@@ -64,7 +64,8 @@ class MaxentGrammar(LexicalModel):
         progress: Progress | None = None,
     ) -> "MaxentGrammar":
         """Stated `constraints` are only weighted, unless `extend` or `max_constraints` is set."""
-        from phonotax.models.maxent_fit import Settings, fit_grammar
+        from phonotax.models.maxent_fit import fit_grammar
+        from phonotax.models.maxent_settings import Settings
 
         tiers = (tier,) if isinstance(tier, str) else tuple(tier)
         settings = Settings(
@@ -154,8 +155,8 @@ class MaxentGrammar(LexicalModel):
         temperature: float = 1.0,
     ) -> Lexicon:
         """Exact, independent draws. Harmonies are divided by `temperature`; lengths are not."""
-        if not 0 < temperature < np.inf:
-            raise PhonotaxError(f"The temperature must be above 0, not {temperature}.")
+        if not 0.05 <= temperature < np.inf:
+            raise PhonotaxError(f"The temperature must be at least 0.05, not {temperature}.")
         if lengths is None:
             if self.norms is None:
                 raise PhonotaxError(
@@ -166,7 +167,7 @@ class MaxentGrammar(LexicalModel):
         lengths = np.broadcast_to(np.asarray(lengths, dtype=np.int64), n)
         if n and not 0 < lengths.min() <= lengths.max() <= limits.WORD_SEGMENTS:
             raise PhonotaxError(f"A word has from 1 to {limits.WORD_SEGMENTS} segments.")
-        self._terms.check_room(int(lengths.max(initial=0)))
+        self._terms.check_room(int(lengths.max(initial=0)) // 2)  # half of what a fit keeps
         chain = self.chain if temperature == 1 else self._terms.chain(self.weights / temperature)
         return Alphabet(self.inventory, self.alphabet).lexicon(chain.sample(lengths, rng))
 

@@ -1,15 +1,14 @@
-"""Learning a maxent grammar from a lexicon: check the settings, run the learner, write it up."""
+"""Learning a maxent grammar from a lexicon: run the learner, and write up what it found."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from numbers import Integral, Real
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
 from phonotax.formats.sources import Statements
-from phonotax.learning.maxent.catalogue import Alphabet, Tier
+from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, learn_terms
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.terms import Terms
@@ -18,75 +17,13 @@ from phonotax.models.lexical import bare
 from phonotax.models.maxent import MaxentGrammar
 from phonotax.models.maxent_norms import Norms
 from phonotax.models.maxent_rules import Rule
+from phonotax.models.maxent_settings import Settings
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
 
-MAX_CONSTRAINTS = 2000
-MAX_GIVEN_TIERS = 6
+_COUNTS = ("gain", "observed", "expected", "expected_before")
+_HEAVIEST = 100  # beyond this, products of exp(-weight) leave the range of floats
 _EXAMPLES = 5
-
-
-@dataclass(frozen=True)
-class Settings:
-    max_constraints: int | None
-    tier: tuple[str, ...]
-    keep_weights: bool
-    extend: bool
-    selection: str
-    sigma: float
-    seed: int
-
-    def __post_init__(self) -> None:
-        for wrong, message in self._faults():
-            if wrong:
-                raise PhonotaxError(message)
-
-    def _faults(self) -> Iterator[tuple[bool, str]]:
-        most = self.max_constraints
-        yield (
-            most is not None and not (isinstance(most, Integral) and 0 <= most <= MAX_CONSTRAINTS),
-            f"--max-constraints takes a whole number from 0 to {MAX_CONSTRAINTS:,}, not {most}.",
-        )
-        yield (
-            "none" in self.tier and len(set(self.tier)) > 1,
-            "--tier none cannot go with other tiers. Leave one or the other out.",
-        )
-        yield (
-            len(self.given_tiers) > MAX_GIVEN_TIERS,
-            f"{len(self.given_tiers)} tiers are too many to sum over together. "
-            f"Give at most {MAX_GIVEN_TIERS}.",
-        )
-        yield (
-            self.selection not in ("gain", "2008"),
-            f"--selection is gain or 2008, not {quoted(self.selection)}.",
-        )
-        yield (
-            not (isinstance(self.sigma, Real) and 1e-3 <= self.sigma <= 1e4),
-            f"--sigma is the prior's standard deviation, from 0.001 to 10,000, not {self.sigma}.",
-        )
-        yield (
-            not (isinstance(self.seed, Integral) and self.seed >= 0),
-            f"--seed takes a whole number from 0 up, not {self.seed}.",
-        )
-        yield (
-            self.keep_weights and bool(most or self.extend),
-            "--keep-weights cannot go with learning more constraints, which refits every weight.",
-        )
-
-    @property
-    def given_tiers(self) -> list[str]:
-        return [name for name in dict.fromkeys(self.tier) if name not in ("auto", "none")]
-
-    def plan(self, alphabet: Alphabet, *, stated: bool) -> Plan:
-        limit = 0 if stated and not self.extend else None
-        return Plan(
-            [Tier.of_segments(alphabet), *(Tier.named(t, alphabet) for t in self.given_tiers)],
-            find_tiers="auto" in self.tier or not self.tier,
-            limit=limit if self.max_constraints is None else self.max_constraints,
-            by_accuracy=self.selection == "2008",
-            sigma=self.sigma,
-            seed=self.seed,
-        )
 
 
 def fit_grammar(
@@ -151,6 +88,10 @@ def _stated(
             )
         if settings.keep_weights and each.weight is None:
             raise PhonotaxError(f"{place} has no weight to keep.")
+        if settings.keep_weights and abs(each.weight or 0) > _HEAVIEST:
+            raise PhonotaxError(
+                f"{place} has the weight {each.weight:g}. Keep it within ±{_HEAVIEST}."
+            )
     return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]
 
 
@@ -201,9 +142,6 @@ def _rules(
         rule = Rule(term.text, weight, name, words=len(breakers), examples=examples, **numbers)
         rules.append(replace(rule, learned=learned))
     return tuple(rules), harmonies
-
-
-_COUNTS = ("gain", "observed", "expected", "expected_before")
 
 
 def _training(outcome: Outcome, evidence: Evidence, norms: Norms) -> Json:
