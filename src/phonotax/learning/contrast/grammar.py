@@ -13,8 +13,7 @@ from phonotax.learning.newton import descend
 
 Matches = NDArray[np.float32]
 
-# Prior precisions. The faint one only keeps a stated weight finite during the search.
-LEARNED_PRECISION, STATED_PRECISION = 0.25, 0.02
+STATED_PRECISION = 0.02  # of a prior that only keeps a stated weight finite during the search
 
 
 class Candidate(NamedTuple):
@@ -40,6 +39,7 @@ class Grammar:
     weights: Floats
     taxes: Floats
     learned: tuple[Candidate, ...] = ()
+    ridge: float = 1.0  # the precision of the Gaussian prior on learned weights
 
     @property
     def fixed(self) -> int:
@@ -51,7 +51,7 @@ class Grammar:
 
     @property
     def precisions(self) -> Floats:
-        return np.repeat([STATED_PRECISION, LEARNED_PRECISION], [self.fixed, len(self.learned)])
+        return np.repeat([STATED_PRECISION, self.ridge], [self.fixed, len(self.learned)])
 
     @cached_property
     def choices(self) -> Populations:

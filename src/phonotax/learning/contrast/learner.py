@@ -58,7 +58,8 @@ def learn_constraints(
     proposer = Proposer(words, counts.shape[1])
     trial = Trial(proposer, bare, held_out(words, bare.counts, seed), most)
     # Of steps that do as well, the strictest is shortest; at a set size, the last is least shrunk.
-    strictness, grammars = trial.good_steps(report)[-1 if max_constraints else 0]
+    steps = trial.good_steps(report, thorough=max_constraints is not None)
+    strictness, grammars = steps[-1 if max_constraints else 0]
     size = most if max_constraints else trial.best_size(grammars, (MOST, *SIZES))
     path = Path(proposer, replace(grammars[0], counts=bare.counts), most)
     for done in range(FINAL_REVISIONS):

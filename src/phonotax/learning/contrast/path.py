@@ -10,6 +10,7 @@ from phonotax.learning.contrast.thinning import lasso, pruned
 # In a full grammar the tax is slight beside what a place is worth. So that patterns stay short,
 # each nat of description must then earn this share of the worth of the best one left out.
 RENT = 0.07
+RIDGE = 4.0  # the prior's precision keeps step with the tax, as in an elastic net
 
 
 class Path:
@@ -26,6 +27,7 @@ class Path:
         old, criterion = self.grammar, criteria(strictness, self._rent)[self._revisions % 2]
         self._shortlist, rivals = self.proposer.propose(old, criterion, self._shortlist)
         pool = old.extended(*self.proposer.distinct([*self._shortlist, *rivals], old))
+        pool = replace(pool, ridge=max(RIDGE * strictness, 0.05))
         curvature, pull = pool.quadratic()
         taxes = strictness * tax_rates(pool, curvature, self.proposer.surcharges(old))
         weights = lasso(curvature, pull, taxes, pool.weights)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from phonotax.arrays import Ints
+from phonotax.arrays import Floats, Ints
 from phonotax.learning.contrast.grammar import Candidate, Grammar, Matches
 from phonotax.learning.contrast.shapes import all_cells
 from phonotax.learning.contrast.tax import Criterion, surcharges
@@ -33,9 +33,11 @@ class Proposer:
             return f"syllables >= {candidate.classes[0]}"
         return self.cells[candidate.frame].frame.text(candidate.classes)
 
-    def surcharges(self, grammar: Grammar) -> list[float]:
-        """What each frame costs for being little used in this grammar. Length is always cheap."""
-        return [0.0, *surcharges(grammar, list(self.cells))]
+    def surcharges(self, grammar: Grammar) -> Floats:
+        """What each frame costs for looking where this grammar does not. Length is always cheap."""
+        frames = [cells.frame for cells in self.cells.values()]
+        anchors = [1 + ("#" in frame.before) + 2 * ("#" in frame.after) for frame in frames]
+        return np.append(0.0, surcharges(grammar, np.array([LENGTH, *anchors]))[1:])
 
     def propose(
         self, grammar: Grammar, criterion: Criterion, earlier: Sequence[Candidate]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonotax.arrays import Floats
-from phonotax.learning.contrast.grammar import LEARNED_PRECISION, Grammar
+from phonotax.arrays import Floats, Ints
+from phonotax.learning.contrast.grammar import Grammar
 from phonotax.learning.search.climb import Statistic, Sums
 
 _SURCHARGE, _UNUSED_SHARE = 2.0, 0.1
@@ -31,8 +31,8 @@ def ability_to_pay(residual: Sums, variance: Sums) -> Sums:
 
 
 def score_gain(residual: Sums, variance: Sums) -> Sums:
-    """The log-likelihood that one Newton step on an untaxed weight would gain."""
-    return residual * residual / (2 * (variance + np.float32(LEARNED_PRECISION)))
+    """The log-likelihood that one Newton step on an untaxed weight (prior sd 2) would gain."""
+    return residual * residual / (2 * (variance + 0.25))
 
 
 def criteria(strictness: float, rent: float) -> tuple[Criterion, Criterion]:
@@ -40,20 +40,20 @@ def criteria(strictness: float, rent: float) -> tuple[Criterion, Criterion]:
     return Criterion(ability_to_pay, strictness), Criterion(score_gain, strictness**2 + rent)
 
 
-def surcharges(grammar: Grammar, frames: list[int]) -> list[float]:
-    """Extra description length for the frames that carry little of a grammar's weight.
+def surcharges(grammar: Grammar, anchors: Ints) -> Floats:
+    """Extra description length for each frame, by how little weight lies on frames of its anchor.
 
-    Where the ends of words decide, say, a pattern elsewhere then needs more evidence.
+    Where the ends of words decide, say, a pattern at the beginning then needs more evidence.
     """
     if not grammar.learned:
-        return [0.0] * len(frames)
+        return np.zeros(len(anchors))
     sizes, used = np.abs(grammar.weights[grammar.fixed :]), [c.frame for c in grammar.learned]
-    carried = np.bincount(used, sizes, max(frames) + 1)
-    shares = (carried[frames] / carried.max() + _UNUSED_SHARE) / (1 + _UNUSED_SHARE)
-    return [-_SURCHARGE * float(np.log(share)) for share in shares]
+    carried = np.bincount(anchors[used], sizes, anchors.max() + 1)
+    shares = (carried[anchors] / carried.max() + _UNUSED_SHARE) / (1 + _UNUSED_SHARE)
+    return np.asarray(-_SURCHARGE * np.log(shares))
 
 
-def tax_rates(grammar: Grammar, curvature: Floats, extra: list[float]) -> Floats:
+def tax_rates(grammar: Grammar, curvature: Floats, extra: Floats) -> Floats:
     """Each weight's tax at strictness 1. Information is net of what the stated constraints hold."""
     fixed = grammar.fixed
     known = np.linalg.solve(curvature[:fixed, :fixed], curvature[:fixed]) * curvature[:fixed]

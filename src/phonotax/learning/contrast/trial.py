@@ -37,8 +37,11 @@ class Trial:
     def loss(self, grammars: Sequence[Grammar]) -> float:
         return sum(grammar.loss(test) for grammar, test in zip(grammars, self.tests, strict=True))
 
-    def good_steps(self, report: Progress) -> list[tuple[float, list[Grammar]]]:
-        """Ease the tax until held-out words stop gaining. Gives each strictness near the best."""
+    def good_steps(self, report: Progress, *, thorough: bool) -> list[tuple[float, list[Grammar]]]:
+        """Ease the tax until held-out words stop gaining or, if `thorough`, start losing.
+
+        Gives each strictness whose loss is near the least, with its grammars.
+        """
         grammars = [path.grammar for path in self.paths]
         strictness = max(1.0, float(np.sqrt(grammars[0].counts.sum())) / 40)
         least, waited, step = self.loss(grammars), 0, 0
@@ -48,7 +51,7 @@ class Trial:
             grammars = [path.revise(strictness) for path in self.paths]
             loss = self.loss(grammars)
             if any(grammar.learned for grammar in grammars):
-                waited = 0 if loss < least - self.slack / 10 else waited + 1
+                waited = 0 if loss < least + self.slack * (1 if thorough else -0.1) else waited + 1
             least = min(least, loss)
             near = [s for s in (*near, (loss, strictness, grammars)) if s[0] <= least + self.slack]
             strictness, step = strictness * EASING, step + 1
