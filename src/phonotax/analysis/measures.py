@@ -150,16 +150,22 @@ def _scores(kind: str, words: Lexicon, lexicon: Lexicon) -> Any:
 
 
 def _reasons(columns: dict[str, Any], words: int) -> pl.Series:
+    """A word's gaps are the bits of one number, so that each different note is written once."""
     numbers = {n: c for n, c in columns.items() if isinstance(c, np.ndarray) and c.dtype == float}
-    reasons: dict[int, list[str]] = {}
-    for is_missing, why in (
-        (np.isneginf, "a sequence that the lexicon lacks has probability 0"),
-        (np.isnan, "a symbol has no features"),
-    ):
-        missing: dict[int, list[str]] = {}
-        for name, column in numbers.items():
-            for word in np.flatnonzero(is_missing(column)).tolist():
-                missing.setdefault(word, []).append(name)
-        for word, names in missing.items():
-            reasons.setdefault(word, []).append(f"no {', '.join(names)}: {why}")
-    return pl.Series(["; ".join(reasons.get(word, ())) for word in range(words)], dtype=pl.String)
+    gaps = np.zeros(words, dtype=np.int64)
+    for bit, column in enumerate(numbers.values()):
+        gaps[~np.isfinite(column)] |= 1 << bit
+
+    def note(gap: int) -> str:
+        missing = [name for bit, name in enumerate(numbers) if gap >> bit & 1]
+        featural = [name for name in missing if name.startswith(_NEED_FEATURES)]
+        causes = {
+            "a sequence that the lexicon lacks has probability 0": [
+                n for n in missing if n not in featural
+            ],
+            "a symbol has no features": featural,
+        }
+        return "; ".join(f"no {', '.join(names)}: {why}" for why, names in causes.items() if names)
+
+    kinds, which = np.unique(gaps, return_inverse=True)
+    return pl.Series([note(gap) for gap in kinds.tolist()], dtype=pl.String).gather(which)
