@@ -1,4 +1,4 @@
-"""Files as users bring them give the results that their EXPECTED.md states, in Python and by command."""
+"""Files as users bring them give the results that their EXPECTED.md states, by every way in."""
 
 import math
 import re
@@ -7,9 +7,16 @@ import warnings
 import pytest
 
 import phonotax
+from benchmarks.page_client import serving
 
 
-@pytest.fixture(params=["library", "command"])
+@pytest.fixture(scope="module")
+def page():
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture(params=["library", "command", "page"])
 def scores(request, command, cases):
     """Learn from one file and score words. Gives the rows, and all that was said or refused."""
 
@@ -36,15 +43,28 @@ def scores(request, command, cases):
             row | {"score": float(row["score"]) if row["score"] else None} for row in rows
         ], learned.err
 
+    def by_page(lexicon, words, options):
+        page = request.getfixturevalue("page")
+        read = page.attempt("check", lexicon=lexicon, **options)
+        learned = read if read.error else page.attempt("learn", lexicon=read, **options)
+        if learned.error:
+            return None, learned.text
+        if isinstance(words, list):
+            given = {"words": "typed", "words.text": "\n".join(words)}
+        else:
+            given = {"words": words}
+        table = page.run("score", model=learned, **given).table
+        return table.cast({"score": float}).to_dicts(), read.text + learned.text
+
+    ways = {"library": by_library, "command": by_command, "page": by_page}
+
     def run(lexicon, words=None, **options):
         path = cases / lexicon
         words = path.parent / words if isinstance(words, str) else words or path
         options = {"kind": "ngram"} | options
         if "features" in options:
             options["features"] = path.parent / options["features"]
-        rows, run.said = (by_library if request.param == "library" else by_command)(
-            path, words, options
-        )
+        rows, run.said = ways[request.param](path, words, options)
         run.rows = rows
         return rows and [row["score"] for row in rows]
 

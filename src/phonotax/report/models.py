@@ -34,5 +34,13 @@ def explanation_view(explanation: Explanation) -> Document:
 def model_view(model: Model) -> Document:
     saved = model.to_json(words=True)
     settings = {"segments": len(model.inventory), **saved.get("settings", {})}
-    table = pl.DataFrame({"setting": list(settings), "value": list(map(str, settings.values()))})
-    return Document(f"A {model.kind} model", lambda: [Listing(table)], table, model.saved)
+    table = pl.DataFrame(
+        {"setting": list(settings), "value": list(map(_setting_text, settings.values()))}
+    )
+    return Document(
+        f"A model of the kind {model.kind}", lambda: [Listing(table)], table, model.saved
+    )
+
+
+def _setting_text(value: object) -> str:
+    return (", ".join(map(str, value)) or "none") if isinstance(value, list | tuple) else str(value)
