@@ -27,7 +27,7 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
             yield Paragraph(
                 "Observed counts violations in the lexicon. The expected count is the grammar's "
                 "prediction before it had the constraint, and gain the log likelihood that this "
-                "difference promised. `phonotax search PATTERN` lists every word that breaks one."
+                "difference promised. The search command lists every word that breaks one."
             )
         if len(curve := grammar.training.get("curve", [])) > 1:
             caption = "Minus the log probability of a word given its length, as the grammar grew."
@@ -51,7 +51,8 @@ def _summary(grammar: MaxentGrammar) -> str:
     if not training:
         return f"{text}, with given weights."
     nats = -training["log_likelihood"] / training["total_weight"]
-    text += f". Its {counted(training['words'], 'distinct word')} cost {nats:.2f} nats each."
+    text += f". It was fitted to {counted(training['words'], 'distinct word')}, "
+    text += f"at {nats:.2f} nats a word on average."
     if any(point["held_out"] for point in training["curve"]):
         text += " Held-out words chose its size, and then all words its weights."
     return text

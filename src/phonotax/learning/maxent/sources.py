@@ -63,8 +63,12 @@ class Sources:
         pools = {self.all[0]: search(self.all[0])}
         best = pools[self.all[0]].best
         self._scout_if_due(best, forecast, used)
-        for source in sorted(self.all[1:], key=lambda each: -each.promise / each.handicap):
-            if source.promise / source.handicap >= best:
+        # A new tier has to outdo what the others offer now, which may be more than they promised.
+        challenged = any(
+            each.handicap > 1 and each.promise >= each.handicap * best for each in self.all
+        )
+        for source in sorted(self.all[1:], key=lambda each: (each.handicap, -each.promise)):
+            if source.promise >= source.handicap * best or (challenged and source.handicap == 1):
                 pool = search(source)
                 source.promise = max(pool.best, 0) if source.found else np.inf
                 if pool.best >= NEW_TIER_NATS or source in used or not source.found:
