@@ -1,5 +1,7 @@
 """The weight fitter against statsmodels, SciPy's optimisers and linear programming."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -38,7 +40,7 @@ def random_tableaux(seed):
 
 def plain_log_likelihood(weights, violations, offsets, counts):
     merit = -violations @ weights
-    spans = zip(offsets[:-1], offsets[1:], strict=True)
+    spans = pairwise(offsets)
     return sum(counts[a:b] @ (merit[a:b] - logsumexp(merit[a:b])) for a, b in spans)
 
 
@@ -114,7 +116,7 @@ def test_two_constraints_can_separate_together_though_neither_does_alone():
 @given(st.integers(0, 10**6), st.booleans())
 def test_separation_is_found_exactly_when_a_linear_program_finds_it(seed, nonnegative):
     violations, offsets, counts = random_tableaux(seed)
-    spans = zip(offsets[:-1], offsets[1:], strict=True)
+    spans = pairwise(offsets)
     harms = np.vstack(
         [violations[a:b] - violations[w] for a, b in spans for w in range(a, b) if counts[w]]
     )

@@ -60,8 +60,8 @@ class Tableaux(Choices):
         self.violations = _finite(violations, "violations")
         self.counts = _counts(counts)
         self.n_constraints = self.violations.shape[1]
-        self._starts = np.asarray(offsets, dtype=np.int64)[:-1]
-        self._lengths = np.diff(np.asarray(offsets, dtype=np.int64))
+        bounds = np.asarray(offsets, dtype=np.int64)
+        self._starts, self._lengths = bounds[:-1], bounds[1:] - bounds[:-1]
         if (self._lengths < 1).any():
             raise PhonotaxError("Every tableau needs at least one candidate.")
         # Differences from the first candidate make a violation that all share exactly zero.
@@ -77,7 +77,7 @@ class Tableaux(Choices):
         means = np.add.reduceat(self._relative * probabilities[:, None], self._starts)
         centred = self._relative - np.repeat(means, self._lengths, axis=0)
         centred *= np.sqrt(probabilities * sizes)[:, None]
-        return centred.T @ centred
+        return np.asarray(centred.T @ centred)
 
     def within(self, reduction: np.ufunc, values: Floats) -> Floats:
         return np.repeat(reduction.reduceat(values, self._starts), self._lengths)
@@ -113,7 +113,9 @@ class Populations(Choices):
     def tally(self, surplus: Floats) -> Floats:
         totals = np.empty(self.n_constraints)
         for population, group in enumerate(self._groups):
-            totals[group] = -(self._matches[population] @ surplus[:, population].astype(self._precision))
+            totals[group] = -(
+                self._matches[population] @ surplus[:, population].astype(self._precision)
+            )
         return totals
 
     def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
@@ -125,7 +127,9 @@ class Populations(Choices):
                 scaled = self._matches[a] * spread.astype(self._precision)
                 block = scaled @ scaled.T
             else:
-                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b]).astype(self._precision)
+                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b]).astype(
+                    self._precision
+                )
                 block = scaled @ self._matches[b].T
             result[np.ix_(self._groups[a], self._groups[b])] = block
             result[np.ix_(self._groups[b], self._groups[a])] = block.T

@@ -3,7 +3,7 @@
     fit = fit_weights(Populations(matches, prefers, counts), Prior(sd=2.0))
     tests = inference.significance(fit)
 
-`choices` holds the data, `newton` the solver, and `degeneracy` finds weights that the data leave open.
+`choices` holds the data, `newton` the solver; `degeneracy` finds weights that data leave open.
 """
 
 from __future__ import annotations

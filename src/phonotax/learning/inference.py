@@ -1,6 +1,6 @@
 """Standard errors, Wald tests and likelihood-ratio tests for fitted weights.
 
-With a prior, both tests use the penalised likelihood. NaN stands for a test that would mean nothing,
+With a prior, both tests use the penalised likelihood. NaN stands for a meaningless test,
 and the fit says why: the constraint is collinear, separated, or held at zero by non-negativity.
 """
 

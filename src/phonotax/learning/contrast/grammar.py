@@ -64,8 +64,13 @@ class Grammar:
     def loss(self, counts: Floats) -> float:
         return -float((counts * self.log_probabilities).sum())
 
+    def burden(self, rent: float) -> float:
+        """The loss on the training words, plus the prior's, the tax, and `rent` for description."""
+        shrinkage = self.taxes @ np.abs(self.weights) + self.precisions @ self.weights**2 / 2
+        return self.loss(self.counts) + float(shrinkage + rent * self.costs.sum())
+
     def quadratic(self) -> tuple[Floats, Floats]:
-        """The curvature and pull of `pull @ w - w @ curvature @ w / 2`, the log posterior near here."""
+        """The log posterior near here is `pull @ w - w @ curvature @ w / 2`, plus a constant."""
         probabilities, sizes = np.exp(self.log_probabilities), self.choices.sizes()
         information = self.choices.covariance(probabilities, sizes)
         slope = -self.choices.tally(self.counts - sizes * probabilities)

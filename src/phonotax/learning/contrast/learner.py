@@ -68,9 +68,7 @@ def learn_constraints(
     while max_constraints and len(path.grammar.learned) < most and strictness > LENIENT / 10:
         strictness *= EASING
         path.revise(strictness)
-    grammar = path.grammar
-    for shorter in (*(each for each in SIZES if each > size), size) if size < most else ():
-        grammar = shortened(grammar, shorter)
+    grammar, _ = shortened(path.grammar, size)
     return Learned(_stated(grammar, proposer, scale), strictness)
 
 
@@ -86,7 +84,9 @@ def _distinct_words(
     keys = np.column_stack([lexicon.form_numbers, stated])[used]
     _, first, numbers = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     order = np.lexsort(counts[used].T)  # so that sums round alike in any order of rows
-    merged = np.column_stack([np.bincount(numbers[order], c[order]) for c in counts[used].T])
+    merged: Floats = np.column_stack(
+        [np.bincount(numbers[order], c[order]) for c in counts[used].T]
+    )
     scale = float(merged.sum() / (merged.sum(axis=1) ** 2).sum())
     others = np.arange(1, counts.shape[1])
     matches = np.vstack([np.ones((len(others), len(first))), stated[used[first]].T])

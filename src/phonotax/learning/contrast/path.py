@@ -24,22 +24,41 @@ class Path:
 
     def revise(self, strictness: float) -> Grammar:
         """Search, weigh old and new constraints together, and keep the best that pay their tax."""
-        old, criterion = self.grammar, criteria(strictness, self._rent)[self._revisions % 2]
-        self._shortlist, rivals = self.proposer.propose(old, criterion, self._shortlist)
-        pool = old.extended(*self.proposer.distinct([*self._shortlist, *rivals], old))
-        pool = replace(pool, ridge=max(RIDGE * strictness, 0.05))
+        pool = replace(self._pool(strictness), ridge=max(RIDGE * strictness, 0.05))
         curvature, pull = pool.quadratic()
-        taxes = strictness * tax_rates(pool, curvature, self.proposer.surcharges(old))
-        weights = lasso(curvature, pull, taxes, pool.weights)
-        weights, margin = pruned(curvature, weights, self._rent * pool.costs, self.most)
-        self.grammar = replace(pool, taxes=taxes).weighted(weights).refitted()
-        self._revisions, self._rent = self._revisions + 1, RENT * margin
-        return self.grammar
+        rates = tax_rates(pool, curvature, self.proposer.surcharges(self.grammar))
+        pool = replace(pool, taxes=strictness * rates)
+        weights = lasso(curvature, pull, pool.taxes, pool.weights)
+        weights, _ = pruned(curvature, weights, self._rent * pool.costs, _above(self.most))
+        revised, margin = shortened(pool.weighted(weights).refitted(), self.most, self._rent)
+        if margin and len(self.grammar.learned) == self.most:
+            # Many swaps at once can outrun the quadratic model, so they must prove themselves.
+            unchanged = pool.weighted(pool.weights).refitted()
+            revised = min(revised, unchanged, key=lambda grammar: grammar.burden(self._rent))
+        self.grammar, self._revisions, self._rent = revised, self._revisions + 1, RENT * margin
+        return revised
+
+    def _pool(self, strictness: float) -> Grammar:
+        """The grammar with candidates added at weight zero. The two criteria take turns."""
+        criterion = criteria(strictness, self._rent)[self._revisions % 2]
+        fresh, rivals = self.proposer.propose(self.grammar, criterion, self._shortlist)
+        self._shortlist = fresh[: min(20 + _above(self.most), 200)]
+        candidates = [*self._shortlist, *rivals]
+        return self.grammar.extended(*self.proposer.distinct(candidates, self.grammar))
 
 
-def shortened(grammar: Grammar, most: int) -> Grammar:
-    """The grammar cut to `most` learned constraints, and refitted."""
-    if len(grammar.learned) <= most:
-        return grammar
-    weights, _ = pruned(grammar.quadratic()[0], grammar.weights, 0 * grammar.costs, most)
-    return grammar.weighted(weights).refitted()
+def shortened(grammar: Grammar, most: int, rent: float = 0.0) -> tuple[Grammar, float]:
+    """The grammar cut to `most` constraints, refitting on the way, and the last cut's worth."""
+    margin = 0.0
+    while (size := len(grammar.learned)) > most:
+        fewer = most if size <= _above(most) else int(0.7 * size)
+        weights, margin = pruned(
+            grammar.quadratic()[0], grammar.weights, rent * grammar.costs, fewer
+        )
+        grammar = grammar.weighted(weights).refitted()
+    return grammar, margin
+
+
+def _above(size: int) -> int:
+    """The largest grammar that can be cut to `size` without a refit on the way."""
+    return int(1.43 * size) + 2

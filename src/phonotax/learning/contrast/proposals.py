@@ -13,8 +13,7 @@ from phonotax.learning.search.cells import WordSums
 from phonotax.learning.search.climb import Statistic
 from phonotax.phonology.lexicon import Lexicon
 
-SEEDS = 6  # of each shape of n-gram, in each frame, for each population
-SHORTLIST = 150
+SEEDS = 4  # of each shape of n-gram, in each frame, for each population
 LENGTH = 0  # stands for the frame of `syllables >= n`, whose one "class" is n
 LENGTH_COST = 3.0
 
@@ -42,7 +41,7 @@ class Proposer:
     def propose(
         self, grammar: Grammar, criterion: Criterion, earlier: Sequence[Candidate]
     ) -> tuple[list[Candidate], list[Candidate]]:
-        """The best new patterns, and the best rival to each learned one."""
+        """New patterns, the best first, and the best rival to each learned one."""
         sums, extra, (statistic, charge) = self._sums(grammar), self.surcharges(grammar), criterion
         about = [*self.populations, *(each.population for each in grammar.learned)]
         starts = [(about.index(each.population), each) for each in (*grammar.learned, *earlier)]
@@ -59,7 +58,7 @@ class Proposer:
                     fresh[candidate] = value - charge * extra[frame]
                 else:
                     rivals.append(candidate)
-        return sorted(fresh, key=lambda each: -fresh[each])[:SHORTLIST], rivals
+        return sorted(fresh, key=lambda each: -fresh[each]), rivals
 
     def distinct(
         self, candidates: Iterable[Candidate], grammar: Grammar
@@ -106,7 +105,7 @@ class Proposer:
         return np.array([classes for _, classes in own]), np.array([table for table, _ in own])
 
     def _sums(self, grammar: Grammar) -> WordSums:
-        """Residuals and variances for each population, then as if each learned constraint were gone."""
+        """Residuals and variances by population, then without each learned constraint in turn."""
         about = [*self.populations, *grammar.populations[grammar.fixed :]]
         expected = np.exp(grammar.log_probabilities.T).astype(np.float32).clip(1e-12, 1 - 1e-7)
         counts = grammar.counts.T.astype(np.float32)

@@ -15,7 +15,7 @@ from phonotax.arrays import Floats, Ints
 from phonotax.learning.contrast.grammar import Grammar
 from phonotax.learning.search.climb import Statistic, Sums
 
-_SURCHARGE, _UNUSED_SHARE = 2.0, 0.1
+_SURCHARGE, _UNUSED_SHARE = 3.0, 0.1
 
 
 class Criterion(NamedTuple):
@@ -27,12 +27,12 @@ class Criterion(NamedTuple):
 
 def ability_to_pay(residual: Sums, variance: Sums) -> Sums:
     """The largest product of strictness and description length that leaves a pattern a weight."""
-    return np.abs(residual) / np.sqrt(np.sqrt(variance + 1))
+    return np.asarray(np.abs(residual) / np.sqrt(np.sqrt(variance + 1)))
 
 
 def score_gain(residual: Sums, variance: Sums) -> Sums:
     """The log-likelihood that one Newton step on an untaxed weight (prior sd 2) would gain."""
-    return residual * residual / (2 * (variance + 0.25))
+    return np.asarray(residual * residual / (2 * (variance + 0.25)))
 
 
 def criteria(strictness: float, rent: float) -> tuple[Criterion, Criterion]:

@@ -61,8 +61,8 @@ class Trial:
         """The least of the falling `sizes` whose held-out loss is near the best."""
         losses: dict[int, float] = {}
         for size in sizes:
-            grammars = [shortened(grammar, size) for grammar in grammars]
+            grammars = [shortened(grammar, size)[0] for grammar in grammars]
             losses[size] = self.loss(grammars)
             if losses[size] > min(losses.values()) + 10 * self.slack:
                 break
-        return min(size for size in losses if losses[size] <= min(losses.values()) + self.slack)
+        return min(size for size in losses if losses[size] <= min(losses.values()) + self.slack / 2)

@@ -67,8 +67,9 @@ class Cells:
 
     @cached_property
     def _ngrams(self) -> list[tuple[Ints, Ints]]:
-        """For each run of slots around the pivot, the n-gram of each cell, and each one's pattern."""
-        width, pivot, found = len(self.symbols), self.frame.pivot, []
+        """For each run of slots around the pivot, each cell's n-gram and each n-gram's pattern."""
+        width, pivot = len(self.symbols), self.frame.pivot
+        found: list[tuple[Ints, Ints]] = []
         for start in range(pivot + 1):
             for stop in range(pivot + 1, min(width, start + _LONGEST_SEED) + 1):
                 shape = (self.bits.shape[1],) * (stop - start)

@@ -44,7 +44,7 @@ def climb(
     charge: float,
     sweeps: int = 3,
 ) -> Peaks:
-    """Climb from each seed, on its own table of sums, paying `charge` for each nat of description."""
+    """Climb from each seed, on its own table of sums, paying `charge` a nat of description."""
     peaks = Peaks(tables, seeds, np.full(len(seeds), -np.inf))
     places = sorted(range(len(frame.slots)), key=lambda place: abs(place - frame.pivot))
     calm = np.zeros(len(seeds), dtype=np.int64)

@@ -37,9 +37,8 @@ class Frame:
         return np.asarray(self._costs[np.arange(len(self.slots)), patterns].sum(axis=1) + self.cost)
 
     def has_complement(self, patterns: Ints) -> Bools:
-        return np.any(
-            [slot.complement[patterns[:, i]] for i, slot in enumerate(self.slots)], axis=0
-        )
+        flags = [slot.complement[patterns[:, i]] for i, slot in enumerate(self.slots)]
+        return np.asarray(np.any(flags, axis=0))
 
     def reaching(self, patterns: Ints, place: int) -> Ints:
         """The patterns with slot `place` emptied, and the slots on the way to it filled."""
@@ -50,7 +49,7 @@ class Frame:
         return reached
 
     def is_inner(self, patterns: Ints, place: int) -> Bools:
-        """Whether slot `place` has to hold a segment: it is the pivot, or a filled slot is beyond."""
+        """Whether slot `place` must hold a segment: it is the pivot, or has filled ones beyond."""
         beyond = patterns[:, :place] if place < self.pivot else patterns[:, place + 1 :]
         return np.asarray((beyond != OPEN).any(axis=1) | (place == self.pivot))
 

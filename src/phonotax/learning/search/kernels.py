@@ -1,10 +1,12 @@
-"""Compiled loops over cells. `bits[place, symbol]` has a bit for each cell with that symbol there."""
+"""Compiled loops over cells. `bits[place, symbol]` marks the cells with that symbol there."""
 
 from typing import Any
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
+
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 @njit(cache=True)

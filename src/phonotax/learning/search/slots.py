@@ -20,7 +20,7 @@ _NARROWNESS = 1e-3  # nats: only enough to break ties towards the more general c
 
 @dataclass(frozen=True, eq=False)
 class SlotClasses:
-    """Row OPEN is an unused slot, EDGE is `#`, ANY the widest class; the rest follow, cheapest first.
+    """Row OPEN is an unused slot, EDGE is `#`, ANY the widest class; the rest follow by cost.
 
     `members` is [classes, segments + 1], with the word edge last. `costs` are description lengths
     in nats: a class costs about the log of the number of classes that are no harder to state.
