@@ -29,11 +29,12 @@ lint: .venv/installed-test
 
 bundle: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bundle]"
-	$(BIN)/python -m scripts.bundle
+	$(BIN)/python scripts/bundle.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -e .
+	$(BIN)/python -m compileall -q src
 	@echo done > $@
 
 .venv/installed-test: .venv/installed
