@@ -13,7 +13,7 @@ from typing import Protocol
 
 import numpy as np
 
-from phonotax.arrays import Ints
+from phonotax.arrays import Bools, Ints
 from phonotax.learning.search.climb import Sums
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
 
@@ -79,9 +79,6 @@ class _Search:
         self.count, self.size = count, size = self.members.shape
         self.by_first = (self.members @ cells.reshape(2, size, -1)).reshape(2, count, size, size)
         self.costs = (wanted.charge * classes.costs).astype(np.float32)
-        # Row 1 is for pairs that hold a complement already.
-        self.last_costs = np.stack([self.costs, np.where(classes.complement, np.inf, self.costs)])
-        self.last_costs[:, OPEN] = np.inf
         taken = np.array([(OPEN, OPEN, EDGE), *wanted.taken])
         first, middle, self.taken_lasts = taken[(taken < count).all(axis=1)].T
         self.taken_pairs = first * count + middle
@@ -100,7 +97,7 @@ class _Search:
         slack = self._row_slack(self.by_first) @ self.members.T
         by_middle = self._row_slack(self.members @ self.cells)
         bounds = ceiling(np.minimum(slack, self.members @ by_middle, out=slack))
-        costs = (self.costs + self.last_costs.min())[:, None] + self.costs
+        costs = (self.costs + self.costs[EDGE:].min())[:, None] + self.costs
         costs[OPEN] = costs[:, [OPEN, EDGE]] = np.inf
         costs[complement[:, None] & complement] = np.inf
         bounds -= costs
@@ -135,25 +132,32 @@ class _Search:
 
     def finish(self, pairs: Ints) -> None:
         """Records the best last slot of each of these pairs, which are in ascending order."""
-        if not len(pairs):
-            return
+        complement = self.classes.complement
+        negated = complement[pairs // self.count] | complement[pairs % self.count]
+        filled = np.arange(self.count) != OPEN
+        for group, allowed in ((pairs[~negated], filled), (pairs[negated], filled & ~complement)):
+            if len(group):
+                self._finish_with(group, allowed)
+
+    def _finish_with(self, pairs: Ints, allowed: Bools) -> None:
         firsts, middles = np.divmod(pairs, self.count)
-        sums, complement = self._sums_by_last(firsts, middles), self.classes.complement
-        negated = (complement[firsts] | complement[middles]).astype(np.intp)
+        sums = self._sums_by_last(firsts, middles)
+        columns, costs = self.classes.columns.compress(allowed, axis=1), self.costs[allowed]
         taken_row = np.minimum(np.searchsorted(pairs, self.taken_pairs), len(pairs) - 1)
-        taken_row[pairs[taken_row] != self.taken_pairs] = -1
+        taken_row[(pairs[taken_row] != self.taken_pairs) | ~allowed[self.taken_lasts]] = -1
+        taken_column = np.cumsum(allowed)[self.taken_lasts] - 1
         lasts, best = np.empty_like(pairs), np.empty(len(pairs), dtype=np.float32)
-        step = max(1, _CELLS_AT_ONCE // self.count)
+        step = max(1, _CELLS_AT_ONCE // len(costs))
         for start in range(0, len(pairs), step):
             block = slice(start, start + step)
-            values = self.wanted.statistic(*(sums[:, block] @ self.classes.columns))
-            values -= self.last_costs[negated[block]]
+            values = self.wanted.statistic(*(sums[:, block] @ columns))
+            values -= costs
             old = (taken_row >= start) & (taken_row < block.stop)
-            values[taken_row[old] - start, self.taken_lasts[old]] = -np.inf
+            values[taken_row[old] - start, taken_column[old]] = -np.inf
             lasts[block] = values.argmax(axis=1)
             best[block] = values[np.arange(len(values)), lasts[block]]
         best -= self.costs[firsts] + self.costs[middles]
-        self.windows.append(np.column_stack([firsts, middles, lasts]))
+        self.windows.append(np.column_stack([firsts, middles, np.flatnonzero(allowed)[lasts]]))
         self.values.append(best)
         self.best = max(self.best, float(best.max()))
 
