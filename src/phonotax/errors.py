@@ -1,5 +1,6 @@
 """What phonotax tells a user when the input is wrong, or worth a second look."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -44,6 +45,11 @@ def quoted(text: str, most: int = 60) -> str:
     """A user's value for a message: in quotes, on one line, and cut if it is long."""
     shown = "".join(c if c.isprintable() else " " for c in text[:most])
     return f'"{shown}…"' if len(text) > most else f'"{shown}"'
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

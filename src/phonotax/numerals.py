@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats
+from phonotax.errors import PhonotaxError, quoted
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "-", "."]
 
@@ -26,6 +27,17 @@ def read_numbers(
     if (numbers < least).any():
         raise NumeralError(int(np.argmax(numbers < least)), f"is below {least:g}. Correct it.")
     return np.array(numbers, dtype=np.float64)
+
+
+def read_number(value: object, place: str) -> float:
+    """One number that is typed by itself, as a weight is. It may be infinite."""
+    try:
+        number = float(str(value).replace("−", "-"))
+    except ValueError:
+        number = np.nan
+    if np.isnan(number):
+        raise PhonotaxError(f"{place}: {quoted(str(value))} is no number. Write one like 1.5.")
+    return number
 
 
 def _by_convention(cells: pl.Series, blanks: bool, semicolons: bool) -> Floats:

@@ -19,6 +19,9 @@ from phonotax.table import Table
 
 # Bundled lexicons that are another one, labelled by a bundled rule.
 _LABELLED = {"english-latinate": ("english", "latinate")}
+UNMERGEABLE = (
+    "Homophones may differ in population, so they cannot be merged. Use --distinct entries."
+)
 
 
 class Reading(TypedDict, total=False):

@@ -11,6 +11,7 @@ from phonotax import limits
 from phonotax.errors import PhonotaxError, quoted, suggestion
 
 DATA = Path(__file__).parent.parent / "data"
+_ENDINGS = (".tsv", ".csv", ".txt", ".dict", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ FILE_TYPES = (str, PathLike, Upload)
 def bundled(kind: str) -> dict[str, Path]:
     """The bundled `lexicons`, `constraints`, `rules` or `models`, by name."""
     return {path.name.split(".")[0]: path for path in sorted((DATA / kind).glob("*.*"))}
+
+
+def names_a_file(value: object) -> bool:
+    """Where a word, a pattern or a number could stand too, a file is known by its ending."""
+    if isinstance(value, str):
+        return value.lower().endswith(_ENDINGS)
+    return isinstance(value, PathLike | Upload)
 
 
 def read_file(source: File, kind: str = "", most_bytes: int = limits.TABLE_BYTES) -> Upload:

@@ -43,6 +43,12 @@ class Words:
     lexicon: Lexicon
     readable: Bools
     notes: dict[int, str]
+    # Why each row that is not readable is not.
+    faults: dict[int, str]
+
+    def require_readable(self) -> None:
+        for row, why in sorted(self.faults.items()):
+            raise PhonotaxError(f"{self.table.place(row)}: {why}.")
 
 
 def word_table(source: TableSource | Lexicon, **reading: Unpack[WordReading]) -> Table:
@@ -90,7 +96,7 @@ def read_words(
     notes |= {
         row: f"{table.unit} {table.line(row)} has no score: {why}" for row, why in faults.items()
     }
-    return Words(table, lexicon.take(readable) if faults else lexicon, readable, notes)
+    return Words(table, lexicon.take(readable) if faults else lexicon, readable, notes, faults)
 
 
 @cache

@@ -40,6 +40,15 @@ class Lexicon:
         offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
         return cls(inventory, segments.astype(np.int32, copy=False), offsets, np.ones(len(lengths)))
 
+    @classmethod
+    def joined(cls, inventory: Inventory, parts: Sequence[Self]) -> Self:
+        """The words of several lexicons over one inventory, in order, each with weight 1."""
+        none = np.zeros(0, dtype=np.int32)
+        segments = np.concatenate([none, *(part.segments for part in parts)])
+        return cls.of_lengths(
+            inventory, segments, np.concatenate([none, *(p.lengths for p in parts)])
+        )
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -67,6 +76,16 @@ class Lexicon:
     def owners(self) -> Ints:
         """The word that each segment belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @property
+    def positions(self) -> Ints:
+        """Each segment's position in its word."""
+        return np.arange(len(self.segments)) - np.repeat(self.offsets[:-1], self.lengths)
+
+    @cached_property
+    def example_order(self) -> Ints:
+        """Short words first, as the clearest examples, and scattered over the alphabet."""
+        return np.lexsort((self.form_numbers * 7919 % 10007, np.maximum(self.lengths, 5)))
 
     @cached_property
     def syllable_counts(self) -> Ints:
@@ -118,6 +137,10 @@ class Lexicon:
         offsets = np.concatenate([[0], np.cumsum(self.count(members))]).astype(np.int64)
         kept = self.segments[members[self.segments]]
         return replace(self, segments=kept, offsets=offsets, breaks=None)
+
+    def bare(self) -> Self:
+        """The transcriptions and weights, without the user's other columns."""
+        return replace(self, rows=Table())
 
     def merged(self) -> Self:
         """One word for each distinct form, in sorted order, with the weights of its rows summed."""

@@ -4,10 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from phonotax.arrays import Bools, Ints
+from phonotax.arrays import Bools
 from phonotax.phonology.lexicon import Lexicon
 
-ONSET, NUCLEUS, CODA = range(3)
 # A cluster must begin one word in this many, so that a few loans (tsetse, vroom) license nothing.
 _RAREST_ONSET = 2_000
 
@@ -45,13 +44,3 @@ def syllable_starts(lexicon: Lexicon) -> Bools:
         starts = np.where(marked[owners], lexicon.breaks, starts)
     starts[lexicon.offsets[:-1][lexicon.lengths > 0]] = True
     return starts
-
-
-def syllable_roles(lexicon: Lexicon) -> tuple[Ints, Ints]:
-    """Each segment's syllable, counted through the lexicon, and its ONSET, NUCLEUS or CODA role."""
-    starts = syllable_starts(lexicon)
-    syllables = np.cumsum(starts) - 1
-    nuclear = lexicon.inventory.vowels[lexicon.segments]
-    earlier: Ints = np.cumsum(nuclear) - nuclear
-    after_nucleus: Bools = earlier > earlier[starts][syllables]
-    return syllables, np.where(nuclear, NUCLEUS, np.where(after_nucleus, CODA, ONSET))

@@ -98,15 +98,28 @@ class Pattern:
             for span in match_spans(clause.test, word)
         ]
 
-    @property
-    def columns(self) -> list[str]:
-        """The user's columns that the pattern reads."""
-        return [
-            test.column if isinstance(test, syntax.ColumnTest) else test.subject
-            for test in (clause.test for clause in self.clauses)
-            if isinstance(test, syntax.ColumnTest)
-            or (isinstance(test, syntax.Measure) and not test.of_sounds)
-        ]
+    def check_features(self, lexicon: Lexicon) -> None:
+        """Segments and edges can be found among any symbols, but features need a chart."""
+
+        def featural(slot: syntax.Slot | None) -> bool:
+            if isinstance(slot, syntax.OneOf):
+                return any(map(featural, slot.items))
+            return isinstance(slot, syntax.Bundle) and bool(slot.values)
+
+        tests = [clause.test for clause in self.clauses if isinstance(clause.test, syntax.Sounds)]
+        if any(featural(slot) for test in tests for slot in (test.tier, *test.slots())):
+            lexicon.require_features()
+
+    def segment_class(self, place: str) -> Bools:
+        """The segments of a pattern that must be one class with some members, as a tier is."""
+        window = self.window
+        if window is None or len(window) != 1 or self.tier is not None or window[0, -1]:
+            raise PhonotaxError(
+                f"{place}: {self} is not one class of segments. Write one like [+syllabic] or {{p,t,k}}."
+            )
+        if not window.any():
+            raise PhonotaxError(f"{place}: no segment of these words is in {self}.")
+        return window[0, :-1]
 
     @property
     def sounds(self) -> syntax.Sounds | None:
