@@ -10,7 +10,7 @@ from phonotax.learning.contrast.thinning import lasso, pruned
 # In a full grammar the tax is slight beside what a place is worth. So that patterns stay short,
 # each nat of description must then earn this share of the worth of the best one left out.
 RENT = 0.07
-RIDGE = 4.0  # the prior's precision keeps step with the tax, as in an elastic net
+RIDGE = 7.0  # the prior's precision keeps step with the tax, as in an elastic net
 
 
 class Path:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.learning.contrast.grammar import Candidate, Grammar, Matches
 from phonotax.learning.contrast.shapes import all_cells
 from phonotax.learning.contrast.tax import Criterion, surcharges
@@ -63,20 +63,18 @@ class Proposer:
     def distinct(
         self, candidates: Iterable[Candidate], grammar: Grammar
     ) -> tuple[list[Candidate], Matches]:
-        """The cheapest of each group that matches the same training words, with its matches."""
+        """The cheapest of each group that splits the training words alike, with its matches."""
         listed = sorted(set(candidates) - set(grammar.learned), key=lambda each: each[1:])
         blocks = [grammar.matches[:0]]
         for frame, group in groupby(listed, key=lambda each: each.frame):
             blocks.append(self._matches(frame, np.array([each.classes for each in group])))
         matches, trained = np.vstack(blocks), grammar.counts.any(axis=1)
 
-        def extensions(rows: Matches, populations: Iterable[int]) -> list[tuple[int, bytes]]:
-            small = rows.astype(np.uint8) * trained
-            return [(int(p), row.tobytes()) for p, row in zip(populations, small, strict=True)]
-
-        seen, kept = set(extensions(grammar.matches, grammar.populations)), []
-        keys = extensions(matches, (each.population for each in listed))
-        extra = self.surcharges(grammar)
+        seen = set(
+            zip(grammar.populations.tolist(), _splits(grammar.matches, trained), strict=True)
+        )
+        keys = list(zip((c.population for c in listed), _splits(matches, trained), strict=True))
+        extra, kept = self.surcharges(grammar), []
         for row in np.argsort([each.cost + extra[each.frame] for each in listed], kind="stable"):
             if keys[row] not in seen:
                 seen.add(keys[row])
@@ -120,3 +118,11 @@ class Proposer:
             sums[table].real = counts[population] - sizes * share
             sums[table].imag = sizes * share * (1 - share)
         return sums
+
+
+def _splits(matches: Matches, words: Bools) -> list[bytes]:
+    """A key for each row, which it shares with its opposite: `[+voice] #`, `[-voice] #`."""
+    counts = matches.astype(np.uint8) * words
+    flipped = (counts.max(axis=1) == 1) & (counts[:, words.argmax()] == 1)
+    counts[flipped] ^= words
+    return [row.tobytes() for row in counts]
