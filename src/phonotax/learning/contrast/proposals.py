@@ -68,7 +68,7 @@ class Proposer:
         blocks = [grammar.matches[:0]]
         for frame, group in groupby(listed, key=lambda each: each.frame):
             blocks.append(self._matches(frame, np.array([each.classes for each in group])))
-        matches, trained = np.vstack(blocks), grammar.counts.any(axis=1)
+        matches, trained = np.vstack(blocks), grammar.counts.sum(axis=1) > 0
 
         seen = set(
             zip(grammar.populations.tolist(), _splits(grammar.matches, trained), strict=True)
