@@ -8,8 +8,8 @@ import pytest
 import phonotax
 from phonotax.report.html import report_page
 from phonotax.report.latex import latex_text
-from phonotax.report.tableau_latex import as_latex
-from phonotax.report.tableau_marks import fatal_stars, printed_tableaux
+from phonotax.report.tableaux.latex import as_latex
+from phonotax.report.tableaux.marks import fatal_stars, printed_tableaux
 from phonotax.report.terminal import as_text
 
 CODAS = {

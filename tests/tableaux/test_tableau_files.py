@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
-from phonotax.formats.otsoft import read_tableaux
 from phonotax.formats.sources import Upload
+from phonotax.formats.tableaux.candidates import read_tableaux
 from phonotax.formats.writing import as_excel
 from phonotax.report.document import document
 

@@ -10,7 +10,7 @@ from phonotax.analysis import tableaux
 from phonotax.cli.options import Cluster, Jobs, TableFile, given
 from phonotax.cli.output import PLAIN, Output, say, working
 from phonotax.formats.writing import write_file
-from phonotax.report.tableaux import tableau_view
+from phonotax.report.tableaux.views import tableau_view
 
 
 @Parameter(name="*", group="The grammar")
@@ -106,7 +106,7 @@ def tableau(
             say(f"Note: {caution}")
     view.show(tableau_view(result, table), output)
     if latex:
-        from phonotax.report.tableau_latex import as_latex
+        from phonotax.report.tableaux.latex import as_latex
 
         write_file(latex, as_latex(result))
         say(f"Wrote the tableaux to {latex}.")

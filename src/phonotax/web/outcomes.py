@@ -111,7 +111,7 @@ def _sheets(table: pl.DataFrame, blocks: Sequence[Block]) -> dict[str, pl.DataFr
 def _with_tableaux(outcome: Outcome, result: Any) -> Outcome:
     """Its view cuts long tables short, so the sheets are the whole ones."""
     from phonotax.analysis.tableaux.results import TABLES, SideBySide
-    from phonotax.report.tableau_latex import as_latex
+    from phonotax.report.tableaux.latex import as_latex
 
     several = isinstance(result, SideBySide)
     analyses = list(result.theories.values()) if several else [result]

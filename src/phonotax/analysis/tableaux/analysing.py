@@ -18,7 +18,7 @@ from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
 from phonotax.analysis.tableaux.settings import OPTIONS, Settings
 from phonotax.arrays import Bools, Floats, Progress
 from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
-from phonotax.formats.grammars import read_names, read_ranking
+from phonotax.formats.tableaux.stated import read_names, read_ranking
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.tableaux import TableauSet
 

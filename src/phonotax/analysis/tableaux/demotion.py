@@ -5,7 +5,7 @@ import polars as pl
 
 from phonotax.analysis.tableaux.pairs import Pairs, smallest_conflict
 from phonotax.arrays import Bools
-from phonotax.formats.grammars import Strata
+from phonotax.formats.tableaux.stated import Strata
 from phonotax.phonology.tableaux import TableauSet
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.formats.grammars import Strata
+from phonotax.formats.tableaux.stated import Strata
 from phonotax.learning.choices import Tableaux
 from phonotax.phonology.tableaux import TableauSet
 

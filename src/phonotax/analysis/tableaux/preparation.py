@@ -10,8 +10,8 @@ import numpy as np
 from phonotax.analysis.tableaux.settings import Settings
 from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError, listing, quoted, remark
-from phonotax.formats.grammars import read_prior, read_values, read_weights
-from phonotax.formats.otsoft import LARGEST_NUMBER, read_tableaux
+from phonotax.formats.tableaux.candidates import LARGEST_NUMBER, read_tableaux
+from phonotax.formats.tableaux.stated import read_prior, read_values, read_weights
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.tableaux import TableauSet
 

@@ -31,7 +31,7 @@ class TableauAnalysis(Presentable):
     Where no ranking or weighting gives the winners, `grammar` is None and `conflict` says why.
     """
 
-    view: ClassVar[str] = "tableaux.analysis_view"
+    view: ClassVar[str] = "tableaux.views.analysis_view"
 
     tableaux: TableauSet
     theory: Theory
@@ -195,7 +195,7 @@ def _conflict_message(conflict: pl.DataFrame, theory: Theory, unit: str) -> str:
 class SideBySide(Presentable):
     """The same tableaux under each theory."""
 
-    view: ClassVar[str] = "tableaux.side_by_side_view"
+    view: ClassVar[str] = "tableaux.views.side_by_side_view"
 
     theories: Mapping[str, TableauAnalysis]
 

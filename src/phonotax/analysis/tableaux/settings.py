@@ -6,8 +6,8 @@ from typing import Literal
 
 from phonotax.analysis.tableaux.resampling import HoldOut
 from phonotax.errors import PhonotaxError
-from phonotax.formats.grammars import Names, Ranking, Values
 from phonotax.formats.sources import File, Statements
+from phonotax.formats.tableaux.stated import Names, Ranking, Values
 from phonotax.formats.tables import TableSource
 
 _FITTING = (

@@ -3,7 +3,7 @@
 from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
 from phonotax.errors import PhonotaxError
 from phonotax.report.latex import latex_text, preamble
-from phonotax.report.tableau_marks import PrintedRow, PrintedTableau, printed_tableaux
+from phonotax.report.tableaux.marks import PrintedRow, PrintedTableau, printed_tableaux
 
 _ROWS_A_PAGE = 30
 _WIDEST_NAMES = 100

@@ -10,8 +10,8 @@ from phonotax.analysis.tableaux.results import TABLES, SideBySide, TableauAnalys
 from phonotax.arrays import Json
 from phonotax.errors import counted, listing
 from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, without_empty
-from phonotax.report.tableau_drawing import drawn
-from phonotax.report.tableau_marks import printed_tableaux
+from phonotax.report.tableaux.drawing import drawn
+from phonotax.report.tableaux.marks import printed_tableaux
 
 THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
 _MOST_TABLEAUX = 20

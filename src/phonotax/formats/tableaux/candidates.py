@@ -8,7 +8,7 @@ import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, counted, quoted, remark
-from phonotax.formats.tableau_layout import HAND, Layout, read_layout
+from phonotax.formats.tableaux.layout import HAND, Layout, read_layout
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.symbols import LOOK_ALIKES
 from phonotax.phonology.tableaux import TableauSet

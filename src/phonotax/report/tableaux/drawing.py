@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from phonotax.report.document import Drawn
-from phonotax.report.tableau_marks import PrintedRow, PrintedTableau
+from phonotax.report.tableaux.marks import PrintedRow, PrintedTableau
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult
