@@ -1,4 +1,4 @@
-"""Files as users bring them give the results that their EXPECTED.md states, by every way in."""
+"""Files as users bring them give the results that are stated beside them, by every way in."""
 
 import math
 import re

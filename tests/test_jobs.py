@@ -72,3 +72,12 @@ def test_a_plan_gives_each_lexicon_its_own_settings(command, write):
     write("plan.csv", "lexicon,kind,order\nwords.tsv,ngram,2\nwords.tsv,positional,\n")
     rows = command("batch", "learn", "--plan", "plan.csv", "-o", "out").rows
     assert [phonotax.load(row["model"]).kind for row in rows] == ["ngram", "positional"]
+
+
+def test_typed_settings_mean_what_they_say_or_are_refused(write, tmp_path):
+    words = write("words.tsv", "form\tn\npa\t9\nti\t1\n")
+    settings = {"kind": "ngram", "weight": "n", "log-weight": ["no", "yes", "perhaps"]}
+    runs = phonotax.batch("learn", words, output=tmp_path, settings=settings)
+    plain = phonotax.learn(words, "ngram", weight="n").saved()
+    assert [phonotax.load(model).saved() == plain for model in runs["model"][:2]] == [True, False]
+    assert '--log-weight cannot be "perhaps"' in runs["note"][2]

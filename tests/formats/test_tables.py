@@ -1,6 +1,7 @@
 import io
 
 import fastexcel
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phonotax
-from phonotax import PhonotaxError
+from phonotax import PhonotaxError, limits
 from phonotax.formats import writing
 from phonotax.formats.charts import read_chart
 from phonotax.formats.constraints import constraint_line, read_constraints
@@ -219,3 +220,63 @@ def test_a_run_that_dies_while_writing_leaves_the_old_file_whole(write, monkeypa
     assert [(file.name, file.read_bytes()) for file in path.parent.iterdir()] == [
         ("model.json", b"old")
     ]
+
+
+def test_what_phonotax_writes_it_reads_back(tmp_path):
+    table = pl.DataFrame({"form": ["-ɪti", "@a"], "note": ["=1", "it's"], "rt": ["512.5", "3"]})
+    assert read_table(writing.write_table(tmp_path / "t.csv", table)).frame.equals(table)
+    sheet = fastexcel.read_excel(writing.write_table(tmp_path / "t.xlsx", table)).load_sheet(0)
+    assert sheet.to_polars()["rt"].to_list() == [512.5, 3]
+
+
+def test_a_pandas_index_is_a_column_and_a_missing_word_keeps_its_row():
+    frame = pd.DataFrame({"item": ["x", "y"], "form": ["blɪk", None]}).set_index("item")
+    assert phonotax.score(frame)["item"].to_list() == ["x", "y"]
+    assert phonotax.score(frame["form"])["score"].is_null().to_list() == [False, True]
+
+
+def test_a_length_mark_is_not_the_colon_of_a_name():
+    assert str(read_constraints(["*a: t"], INVENTORY)[0].pattern) == "a: t"
+
+
+@pytest.mark.parametrize(
+    ("limit", "content", "read"),
+    [
+        ("INVENTORY", "\n".join(f"a{n}x b" for n in range(2_000)), phonotax.read_lexicon),
+        (
+            "FEATURES",
+            "\t" + "\t".join(f"f{n}" for n in range(600)) + "\np" + "\t+" * 600,
+            read_chart,
+        ),
+        ("TABLE_COLUMNS", "form\n" + "a\t" * 20_000, read_table),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isupper() else "",
+)
+def test_input_past_a_limit_is_refused_with_that_limit(write, limit, content, read):
+    with pytest.raises(PhonotaxError, match=f"{getattr(limits, limit):,}"):
+        read(write("large.tsv", content))
+
+
+def test_a_chart_with_too_many_classes_is_refused():
+    signs = np.random.default_rng(0).choice(["+", "-"], (40, 100))
+    chart = {"segment": [f"s{n}x" for n in range(100)]} | {
+        f"f{n}": row for n, row in enumerate(signs.tolist())
+    }
+    with pytest.raises(PhonotaxError, match=f"more than {limits.NATURAL_CLASSES:,} natural"):
+        phonotax.learn([" ".join(chart["segment"])], features=chart)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["words", "-o", "words"],
+        ["words", "-o=./words"],
+        ["words", "-owords"],
+        ["words", "-o", "t.csv"],
+        ["words", "--report", "t.csv"],
+    ],
+)
+def test_no_slip_on_the_command_line_overwrites_a_word_list(command, write, arguments):
+    files = [write("words", "pa\nti\n"), write("t.csv", "pa\nti\n")]
+    assert command("learn", *arguments, "--kind", "ngram").status == 2
+    assert [file.read_bytes() for file in files] == [b"pa\nti\n"] * 2

@@ -172,7 +172,7 @@ def test_lengths_columns_and_conjunctions():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("AE [+nasl]", r'column 4: .* no feature "nasl"\. Did you mean "nasal"'),
+        ("AE [+nasl]", r'column 4: .* the feature "nasl".* Did you mean "nasal"'),
         ("AE QQ", r'column 4: "QQ" is no segment'),
         ("V N", r'Write \[\+syllabic\] for the class, or "V" for the segment'),
         ("(AE N", "column 6: a bracket is still open"),
@@ -191,3 +191,19 @@ def test_a_pattern_that_would_backtrack_for_ever_just_fails_to_match():
     words = ["a" * 150, "a" * 150 + "p"]
     assert counts("# ((a*)* (a | a a)+)+ p", words) == [0, 1]
     assert np.sum(counts("a " + "[] " * 60 + "p", words)) == 1
+
+
+def test_a_stress_mark_before_a_consonant_is_a_syllable_edge():
+    words = ["sta", "pasˈtasta", "pastˈa"]
+    assert counts("s . t", words) == [0, 1, 0]
+    assert counts(". s t", words) == [1, 1, 1]
+
+
+def test_a_value_that_no_segment_has_is_an_error_but_c_and_v_always_work():
+    chart = {"segment": list("pma"), "syllabic": ["", "", "+"], "nasal": ["", "+", ""]}
+    assert counts("C V", ["pama"], features=chart) == [2]
+    with pytest.raises(PhonotaxError, match=r"write \[\^\+nasal\]"):
+        counts("[-nasal]", ["pama"], features=chart)
+    binary = {"segment": list("pma"), "syllabic": [0, 0, 1], "nasal": [0, 1, 0]}
+    assert counts("[-nasal,-syllabic]", ["pama"], features=binary) == [1]
+    assert counts("[+ATR]", ["pepɛ"]) == [1]

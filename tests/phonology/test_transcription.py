@@ -173,3 +173,79 @@ def test_words_numbered_together_read_as_they_do_one_by_one(texts):
         ]
 
     assert readings(0) == readings(1_000)
+
+
+def english(words, **reading):
+    scores = phonotax.score(words, **reading)
+    return scores["read_as"].to_list(), scores["note"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("ˈbʌtər", "B AH T ER"),
+        ("əˈraʊnd", "ER AW N D"),
+        ("/bed/", "B EH D"),
+        ("nɪə", "N IH R"),
+        ("ˈheəri", "HH EH R IY"),
+        ("ˈmiːdɪə", "M IY D IY AH"),
+        ("ˈlaɪən", "L AY AH N"),
+        ("ˈhæpɪ", "HH AE P IY"),
+        ("əˈweɪ", "AH W EY"),
+        ("WINDOW", "W IH N D OW"),
+    ],
+)
+def test_dictionary_ipa_is_read_as_the_same_word_in_arpabet(typed, read):
+    assert english([typed])[0] == [read]
+
+
+def test_real_fillers_among_ipa_are_spellings_and_no_reading_of_plain_letters_is_silent():
+    read, notes = english({"form": ["blɪk", "table", "pit"]})
+    assert read == ["B L IH K", "T EY B AH L", "P IY T"]
+    assert [bool(note) for note in notes] == [False, True, True]
+    assert "read as IPA" in english(["blig"])[1][0]
+    assert english(["blig", "blick"])[0] == [None, None]
+
+
+def test_an_affricate_needs_no_tie_unless_the_language_has_the_cluster_too():
+    inventory = phonotax.read_lexicon(["t͡ʃat", "pat͡s", "pats", "ʃa"]).inventory
+    assert transcribe_for(["tʃats"], inventory).lexicon.forms[0] == "t͡ʃ a t s"
+
+
+def test_a_list_of_symbols_keeps_them_whole_and_leaves_the_rest_to_the_ipa():
+    lexicon = phonotax.read_lexicon(["andʒai", "anda"], features=["n", "nd", "dʒ", "ai"])
+    lexicon.require_features()
+    assert lexicon.forms.to_list() == ["a n dʒ ai", "a nd a"]
+
+
+def test_accents_are_tones_unless_the_chart_makes_them_vowels():
+    words = ["bátà", "bata", "bi"]
+    assert len(phonotax.search("b a t", words)) == 2
+    assert len(phonotax.search("[+high_tone] t [+low_tone]", words)) == 1
+    assert forms(words, ignore="tone")[0] == "b a t a"
+    chart = {"segment": list("btaái"), "syllabic": list("--+++"), "long": list("00-+-")}
+    assert phonotax.search("b a t", words, features=chart).found.forms.to_list() == ["b a t a"]
+    assert len(phonotax.search("[+low_tone,-long]", words, features=chart)) == 1
+
+
+def test_americanist_letters_and_preaspiration():
+    assert len(phonotax.search("[+strident,-anterior] a", ["ča", "ša", "sa", "ǰa"])) == 3
+    assert forms(["ʰpa", "taʰka", "tʰa"]) == ["ʰp a", "t a ʰk a", "tʰ a"]
+
+
+@pytest.mark.parametrize(
+    ("words", "doubt"),
+    [
+        (["ta'a", "mana"], "apostrophe was read as stress in 1 word"),
+        (["pata1", "tapa", "kata"], "number was read as tone"),
+        (
+            ["pata", "tapa", "kata", "paka", "tama nui"],
+            'spaces were closed up in 1 word, as in "tama nui"',
+        ),
+        (["dʒata", "badʒ", "da"], "dʒ were read as two segments"),
+        (["māta"], "accents of ā were read as tones"),
+    ],
+)
+def test_a_doubtful_convention_gets_a_remark(words, doubt):
+    with pytest.warns(phonotax.PhonotaxWarning, match=doubt):
+        phonotax.read_lexicon(words)

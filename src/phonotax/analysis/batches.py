@@ -6,9 +6,10 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_type_hints
 
 import polars as pl
 
@@ -16,12 +17,14 @@ from phonotax.analysis.comparing import compare
 from phonotax.analysis.jobs import finished_jobs
 from phonotax.arrays import Json, Progress
 from phonotax.errors import PhonotaxError, PhonotaxWarning, quoted
-from phonotax.formats.lexicons import bundled_lexicons
+from phonotax.formats.lexicons import Reading, bundled_lexicons
 from phonotax.formats.model_files import model_text
-from phonotax.formats.sources import File, Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.formats.writing import Destination, make_folder, write_file, write_table
-from phonotax.models.kinds import learn
+from phonotax.keywords import check_choice, check_known, several
+from phonotax.models.kinds import LEARNED, learn, model_class
+from phonotax.numerals import read_number
 from phonotax.version import __version__
 
 _VERBS: dict[str, Any] = {"learn": learn, "compare": compare}
@@ -33,7 +36,7 @@ _FILES = {
     "label_rule": "rules",
     "projections": "",
 }
-_COLUMNS = ("form", "label", "counts", "weight", "sheet", "where", "selection")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,7 @@ def batch(
     """
     if verb not in _VERBS:
         raise PhonotaxError(f'A batch runs "learn" or "compare", not {quoted(verb)}.')
-    listed = [lexicons] if isinstance(lexicons, str | Path) else lexicons
-    rows = [{"lexicon": lexicon} for lexicon in listed] + (
+    rows = [{"lexicon": lexicon} for lexicon in several(lexicons)] + (
         _planned(plan) if plan is not None else []
     )
     if not rows:
@@ -126,17 +128,29 @@ def _grid(settings: Mapping[str, Any]) -> list[Json]:
 
 
 def _resolved(name: str, value: Any) -> Any:
-    """A file as its bytes, and a setting that was typed as the number or truth value that it spells."""
+    """A file as its bytes, and a setting that was typed as the kind of value that it takes."""
     if name in _FILES:
+        if not isinstance(value, FILE_TYPES):
+            raise PhonotaxError(f"In a batch, {name} must be a file or a bundled name.")
         named = name == "lexicon" and value in bundled_lexicons()
         return value if named else read_file(value, _FILES[name])
-    if (
-        isinstance(value, str)
-        and name not in _COLUMNS
-        and re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?|true|false", value.lower())
-    ):
-        return json.loads(value.lower())
-    return value
+    types = _setting_types()
+    check_known([name], types)
+    if not isinstance(value, str):
+        return value
+    if bool in types[name]:
+        check_choice(name, value.lower(), _TRUTH)
+        return _TRUTH[value.lower()]
+    if int in types[name] and value.isdecimal():
+        return int(value)
+    return read_number(value, name) if float in types[name] else value
+
+
+@cache
+def _setting_types() -> dict[str, tuple[Any, ...]]:
+    learners = [model_class(kind).learn for kind in LEARNED]
+    hints = [get_type_hints(each) for each in (Reading, learn, compare, *learners)]
+    return {name: get_args(hint) or (hint,) for each in hints for name, hint in each.items()}
 
 
 def _attempt(run: _Run) -> tuple[str | None, str]:

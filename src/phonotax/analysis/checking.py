@@ -37,8 +37,14 @@ class Checked(Presentable):
             "segment": symbols,
             "class": np.where(inventory.vowels[used], "vowel", "consonant").tolist(),
             "tokens": tokens,
-            "has_features": [symbol in inventory.chart.rows for symbol in symbols],
+            "has_features": [symbol in inventory.described for symbol in symbols],
             "example": words.names.gather(words.owners[first]),
+            "features": [
+                " ".join(
+                    f"+{name}" for name in inventory.features if inventory.values(name)[number] > 0
+                )
+                for number in used
+            ],
         }
         return pl.DataFrame(columns).sort("tokens", "segment")
 

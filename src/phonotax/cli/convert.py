@@ -40,7 +40,7 @@ def convert(
     if output.lower().endswith(".json"):
         if test:
             raise PhonotaxError("--test goes with writing the 2008 layout. Give a folder after -o.")
-        PLAIN.check(output)
+        PLAIN.check(model=output)
         files = {"features": features, "projections": projections, "lexicon": lexicon}
         save(import_grammar(grammar, encoding=encoding, **files), output)
     elif features or projections or lexicon or encoding:

@@ -1,8 +1,8 @@
+# ruff: noqa: PTH111
+# Unlike pathlib, os.path answers False for a name that is too long to be a file.
 """Where a verb's result goes: the terminal, a pipe, JSON, a report, a table or a model file."""
 
 import os
-import re
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from phonotax.errors import Interrupted, PhonotaxError
+from phonotax.errors import Interrupted, PhonotaxError, printable
 
 if TYPE_CHECKING:
     from phonotax.arrays import Progress
@@ -26,7 +26,7 @@ typed: ContextVar[tuple[str, ...]] = ContextVar("typed", default=())
 
 def say(message: str) -> None:
     """A remark for the person, apart from the result."""
-    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 @Parameter(name="*", group="Output")
@@ -40,30 +40,35 @@ class Output:
         """TTY_COMPATIBLE=1, Rich's convention, asks for the terminal's view in a pipe."""
         return not (self.json or sys.stdout.isatty() or os.environ.get("TTY_COMPATIBLE") == "1")
 
-    def check(self, *others: str | None) -> None:
-        """Before any work: each file to be written has a folder, and is not one of the inputs."""
-        arguments = [a.partition("=")[2] if a.startswith("--") else a for a in typed.get()]
-        for name in filter(None, (self.report, *others)):
+    def check(self, *tables: str | None, model: str | None = None) -> None:
+        """Before any work: each file to be written is well named, and is not one of the inputs."""
+        from phonotax.formats.writing import check_ending
+
+        named = [("report", self.report), ("model", model), *(("table", name) for name in tables)]
+        for kind, name in ((kind, name) for kind, name in named if name):
             path = Path(name).expanduser()
-            if path.is_dir() or not path.parent.is_dir():
-                problem = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+            if Path(path).is_dir() or not Path(path.parent).is_dir():
+                problem = (
+                    "it is a folder" if Path(path).is_dir() else f"there is no folder {path.parent}"
+                )
                 raise PhonotaxError(f"{name} cannot be written: {problem}.")
-            same = [a for a in arguments if a and os.path.realpath(a) == os.path.realpath(name)]
-            if len(same) > 1 and path.suffix:
+            twice = sum(_names(argument, path) for argument in typed.get()[1:]) > 1
+            if twice and (Path(path).is_file() or path.suffix):
                 raise PhonotaxError(
                     f"{name} is named twice, and would be overwritten. Choose another name."
                 )
+            check_ending(name, kind)
 
     def show(self, result: "Showable", table_file: str | None = None) -> None:
         """A readable view on a terminal, and plain TSV in a pipe. A table file replaces both."""
-        from phonotax.formats.writing import as_tsv, write_table
+        from phonotax.formats.writing import as_tsv, command_text, write_table
         from phonotax.report.document import document
 
         shown = document(result)
         if self.report:
             from phonotax.report.html import write_report
 
-            write_report(shown, self.report, shlex.join(["phonotax", *typed.get()]))
+            write_report(shown, self.report, command_text(typed.get()))
             say(f"Wrote the report to {self.report}.")
         if table_file:
             write_table(table_file, shown.table)
@@ -83,6 +88,21 @@ class Output:
 
 
 PLAIN = Output()
+
+
+def _names(argument: str, path: Path) -> bool:
+    """Whether an argument names a file: by itself, after a short option, or after an equals sign."""
+    ways = {
+        argument,
+        argument.removeprefix("-o"),
+        argument.partition("=")[2],
+        argument.rpartition("=")[2],
+    }
+    for way in (os.path.expanduser(way) for way in ways if way and "\0" not in way):
+        both = Path(way).exists() and Path(path).exists()
+        if Path(way).samefile(path) if both else os.path.realpath(way) == os.path.realpath(path):
+            return True
+    return False
 
 
 def save(model: "Model", path: str | Path | None, no_words: bool = False) -> None:

@@ -20,11 +20,11 @@ _SIGNS = {
 # Wilson's learner lists the word edges, and a feature for them. Patterns write `#` instead.
 _EDGES = ("<#", "#>", "#")
 EDGE_FEATURES = ("wb", "word_boundary")
-_CORNERS = ("segment", "segments", "symbol", "symbols", "ipa", "phoneme", "phonemes")
+_CORNERS = ("segment", "segments", "symbol", "symbols", "ipa", "phoneme", "phonemes", "form")
 
 
 def read_chart(source: TableSource | Chart, encoding: str | None = None) -> Chart:
-    """A chart, or a bare list of symbols, which get built-in features where they have them."""
+    """A chart, or a bare list of symbols to keep whole, which get built-in features."""
     if isinstance(source, Chart):
         return source
     grid = _grid(source, encoding)
@@ -50,6 +50,8 @@ def read_chart(source: TableSource | Chart, encoding: str | None = None) -> Char
         )
     kept = [i for i, name in enumerate(names) if name not in EDGE_FEATURES]
     rows = {s: "".join(signs[i] for i in kept) for s, signs in rows.items() if s not in _EDGES}
+    if not any("-" in signs for signs in rows.values()) and any("1" in row for row in grid.rows):
+        rows = {symbol: signs.replace("0", "-") for symbol, signs in rows.items()}  # 1 and 0
     return Chart(tuple(names[i] for i in kept), rows, grid.name)
 
 
@@ -67,7 +69,7 @@ def _listed(grid: Grid) -> Chart:
     symbols = symbols[heading_key(symbols[0]) in _CORNERS :]
     chart = BUILT_IN.covering(symbols)
     blank = "0" * len(chart.features)
-    return Chart(chart.features, {s: chart.rows.get(s, blank) for s in symbols}, grid.name)
+    return Chart(chart.features, {s: chart.rows.get(s, blank) for s in symbols}, built_in=True)
 
 
 def _has_values(cells: Sequence[str]) -> bool:
@@ -79,6 +81,11 @@ def _has_values(cells: Sequence[str]) -> bool:
 def _from_header(grid: Grid) -> Grid:
     """Without any title. A header may leave out the corner above the segments."""
     first = next((i for i, row in enumerate(grid.rows) if _has_values(row)), 0)
+    # In a chart of plus signs and blanks, a segment's row may have its symbol alone.
+    while first > 1 and sum(map(bool, grid.rows[first - 1])) == 1 < sum(
+        map(bool, grid.rows[first - 2])
+    ):
+        first -= 1
     if not first:
         raise PhonotaxError(
             f"{grid.name} is no feature chart. It needs a row of feature names, "

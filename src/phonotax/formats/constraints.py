@@ -3,10 +3,11 @@
 import math
 import re
 
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError
 from phonotax.formats.java_grammars import java_layout, read_java_grammar
-from phonotax.formats.sources import FILE_TYPES, File, Statements, bundled
+from phonotax.formats.sources import FILE_TYPES, File, Statements, bundled, names_a_file
 from phonotax.formats.statements import Scope, statements, statements_file
+from phonotax.numerals import read_number
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 
@@ -32,7 +33,7 @@ def read_constraints(
 
 
 def _names_a_file(item: File) -> bool:
-    return not isinstance(item, str) or item in bundled("constraints") or item.endswith(".txt")
+    return names_a_file(item) or item in bundled("constraints")
 
 
 def constraint_line(constraint: Constraint) -> str:
@@ -52,7 +53,9 @@ def _constraint(line: str, place: str, scope: Scope) -> Constraint:
     named = _NAME.match(rest)
     # In `t a: k` the colon marks a long vowel.
     stated = named and (named[1] or rest[named.end() :].casefold().startswith(("prefer ", "*")))
-    if named and (stated or scope.inventory.number(named[0].split()[-1]) is None):
+    if named and (
+        stated or scope.inventory.number(re.split(r"[\s*#(|]", named[0].strip())[-1]) is None
+    ):
         name, rest = named[2] or named[1].replace('""', '"'), rest[named.end() :]
     if weighted := _WEIGHT.search(rest):
         weight, rest = _weight(weighted[1], place), rest[: weighted.start()].rstrip(" \t,")
@@ -68,10 +71,7 @@ def _constraint(line: str, place: str, scope: Scope) -> Constraint:
 
 
 def _weight(text: str, place: str) -> float:
-    try:
-        weight = float(text.replace("−", "-"))
-    except ValueError:
-        weight = math.nan
-    if not math.isfinite(weight):
-        raise PhonotaxError(f"{place}: the weight {quoted(text)} is no number. Write one like 1.5.")
+    weight = read_number(text, place)
+    if math.isinf(weight):
+        raise PhonotaxError(f"{place}: a weight must be finite.")
     return weight

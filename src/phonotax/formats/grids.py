@@ -95,6 +95,9 @@ def read_grid(file: Upload, encoding: str | None = None, sheet: str | None = Non
 def _delimited(name: str, text: str) -> Grid:
     text = io.StringIO(text, newline=None).read() if "\r" in text else text
     separator, quoting = _dialect(name, text)
+    if separator == "," or name.lower().endswith(".csv"):
+        # An apostrophe before a formula's first sign only keeps a spreadsheet from running it.
+        text = re.sub(r"""(?m)(^"?|,"?)'(?=[=+@-].)""", r"\1", text) if "'" in text else text
     if not quoting:
         typed = pl.Series([text]).str.split("\n").explode()
         return Grid.of(name, typed.str.split(separator), separator=separator)

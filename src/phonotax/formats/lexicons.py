@@ -9,8 +9,10 @@ import polars as pl
 
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.charts import read_chart
+from phonotax.formats.doubts import doubts
 from phonotax.formats.sources import Statements, bundled
 from phonotax.formats.tables import TableSource, form_column, read_table
+from phonotax.keywords import check_choice, check_column_names, check_known, several
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.notations import to_ipa
@@ -51,7 +53,7 @@ def read_lexicon(
 
     `columns` are others that the caller will need; they help to find the header row.
     """
-    _check(reading)
+    _check(reading, isinstance(source, Lexicon))
     if isinstance(source, str) and source in _LABELLED:
         source, rule = _LABELLED[source]
         reading["label_rule"] = reading.get("label_rule") or rule
@@ -59,20 +61,21 @@ def read_lexicon(
     if label_rule := reading.get("label_rule"):
         from phonotax.formats.rules import labelled
 
-        lexicon = labelled(lexicon, label_rule)
+        lexicon = labelled(lexicon, label_rule, reading.get("encoding"))
     if where := reading.get("where"):
         lexicon = _selected(lexicon, where)
     return _weighted(lexicon, reading)
 
 
-def _check(reading: Reading) -> None:
-    if unknown := sorted(set(reading) - set(Reading.__annotations__)):
-        raise PhonotaxError(f"There is no option {listing(unknown)} here.")
-    if reading.get("distinct", "rows") not in ("rows", "entries", "forms"):
-        raise PhonotaxError('distinct must be "rows", "entries" or "forms".')
-    ignored = reading.get("ignore", ())
-    if set([ignored] if isinstance(ignored, str) else ignored) - {"stress", "tone"}:
-        raise PhonotaxError('ignore takes "stress", "tone" or both.')
+def _check(reading: Reading, ready: bool) -> None:
+    check_known(reading, Reading.__annotations__)
+    check_column_names(form=reading.get("form"), weight=reading.get("weight"))
+    check_choice("distinct", reading.get("distinct", "rows"), ("rows", "entries", "forms"))
+    for marks in several(reading.get("ignore")):
+        check_choice("ignore", marks, ("stress", "tone"))
+    given = [name for name, value in reading.items() if value is not None and several(value)]
+    if ready and (late := [name for name in given if name in ("features", "notation", "ignore")]):
+        raise PhonotaxError(f"This lexicon is read already. Give {listing(late)} to read_lexicon.")
 
 
 def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Reading) -> Lexicon:
@@ -84,7 +87,7 @@ def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Re
     texts = to_ipa(table.text(form_column(table, form)), reading.get("notation"))
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     try:
-        read = transcribe(texts, chart, reading.get("ignore", ()))
+        read = transcribe(texts, chart, several(reading.get("ignore")))
     except PhonotaxError as error:
         raise PhonotaxError(f"{table.name}: {error}") from None
     if read.faults:
@@ -94,13 +97,18 @@ def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Re
         ]
         rest = f" There are {len(read.faults):,} in all." if len(read.faults) > 10 else ""
         raise PhonotaxError("\n".join([*faults, f"Correct or remove these rows.{rest}"]))
-    return replace(read.lexicon, rows=table)
+    lexicon = replace(read.lexicon, rows=table)
+    for doubt in doubts(texts, lexicon):
+        remark(f"{table.name}: {doubt}")
+    return lexicon
 
 
 def _selected(lexicon: Lexicon, where: str) -> Lexicon:
     from phonotax.phonology.patterns import Pattern
 
-    chosen = Pattern.parse(where, lexicon.inventory, place="--where").counts(lexicon) > 0
+    pattern = Pattern.parse(where, lexicon.inventory, place="--where")
+    pattern.check_features(lexicon)
+    chosen = pattern.counts(lexicon) > 0
     if not chosen.any():
         raise PhonotaxError(f"{lexicon.rows.name}: no word matches {quoted(where)}.")
     return lexicon.take(chosen)

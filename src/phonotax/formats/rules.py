@@ -14,14 +14,14 @@ from phonotax.phonology.lexicon import Lexicon
 _RULE = re.compile(r"\s*(.+?)\s+(?:if\s+(.+)|otherwise)", re.IGNORECASE)
 
 
-def labelled(lexicon: Lexicon, rule: Statements) -> Lexicon:
+def labelled(lexicon: Lexicon, rule: Statements, encoding: str | None = None) -> Lexicon:
     """The lexicon with a `label` column from the first line that each word meets.
 
     A `label` column that it already has is kept as `given_label`.
     """
     file, scope = statements_file(rule, "rules"), Scope(lexicon.inventory)
     labels = np.full(len(lexicon), "", dtype=object)
-    for line, place in statements(file.name, file.text(), scope):
+    for line, place in statements(file.name, file.text(encoding), scope):
         stated = _RULE.fullmatch(line)
         if not stated:
             raise PhonotaxError(f'{place}: write "Label if PATTERN" or "Label otherwise".')

@@ -50,7 +50,8 @@ class Scope:
 def statements_file(source: Statements, kind: str) -> Upload:
     if isinstance(source, FILE_TYPES):
         return read_file(source, kind)
-    return Upload(f"the {kind}", "\n".join(map(str, source)).encode(errors="replace"))
+    # The byte-order mark keeps these lines from being read in a file's --encoding.
+    return Upload(f"the {kind}", "\n".join(map(str, source)).encode("utf-8-sig", "replace"))
 
 
 def statements(name: str, text: str, scope: Scope) -> Iterator[tuple[str, str]]:

@@ -59,6 +59,15 @@ def form_column(table: Table, form: str | None = None) -> str:
     columns = table.frame.columns
     sure, likely, possible = ([c for c in columns if heading_key(c) in n] for n in _FORM_NAMES)
     found = sure or likely or [c for c in columns if _looks_transcribed(table, c)] or possible
+    if (
+        sure
+        and likely
+        and not _looks_transcribed(table, sure[0])
+        and _looks_transcribed(table, likely[0])
+    ):
+        remark(
+            f"{table.name}: read the column {quoted(sure[0])}. To read {quoted(likely[0])}, give --form."
+        )
     if len(found or columns) == 1:
         return (found or columns)[0]
     raise PhonotaxError(
@@ -85,7 +94,11 @@ def _in_memory(source: Any) -> Table:
         return Table(pl.DataFrame(dict(source), strict=False), "the columns")
     if not isinstance(source, Iterable):
         raise PhonotaxError(f"Expected a path, a data frame or a list of words, not {source!r}.")
-    words = list(source)
+    # A pandas series has NaN for an empty cell.
+    words = [
+        "" if word is None or (isinstance(word, float) and word != word) else word
+        for word in source
+    ]
     for number, word in enumerate(words, start=1):
         if not isinstance(word, str) or re.search("[\ud800-\udfff]", word):
             raise PhonotaxError(
@@ -98,6 +111,10 @@ def _polars(frame: Any) -> pl.DataFrame:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return frame.lazy().collect()
     import narwhals
+
+    index = getattr(frame, "index", None)
+    if index is not None and (any(index.names) or index.dtype.kind not in "iu"):
+        frame = frame.reset_index(drop=set(index.names) <= set(frame.columns))
 
     # Column by column, since converting a whole pandas frame needs PyArrow.
     columns = {}

@@ -3,7 +3,7 @@
 import io
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +12,11 @@ import polars as pl
 from phonotax.errors import PhonotaxError
 
 Destination = str | PathLike[str]
+_ENDINGS = {
+    "model": (".json",),
+    "report": (".html", ".htm"),
+    "table": (".tsv", ".csv", ".xlsx", ".xls", ".ods"),
+}
 _EXCEL_ROWS = 1_048_575
 
 
@@ -40,6 +45,15 @@ def write_file(destination: Destination, content: bytes | str) -> Path:
     return path
 
 
+def check_ending(destination: Destination, kind: str) -> None:
+    """A slip such as `learn -o words.csv` must not replace a table with a model."""
+    ending = Path(destination).suffix.lower()
+    if any(ending in endings for name, endings in _ENDINGS.items() if name != kind):
+        raise PhonotaxError(
+            f"{destination} is no name for a {kind}. End it in {_ENDINGS[kind][0]}."
+        )
+
+
 def make_folder(destination: Destination) -> Path:
     folder = Path(destination).expanduser()
     try:
@@ -60,7 +74,12 @@ def unused_name(path: Path) -> Path:
 
 def write_table(destination: Destination, table: pl.DataFrame) -> Path:
     """As Excel, CSV or else TSV, by the ending of the name."""
+    check_ending(destination, "table")
     ending = Path(destination).suffix.lower()
+    if ending in (".xls", ".ods"):
+        raise PhonotaxError(
+            f"{destination} cannot be written. For a workbook, end the name in .xlsx."
+        )
     if ending == ".xlsx":
         return write_file(destination, as_excel({"phonotax": table}))
     return write_file(destination, as_csv(table) if ending == ".csv" else as_tsv(table))
@@ -107,10 +126,25 @@ def as_excel(sheets: Mapping[str, pl.DataFrame]) -> bytes:
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
             sheet.write_row(0, 0, table.columns, bold)
             for number, column in enumerate(_flat(table)):
-                sheet.write_column(1, number, column.to_list())
+                sheet.write_column(1, number, _as_numbers(column).to_list())
             sheet.freeze_panes(1, 0)
             sheet.autofit()
     return buffer.getvalue()
+
+
+def command_text(arguments: Iterable[str]) -> str:
+    """A phonotax command, quoted for this system's shell."""
+    import shlex
+    import subprocess
+
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["phonotax", *arguments])
+
+
+def _as_numbers(column: pl.Series) -> pl.Series:
+    """A column of the user's, read as text, goes back as numbers if that changes no digit."""
+    plain = r"^(-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9])?)?$"
+    numeric = column.dtype == pl.String and column.str.contains(plain).all()
+    return column.cast(pl.Float64, strict=False) if numeric else column
 
 
 def _flat(table: pl.DataFrame) -> pl.DataFrame:

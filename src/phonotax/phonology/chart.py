@@ -6,7 +6,7 @@ from functools import cached_property
 
 from phonotax.phonology import ipa
 from phonotax.phonology.english import ARPABET
-from phonotax.phonology.symbols import TONES, key, prosody
+from phonotax.phonology.symbols import TONES, decomposed, key, prosody, without_accent
 
 # Names that charts give to one feature. The first is the built-in one, and their order is the
 # order of preference when a class has several equally short names.
@@ -32,7 +32,7 @@ _SYNONYMS = tuple(
         "stress stressed",
         "main primary_stress primary",
         "long",
-        "tense",
+        "tense atr",
         "front",
         "anterior ant",
         "constricted_glottis cg constr constricted",
@@ -43,7 +43,8 @@ _SYNONYMS = tuple(
 )
 _RANK = {names[0]: rank for rank, names in enumerate(_SYNONYMS)}
 _STANDARD = {name: names[0] for names in _SYNONYMS for name in names}
-BUILT_IN_FEATURES = ipa.FEATURES | {"stress", "main"}
+PROSODIC = {"stress", "main", *ipa.values(" ".join(ipa.TONE_ACCENTS.values()))}
+BUILT_IN_FEATURES = ipa.FEATURES | PROSODIC
 SIGNS = {1: "+", -1: "-", 0: "0"}
 _NUMBERS = {sign: number for number, sign in SIGNS.items()}
 
@@ -74,11 +75,13 @@ class Chart:
                 zip(self.features, map(_NUMBERS.__getitem__, self.rows[symbol]), strict=True)
             )
         bare = prosody(symbol).bare
-        plain = self.spelling(bare)
+        listed = self.spelling(bare)
+        bare = bare if listed else without_accent(bare)
+        plain = listed or self.spelling(bare)
         found = self.values(plain) if plain else _built_in(bare) if self.built_in else None
         if found is None:
             return None
-        return self._renamed(found) | self._renamed(_prosodic(symbol))
+        return self._renamed(found) | self._renamed(_prosodic(symbol, accents=not listed))
 
     def spelling(self, symbol: str) -> str | None:
         """The chart's own way of writing a symbol."""
@@ -93,7 +96,7 @@ class Chart:
         added = {name for each in new.values() for name in each} - set(self.features)
         features = (*self.features, *sorted(added, key=lambda f: (_RANK.get(f, len(_RANK)), f)))
         # Once any vowel bears a mark, a vowel without it has the minus value.
-        marks = {name for name in added if name in _MARKED or name.startswith("tone")}
+        marks = {name for name in added if name in PROSODIC or name.startswith("tone")}
         for symbol, found in described.items():
             if looks_syllabic(symbol):
                 described[symbol] = dict.fromkeys(marks | self._stress_columns, -1) | {
@@ -110,7 +113,7 @@ class Chart:
 
     @cached_property
     def _stress_columns(self) -> set[str]:
-        return {name for name in self.features if self.built_in and name in _MARKED}
+        return {name for name in self.features if self.built_in and name in PROSODIC}
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -122,7 +125,6 @@ class Chart:
 
 
 BUILT_IN = Chart((), {}, built_in=True)
-_MARKED = {"stress", "main", "high_tone", "low_tone", "mid_tone", "rising", "falling"}
 _PITCH = dict(zip(TONES, "54321" + "0123456789" * 2, strict=True))
 
 
@@ -130,11 +132,13 @@ def _built_in(bare: str) -> ipa.Values | None:
     return ipa.ipa_features(ARPABET.get(bare, bare))
 
 
-def _prosodic(symbol: str) -> ipa.Values:
+def _prosodic(symbol: str, *, accents: bool) -> ipa.Values:
     _, stress, tone = prosody(symbol)
     found = (
         {} if stress is None else {"stress": 1 if stress else -1, "main": 1 if stress == 1 else -1}
     )
+    for accent, features in ipa.TONE_ACCENTS.items():
+        found |= ipa.values(features) if accents and accent in decomposed(symbol) else {}
     if pitch := "".join(_PITCH[mark] for mark in tone):
         found[f"tone{pitch}"] = 1
         if pitch[0] != pitch[-1]:
@@ -144,6 +148,6 @@ def _prosodic(symbol: str) -> ipa.Values:
 
 def looks_syllabic(symbol: str) -> bool:
     """Whether a symbol is a syllable nucleus by its spelling, for when no chart says."""
-    bare = prosody(symbol).bare
+    bare = without_accent(prosody(symbol).bare)
     found = _built_in(bare) or ipa.ipa_features(key(bare)[:1].lower())
     return found is not None and found["syllabic"] > 0

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from phonotax import limits
 from phonotax.arrays import Bools, Json
 from phonotax.errors import quoted
-from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic, standard_name
+from phonotax.phonology.chart import BUILT_IN, PROSODIC, Chart, looks_syllabic, standard_name
 from phonotax.phonology.english import FROM_IPA, is_arpabet
-from phonotax.phonology.symbols import key, prosody
+from phonotax.phonology.symbols import key, prosody, without, without_accent
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +27,14 @@ class Inventory:
     unattested: frozenset[str] = frozenset()
     # The clusters that may begin a syllable.
     onsets: tuple[tuple[int, ...], ...] = ()
+    # Tied segments that may be typed without their tie, since the cluster is all but unknown.
+    untied: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, symbols: Iterable[str], chart: Chart = BUILT_IN) -> Self:
         """The inventory of these symbols, and of every other one in the chart."""
         used = set(symbols)
-        variants = {prosody(symbol).bare for symbol in used - set(chart.rows)}
+        variants = {without(s, stress=True, tone=True) for s in used - set(chart.rows)}
         listed = [symbol for symbol in chart.rows if symbol in used or symbol not in variants]
         segments = (*listed, *sorted(used - set(listed), key=lambda s: (key(s), s)))
         return cls(segments, chart, frozenset(segments) - used)._charting(segments)
@@ -82,7 +84,9 @@ class Inventory:
     def values(self, feature: str) -> NDArray[np.int8]:
         """Each segment's value of a feature: 1, -1, or 0 where it has none."""
         column = self.chart.column(feature)
-        if standard_name(feature) == "syllabic" and column is None:
+        if standard_name(feature) == "syllabic" and (
+            column is None or self._matrix[:, column].min() >= 0
+        ):
             return np.where(self.vowels, 1, -1).astype(np.int8)
         return np.zeros(len(self), np.int8) if column is None else self._matrix[:, column]
 
@@ -109,14 +113,19 @@ class Inventory:
     @cached_property
     def described(self) -> tuple[str, ...]:
         """The segments that have features."""
-        return tuple(symbol for symbol in self.segments if symbol in self.chart.rows)
+        rows, blank = self.chart.rows, "0" * len(self.chart.features)
+        return tuple(
+            s for s in self.segments if s in rows and not (self.chart.built_in and rows[s] == blank)
+        )
 
     @cached_property
     def vowels(self) -> Bools:
         column = self.chart.column("syllabic")
         return np.array(
             [
-                looks_syllabic(s) if column is None or row is None else row[column] == "+"
+                looks_syllabic(s)
+                if column is None or row is None or s not in self.described
+                else row[column] == "+"
                 for s, row in ((s, self.chart.rows.get(s)) for s in self.segments)
             ],
             dtype=bool,
@@ -139,7 +148,17 @@ class Inventory:
 
     @cached_property
     def has_tone(self) -> bool:
-        return any(prosody(symbol).tone for symbol in self.segments)
+        return any(prosody(s).tone or self._plain(s) != prosody(s).bare for s in self.segments)
+
+    def _plain(self, symbol: str) -> str:
+        """Without stress and tone. An accent stays where the chart makes it a vowel's quality."""
+        bare, row = prosody(symbol).bare, self.chart.rows.get(symbol, "")
+        marked = (
+            standard_name(f)
+            for f, sign in zip(self.chart.features, row, strict=False)
+            if sign == "+"
+        )
+        return bare if PROSODIC.isdisjoint(marked) else without_accent(bare)
 
     @cached_property
     def twins(self) -> list[list[str]]:
@@ -165,7 +184,7 @@ class Inventory:
     def _families(self) -> dict[str, list[int]]:
         families: dict[str, list[int]] = {}
         for number, symbol in enumerate(self.segments):
-            if (bare := prosody(symbol).bare) != symbol:
+            if (bare := self._plain(symbol)) != symbol:
                 families.setdefault(key(bare), []).append(number)
         return families
 
@@ -174,6 +193,7 @@ class Inventory:
             "segments": list(self.segments),
             "unattested": sorted(self.unattested),
             "onsets": [" ".join(self.segments[s] for s in onset) for onset in self.onsets],
+            "untied": list(self.untied),
             "built_in_features": self.chart.built_in,
             "features": list(self.chart.features),
             "chart": dict(self.chart.rows),
@@ -190,5 +210,6 @@ class Inventory:
             raise ValueError("its segments are repeated, missing or too many")
         if any(len(row) != len(chart.features) or row.strip("+-0") for row in chart.rows.values()):
             raise ValueError("a row of the chart does not fit its features")
+        untied = tuple(symbol for symbol in segments if symbol in saved["untied"])
         onsets = tuple(tuple(map(segments.index, onset.split())) for onset in saved["onsets"])
-        return cls(segments, chart, frozenset(saved["unattested"]), onsets)
+        return cls(segments, chart, frozenset(saved["unattested"]), onsets, untied)

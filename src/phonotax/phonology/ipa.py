@@ -104,11 +104,17 @@ _DIACRITICS = {
     "\u0348": "+tense",
     "\u031f": "+advanced",
     "\u0320": "+retracted",
-    "\u0318": "+atr",
-    "\u0319": "+rtr",
+    "\u0318": "+advanced_root",
+    "\u0319": "+retracted_root",
     "\u031d": "+raised",
     "\u031e": "+lowered",
     "\u0308\u033d": "+centralized",
+}
+TONE_ACCENTS = {
+    "\u030b": "+high_tone +extreme_tone",
+    "\u030f": "+low_tone +extreme_tone",
+    "\u1dc4": "+rising +high_tone",
+    "\u1dc5": "+rising +low_tone",
     "\u0301": "+high_tone",
     "\u0300": "+low_tone",
     "\u0304": "+mid_tone",
@@ -144,9 +150,10 @@ def _letters() -> dict[str, Values]:
 
 
 LETTERS = _letters()
+_ONSETS = {"ʰ": "+spread_glottis +preceded", "ˀ": "+constricted_glottis +preceded"}
 _MARKS = {mark: values(extra) for marks, extra in _DIACRITICS.items() for mark in marks}
 _UNIT = re.compile(f"([{''.join(LETTERS)}])([{''.join(_MARKS)}]*)")
-_SYMBOL = re.compile(f"([ⁿᵐᵑᶮ]?)((?:{_UNIT.pattern}){{1,3}})")
+_SYMBOL = re.compile(f"([ⁿᵐᵑᶮʰˀ]?)((?:{_UNIT.pattern}){{1,3}})")
 FEATURES = frozenset(name for each in (*LETTERS.values(), *_MARKS.values()) for name in each) | {
     "fronting",
     "closing",
@@ -155,7 +162,7 @@ FEATURES = frozenset(name for each in (*LETTERS.values(), *_MARKS.values()) for 
 
 @lru_cache(maxsize=4096)
 def ipa_features(symbol: str) -> Values | None:
-    """The features of a symbol that bears no stress mark, or None if it is not one IPA segment."""
+    """The features of a symbol that bears no stress or tone, or None if it is not one IPA segment."""
     match = _SYMBOL.fullmatch(key(symbol).replace("c\u0327", "ç"))
     if not match:
         return None
@@ -163,7 +170,7 @@ def ipa_features(symbol: str) -> Values | None:
     whole: Values | None = units.pop()
     while units and whole:
         whole = _joined(units.pop(), whole)
-    return whole | values("+prenasal") if whole and match[1] else whole
+    return whole | values(_ONSETS.get(match[1], "+prenasal")) if whole and match[1] else whole
 
 
 def _marked(letter: str, marks: str) -> Values:

@@ -116,6 +116,14 @@ class Lexicon:
         """How many segments of a class each word has."""
         return np.bincount(self.owners[members[self.segments]], minlength=len(self))
 
+    def places_of(self, sequence: Sequence[int]) -> Ints:
+        """Where in `segments` a sequence begins, within one word."""
+        places = np.flatnonzero(self.segments == sequence[0])
+        places = places[places + len(sequence) <= self.offsets[self.owners[places] + 1]]
+        for step, segment in enumerate(sequence):
+            places = places[self.segments[places + step] == segment]
+        return places
+
     def take(self, which: Ints | Bools | Sequence[int]) -> Self:
         """Some of the words, by a mask or by their numbers, over the same inventory."""
         chosen = np.asarray(which)
@@ -159,7 +167,7 @@ class Lexicon:
     def require_features(self) -> None:
         """Refuse, in one message, all symbols that are in no chart. Remark on identical rows."""
         inventory = self.inventory
-        unknown = [s for s in inventory.segments if s not in inventory.chart.rows]
+        unknown = [s for s in inventory.segments if s not in inventory.described]
         if unknown:
             lines = [self._unknown(symbol) for symbol in unknown[:30]]
             more = [f"… and {len(unknown) - 30} more symbols."] if len(unknown) > 30 else []

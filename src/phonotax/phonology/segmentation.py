@@ -24,14 +24,18 @@ from phonotax.phonology.symbols import (
 BREAK = "."
 _STRESS = PRIMARY + SECONDARY
 # Morpheme and word boundaries, and linking marks: they are not sounds.
-_BOUNDARIES = "-‐‑+=#‿|·"
+_BOUNDARIES = "-‐‑+=#‿|"
 _APOSTROPHES = "'’‘"
 _MODIFIERS = f"\u0300-\u035b\u035d-\u0360\u1dc0-\u1dffʰ-ʸʼˀˁːˑ˞ˠ-ˤ:꞉{_APOSTROPHES}"
-_PRENASAL = "ⁿᵐᵑᶮ"
-_UNIT = f"[{_PRENASAL}]?[^\\s{TIES}][{_MODIFIERS}]*(?:[{TIES}][^\\s{TIES}][{_MODIFIERS}]*)*"
+# Superscripts that belong to the next letter: nasals, and ʰ or ˀ unless a consonant precedes.
+_ONSET = "(?:[ⁿᵐᵑᶮ]|[ʰˀ](?=[^\\W\\d]))"
+_MARKS = f"(?:(?!(?<=[aeiouyæøœɐɑɒɔəɛɨɪɯʉʊʌʏː])[ʰˀ][ptkcqʈʧʦ])[{_MODIFIERS}])*"
+_UNIT = f"{_ONSET}?[^\\s{TIES}]{_MARKS}(?:[{TIES}][^\\s{TIES}]{_MARKS})*"
+_MARK = f"[{TONES}]+|[{re.escape(_STRESS + BREAK + _BOUNDARIES)}]"
+_OTHER_PIECE = f"{_MARK}|{_UNIT}|\\S"
 _ENCLOSED = re.compile(r"\*?\s*(?:/([^/]*)/|\[([^\[\]]*)\])|\*([^\s*].*)", re.DOTALL)
 _NOT_ONE_WORD = re.compile(r"[/\[\](),;]|\s~\s")
-_STRAY = re.compile(f"[{_MODIFIERS}{TIES}]|.*[{TIES}]$")
+_STRAY = re.compile(f"(?!{_ONSET})[{_MODIFIERS}{TIES}]|.*[{TIES}]$")
 _ALIKE = {group[0]: f"[{group}]" for group in LOOK_ALIKES}
 
 
@@ -45,15 +49,27 @@ class Segmenter:
     def __init__(self, known: Iterable[str] = (), *, spaces_separate: bool = True) -> None:
         self.known = frozenset(known)
         self.spaces_separate = spaces_separate
+        self._keys = {key(prosody(symbol).bare) for symbol in self.known} | set(
+            map(key, self.known)
+        )
         self._characters = set("".join(self.known))
 
     @cached_property
-    def _pieces(self) -> re.Pattern[str]:
+    def _symbol(self) -> str:
         plain = self.known | {prosody(symbol).bare for symbol in self.known}
         longest_first = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
-        symbols = "|".join(map(_spellings, longest_first)) or "(?!)"
-        marks = re.escape(f"{_STRESS}{BREAK}{_BOUNDARIES}")
-        return re.compile(f"(?:{symbols})(?![{_MODIFIERS}{TIES}])|[{TONES}]+|[{marks}]|{_UNIT}|\\S")
+        return f"(?:{'|'.join(map(_spellings, longest_first)) or '(?!)'})(?![{_MODIFIERS}{TIES}])"
+
+    def _cut(self, text: str) -> list[str]:
+        """The longest symbol wins, unless a shorter one leaves less unknown: n dʒ before nd ʒ."""
+        longest = re.findall(f"{self._symbol}|{_OTHER_PIECE}", text)
+        if not self.known or not self._unknown(longest):
+            return longest
+        wary = f"{self._symbol}(?={self._symbol}|{_MARK}|\\s|$)|{self._symbol}|{_OTHER_PIECE}"
+        return min(longest, re.findall(wary, text), key=self._unknown)
+
+    def _unknown(self, pieces: list[str]) -> int:
+        return sum(key(piece) not in self._keys and not _is_mark(piece) for piece in pieces)
 
     def split(self, text: str) -> list[str]:
         """The segments, each vowel with its stress and tone, and BREAK where a syllable begins."""
@@ -62,7 +78,7 @@ class Segmenter:
         if len(pieces) == 1 and composed(text) in self.known:
             return [composed(text)]
         if len(pieces) == 1 or not (self.spaces_separate or all(map(ipa_features, pieces))):
-            pieces = self._pieces.findall(self._with_stress_marks(text))
+            pieces = self._cut(self._with_stress_marks(text))
         tokens = self._attached([part for piece in pieces for part in self._parts(piece)])
         if not tokens:
             raise Unreadable("it has no segments")
@@ -107,7 +123,7 @@ class Segmenter:
             return list(parts)
         tokens: list[str] = []
         stress = ""
-        for part in parts:
+        for part, following in zip(parts, [*parts[1:], "a"], strict=True):
             if part in self.known or not _is_mark(part):
                 if stress and looks_syllabic(part):
                     part, stress = stress + part, ""
@@ -115,15 +131,16 @@ class Segmenter:
             elif part in _STRESS:
                 stress = part
                 after_nucleus = any(map(looks_syllabic, _last_syllable(tokens)))
-                tokens += [BREAK] if BREAK in parts and after_nucleus else []
+                # A mark that stands straight before its vowel says nothing of the onset.
+                divides = BREAK in parts or not looks_syllabic(following)
+                tokens += [BREAK] if divides and after_nucleus and BREAK not in self.known else []
             elif part == BREAK:
                 tokens.append(BREAK)
             elif part[0] in TONES:
                 nuclei = [i for i, token in enumerate(tokens) if looks_syllabic(token)]
                 if not nuclei:
-                    raise Unreadable(
-                        f"the tone {quoted(part)} follows no vowel (for X-SAMPA or DISC, give --notation)"
-                    )
+                    advice = "for X-SAMPA or DISC, give --notation"
+                    raise Unreadable(f"the tone {quoted(part)} follows no vowel ({advice})")
                 tokens[nuclei[-1]] += part
         if all(token == BREAK for token in tokens):
             return []
@@ -156,17 +173,18 @@ def _loose_parts(symbol: str) -> tuple[str, ...]:
     return (symbol,)
 
 
+def is_tied(text: str) -> bool:
+    return any(mark in text for mark in (*TIES, *LIGATURES))
+
+
 def _spellings(symbol: str) -> str:
     """A regular expression for every way of typing a symbol. A tied symbol needs its tie."""
-    text = decomposed(symbol)
-    tied = any(mark in text for mark in (*TIES, *LIGATURES))
+    text, tied = decomposed(symbol), is_tied(symbol)
     letters = [_ALIKE.get(letter, re.escape(letter)) for letter in key(symbol)]
-    ways = [f"[{TIES}]?".join(letters)]
-    if tied:
-        ways = [f"(?=.[{_MODIFIERS}]*[{TIES}]){ways[0]}", re.escape(text)]
+    ways = [f"(?=.[{_MODIFIERS}]*[{TIES}])" * tied + f"[{TIES}]?".join(letters), re.escape(text)]
     ways += [
         ligature + "".join(letters[2:])
         for ligature, pair in LIGATURES.items()
         if key(symbol).startswith(pair)
     ]
-    return "|".join(ways)
+    return "|".join(dict.fromkeys(ways))

@@ -40,7 +40,11 @@ def syllable_starts(lexicon: Lexicon) -> Bools:
     starts = np.zeros(len(segments), dtype=bool)
     starts[later - taken] = True
     if lexicon.breaks is not None:
+        # A mark settles its own cluster. In a marked word, vowels with none between share a syllable.
+        passed = np.cumsum(lexicon.breaks)
+        settled = passed[later] > passed[later - consonants - 1]
         marked = np.bincount(owners[lexicon.breaks], minlength=len(lexicon)) > 0
-        starts = np.where(marked[owners], lexicon.breaks, starts)
+        starts[(later - taken)[settled | (marked[owners[later]] & (consonants == 0))]] = False
+        starts |= lexicon.breaks
     starts[lexicon.offsets[:-1][lexicon.lengths > 0]] = True
     return starts

@@ -18,6 +18,10 @@ _STANDARD = str.maketrans(
     | LIGATURES
     | dict.fromkeys(TIES, "")
 )
+_HACEKS = {"c\u030c": "tʃ", "j\u030c": "dʒ", "s\u030c": "ʃ", "z\u030c": "ʒ", "n\u0303": "ɲ"}
+_AMERICANIST = re.compile("|".join(_HACEKS))
+ACCENTS = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4\u1dc5"
+_TONE_BEARER = re.compile("[ˈˌ]?(?:[aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏmnŋ]|.*\u0329)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
 _ARPABET_VOWEL = re.compile(r"([AEIOU][A-Z]{1,2})([012])")
 
@@ -34,7 +38,8 @@ def composed(text: str) -> str:
 @lru_cache(maxsize=8192)
 def key(symbol: str) -> str:
     """What all spellings of a symbol share: `ʧ'`, `t͡ʃʼ` and `tʃ’` have one key."""
-    return decomposed(symbol).translate(_STANDARD)
+    standard = decomposed(symbol).translate(_STANDARD)
+    return _AMERICANIST.sub(lambda letter: _HACEKS[letter[0]], standard)
 
 
 def code_points(symbol: str) -> str:
@@ -60,9 +65,16 @@ def prosody(symbol: str) -> Prosody:
     return Prosody(bare, {PRIMARY: 1, SECONDARY: 2}.get(symbol[0]), toned[len(bare) :])
 
 
+def without_accent(symbol: str) -> str:
+    """A vowel or a nasal without its tone accent."""
+    text = decomposed(symbol)
+    if not _TONE_BEARER.match(text) or not any(accent in text for accent in ACCENTS):
+        return symbol
+    return composed(text.translate(dict.fromkeys(map(ord, ACCENTS))))
+
+
 def without(symbol: str, *, stress: bool, tone: bool) -> str:
     """The symbol with its stress mark, its tone mark or both taken off."""
     parts = prosody(symbol)
-    if stress:
-        return parts.bare + ("" if tone else parts.tone)
-    return symbol.removesuffix(parts.tone) if tone else symbol
+    kept = parts.bare + parts.tone if stress else symbol
+    return without_accent(kept.removesuffix(parts.tone)) if tone else kept

@@ -13,7 +13,7 @@ from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.numbering import Numbered
-from phonotax.phonology.segmentation import Segmenter, Unreadable
+from phonotax.phonology.segmentation import Segmenter, Unreadable, is_tied
 from phonotax.phonology.syllables import word_onsets
 from phonotax.phonology.symbols import key, prosody, without
 
@@ -49,7 +49,7 @@ def transcribe(texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = 
         usual.setdefault(key(symbol), symbol)
     spelled = [chart.spelling(symbol) or usual[key(symbol)] for symbol in raw.symbols]
     lexicon = raw.lexicon(Inventory.of(spelled, chart), spelled)
-    inventory = replace(lexicon.inventory, onsets=word_onsets(lexicon))
+    inventory = replace(lexicon.inventory, onsets=word_onsets(lexicon), untied=_untied(lexicon))
     return Transcribed(replace(lexicon, inventory=inventory), raw.faults)
 
 
@@ -80,6 +80,10 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     raw = Numbered(column.texts, split, segmenter)
     new = {key(s): s for s in sorted(raw.symbols) if inventory.number(s) is None}
     notes = dict.fromkeys(column.texts.is_in(assumed).arg_true() if assumed else (), STRESS_ASSUMED)
+    if not column.is_spaced:
+        pieces = column.texts.str.count_matches(r"\S+").to_numpy()
+        closed = np.flatnonzero((pieces > 1) & (raw.lengths > pieces)).tolist()
+        notes |= dict.fromkeys(closed, "its spaces were closed up, to make one word")
     return Transcribed(raw.lexicon(inventory.extended(list(new.values()))), raw.faults, notes)
 
 
@@ -107,10 +111,14 @@ class _Column:
         return self.texts.filter(~self._gapped).str.strip_chars()
 
     @property
+    def is_mostly_lone(self) -> bool:
+        return 2 * len(self.lone) > 3 * (len(self.texts) - len(self.lone)) + 3
+
+    @cached_property
     def is_spaced(self) -> bool:
         """Whether spaces separate segments, rather than the words of an occasional phrase."""
         long = sum(count for piece, count in self.spaced.items() if len(prosody(piece).bare) > 2)
-        return 2 * long <= self.spaced.total()
+        return 2 * long <= self.spaced.total() and not (long and self.is_mostly_lone)
 
     @property
     def is_small_arpabet(self) -> bool:
@@ -121,16 +129,22 @@ class _Column:
 
 @lru_cache(maxsize=16)
 def _segmenter_of(inventory: Inventory, spaces_separate: bool) -> Segmenter:
-    known = [*inventory.segments, *(english.FROM_IPA if inventory.is_arpabet else ())]
+    other = english.FROM_IPA if inventory.is_arpabet else map(key, inventory.untied)
+    known = [*inventory.segments, *other]
     return Segmenter(known, spaces_separate=spaces_separate)
 
 
 def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
     """With no chart, a spaced list supplies its own symbols, so that a lone `tʃ` stays whole."""
     if chart.rows or not column.is_spaced:
-        return Segmenter(chart.rows, spaces_separate=column.is_spaced)
-    mostly_lone = 2 * len(column.lone) > 3 * (len(column.texts) - len(column.lone)) + 3
-    spaced, lone = set() if mostly_lone else set(column.spaced), column.lone.unique().to_list()
+        # Words with no tie bar anywhere can have the chart's affricates only without one.
+        tied = [symbol for symbol in chart.rows if is_tied(symbol)]
+        untied = map(key, tied) if tied and not is_tied(column.texts.str.join("").item()) else ()
+        return Segmenter([*chart.rows, *untied], spaces_separate=column.is_spaced)
+    spaced, lone = (
+        set() if column.is_mostly_lone else set(column.spaced),
+        column.lone.unique().to_list(),
+    )
     # Digits are segments in SAMPA and DISC, but a spaced IPA list writes tones with them.
     digits = all(p.isascii() for p in spaced) and any(p.isupper() or p == "@" for p in spaced)
     letters = {p for p in spaced if _is_plain(p) or (digits and p.isdigit())}
@@ -150,6 +164,18 @@ def _is_syllable(text: str, symbols: set[str]) -> bool:
     """Whether unspaced text in a spaced list is a word to split, rather than one long symbol."""
     nuclei = {looks_syllabic(character) for character in text if character.isalpha()}
     return len(nuclei) == 2 and any(symbol in text for symbol in symbols if looks_syllabic(symbol))
+
+
+def _untied(lexicon: Lexicon) -> tuple[str, ...]:
+    """The tied segments that are far commoner than the cluster of the same letters."""
+    inventory, untied = lexicon.inventory, []
+    for number, symbol in enumerate(inventory.segments):
+        if is_tied(symbol) and inventory.number(key(symbol)) == number:
+            parts = [inventory.number(part) for part in _RULES.split(key(symbol))]
+            cluster = [part for part in parts if part is not None]
+            clusters = len(lexicon.places_of(cluster)) if cluster == parts else 0
+            untied += [symbol] if 10 * clusters <= (lexicon.segments == number).sum() else []
+    return tuple(untied)
 
 
 _RULES = Segmenter()

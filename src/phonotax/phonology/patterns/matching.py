@@ -1,16 +1,31 @@
 """Where a sequence of sounds occurs in the words of a lexicon."""
 
+from functools import lru_cache
+from threading import get_ident
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from phonotax.arrays import Bools, Ints
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.automaton import Matcher, bits
 from phonotax.phonology.syllables import syllable_starts
 
 _streams: WeakKeyDictionary[Lexicon, dict[bool, tuple[Ints, Ints]]] = WeakKeyDictionary()
+
+
+def _matcher(sounds: syntax.Sounds, inventory: Inventory, *, backward: bool = False) -> Matcher:
+    """A matcher grows as it is used, so each thread keeps its own."""
+    return _kept_matcher(sounds, inventory, backward, get_ident())
+
+
+@lru_cache(maxsize=2048)
+def _kept_matcher(
+    sounds: syntax.Sounds, inventory: Inventory, backward: bool, thread: int
+) -> Matcher:
+    return Matcher(sounds, inventory, backward=backward)
 
 
 def uses_syllables(sounds: syntax.Sounds) -> bool:
@@ -22,14 +37,14 @@ def count_matches(sounds: syntax.Sounds, lexicon: Lexicon) -> Ints:
     if not len(lexicon):
         return np.zeros(0, dtype=np.int64)
     tokens, offsets = _stream(lexicon, uses_syllables(sounds))
-    ends = _ends(sounds, Matcher(sounds, lexicon.inventory), lexicon, tokens, offsets)
+    ends = _ends(sounds, _matcher(sounds, lexicon.inventory), lexicon, tokens, offsets)
     return np.add.reduceat(ends, offsets[:-1], dtype=np.int64)
 
 
 def match_ends(sounds: syntax.Sounds, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """The word of every match, and the position where it ends; edges are -1 and the length."""
     tokens, offsets = _stream(lexicon, uses_syllables(sounds))
-    matcher = Matcher(sounds, lexicon.inventory)
+    matcher = _matcher(sounds, lexicon.inventory)
     ends = np.flatnonzero(_ends(sounds, matcher, lexicon, tokens, offsets))
     words = np.searchsorted(offsets, ends, side="right") - 1
     sounding = np.cumsum(tokens != matcher.syllable_edge)
@@ -42,7 +57,7 @@ def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
     Of the matches that end at one place, this gives the shortest.
     """
     tokens, offsets = _stream(word, uses_syllables(sounds))
-    matcher = Matcher(sounds, word.inventory)
+    matcher = _matcher(sounds, word.inventory)
     ends, states = _ends(sounds, matcher, word, tokens, offsets), (0, 0, False)
     sounding = tokens != matcher.syllable_edge
     positions, body = np.cumsum(sounding) - 2, matcher.body
@@ -75,7 +90,7 @@ def _ends(
     ends: Bools = matcher.hits[states]
     if sounds.not_before:
         context = syntax.Sounds(sounds.not_before, sounds.tier)
-        backward = Matcher(context, lexicon.inventory, backward=True)
+        backward = _matcher(context, lexicon.inventory, backward=True)
         states = backward.run(tokens[::-1], len(tokens) - offsets[::-1])[::-1]
         begins = backward.matched[states]
         begins[offsets[:-1]] = False

@@ -8,7 +8,7 @@ import numpy as np
 from phonotax.arrays import Bools
 from phonotax.errors import quoted, suggestion
 from phonotax.phonology import english
-from phonotax.phonology.chart import BUILT_IN_FEATURES, standard_name
+from phonotax.phonology.chart import standard_name
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.faults import PatternFault
@@ -70,8 +70,8 @@ class Resolver:
         if isinstance(node, syntax.Name):
             return self._name(node)
         if isinstance(node, syntax.Bundle) and self.strict:
-            for _, feature in node.values:
-                self._check_feature(feature, node.column)
+            for sign, feature in node.values:
+                self._check_feature(sign, feature, node.column)
         return node
 
     def _name(self, name: syntax.Name) -> syntax.Slot:
@@ -112,13 +112,19 @@ class Resolver:
             )
         return self.inventory.nearest(text)
 
-    def _check_feature(self, feature: str, column: int) -> None:
-        chart = self.inventory.chart
-        name = standard_name(feature)
-        if chart.column(feature) is not None or name == "syllabic":
+    def _check_feature(self, sign: str, feature: str, column: int) -> None:
+        chart, name = self.inventory.chart, standard_name(feature)
+        if name == "syllabic":
             return
-        if chart.built_in and name in ("stress", "main"):
-            raise PatternFault(column, f"these words mark no stress, so none is [±{feature}].")
-        if not (chart.built_in and name in BUILT_IN_FEATURES and chart.rows):
-            advice = suggestion(feature, chart.features or ["syllabic"])
-            raise PatternFault(column, f"{chart.name} has no feature {quoted(feature)}. {advice}")
+        if chart.column(feature) is None:
+            if chart.built_in and name in ("stress", "main"):
+                raise PatternFault(column, f"these words mark no stress, so none is [±{feature}].")
+            advice = suggestion(feature, self.inventory.features or ["syllabic"])
+            raise PatternFault(
+                column, f"no segment has the feature {quoted(feature)} in {chart.name}. {advice}"
+            )
+        if sign == "-" and not chart.built_in and self.inventory.values(feature).min() >= 0:
+            raise PatternFault(
+                column,
+                f"nothing is -{feature} in {chart.name}. For all that lack it, write [^+{feature}].",
+            )

@@ -48,7 +48,7 @@ TIER_NAME: /[^\s\[\]{{}}():"]+/
 _COMPARISONS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _EXPECTED = {
     "VALUE": 'a feature with its sign, as in [+nasal], or "]"',
-    "NUMBER": "a number",
+    "NUMBER": "a number. To test text, write as in: pos is noun",
     "SIDE": '"after" or "before"',
     "WITH": '"with"',
     "IN": '"in"',
@@ -146,10 +146,13 @@ def _fault(text: str, error: UnexpectedInput, *, unclosed: bool) -> PatternFault
     wanted = [_EXPECTED[name] for name in sorted(expected) if name in _EXPECTED]
     if ended and unclosed:
         return PatternFault(column, "a bracket is still open at the end. Close it.")
+    if text[column:][:1] in ("α", "β") and "VALUE" in expected:
+        return PatternFault(column, "there are no variables. Write each value out, with | between.")
     if wanted:
         return PatternFault(column, f"expected {wanted[0]}.")
     if ended:
         return PatternFault(column, "expected a segment, a class or # here.")
     return PatternFault(
-        column, f'"{text[column]}" cannot stand here. If it is a segment, put it in quotes.'
+        column,
+        f'"{text[column]}" cannot stand here. Put a segment, or text with spaces, in quotes.',
     )
