@@ -213,18 +213,17 @@ def test_classes_beyond_the_exhaustive_ones_are_reached_by_climbing(monkeypatch)
     assert values[:12, :12, :12].max() < found.best == pytest.approx(values.max(), abs=0.05)
 
 
-@pytest.mark.parametrize("temperature", [1.0, 2.0])
 @pytest.mark.parametrize("name", ["no tier", "three tiers", "long patterns"])
-def test_samples_follow_the_grammar(name, temperature):
+def test_samples_follow_the_grammar(name):
     texts = GRAMMARS[name]
     weights = np.linspace(0.4, 1.2, len(texts))
     grammar = MaxentGrammar.of(stated(texts, weights.tolist()), INVENTORY)
     lengths = np.tile([2, 4], 60_000)
-    words = grammar.sample(len(lengths), np.random.default_rng(0), lengths, temperature)
+    words = grammar.sample(len(lengths), np.random.default_rng(0), lengths)
     assert (words.lengths == lengths).all()
     drawn, possible = Counter(words.forms), np.isin(STRINGS.lengths, (2, 4))
     counts = [drawn[form] for form in STRINGS.forms.filter(possible)]
-    chances = enumerated(texts, weights / temperature)[1][possible]
+    chances = enumerated(texts, weights)[1][possible]
     assert chisquare(counts, 60_000 * chances).pvalue > 0.001
 
 

@@ -1,6 +1,5 @@
 import json
 import math
-from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -150,12 +149,6 @@ def test_a_damaged_file_is_refused(write):
     saved["onsets"]["counts"]["p"] = -1
     with pytest.raises(PhonotaxError, match="damaged"):
         phonotax.load(write("m.json", json.dumps(saved)))
-
-
-def test_samples_have_the_lengths_asked_for_and_look_english(english):
-    drawn = english.sample(200, np.random.default_rng(0), np.repeat([4, 7], 100))
-    assert Counter(drawn.lengths.tolist()) == {4: 100, 7: 100}
-    assert np.median(english.measure(drawn)["score"]) > 3.5
 
 
 def test_the_commands_default_to_english(command):

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from phonotax.analysis import validation
-from phonotax.arrays import Json, Progress
+from phonotax.arrays import Progress
 from phonotax.errors import PhonotaxError, listing, quoted, suggestion
 from phonotax.formats import populations
 from phonotax.formats.constraints import read_constraints
-from phonotax.formats.lexicons import Reading, read_lexicon
+from phonotax.formats.lexicons import UNMERGEABLE, Reading, read_lexicon
 from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource
+from phonotax.keywords import check_choice, check_column_names, check_seed
 from phonotax.models import kinds
 from phonotax.models.classifier import Predictions
 from phonotax.models.comparative_fit import Recipe, with_populations
+from phonotax.models.stated import remark_on_refitting
 
 if TYPE_CHECKING:
     from phonotax.models.compared_absolute import AbsoluteRecipe
@@ -47,14 +50,16 @@ def compare(
     With `max_constraints` too (a number, or "auto"), learned ones are added to the stated ones.
     `folds`, a number or a column, repeats all of that without each fold, to test on unseen words.
     """
-    words = _sorted(lexicon, label, counts, tokens, reading)
-    if seed < 0 or (sigma is not None and not sigma > 0):
-        raise PhonotaxError("--seed cannot be negative, and --sigma must be above 0.")
-    if max_constraints not in (None, "auto") and (
-        not isinstance(max_constraints, int) or max_constraints < 0
-    ):
-        raise PhonotaxError(f'--max-constraints is {max_constraints}. Give 0 or more, or "auto".')
-    size = None if max_constraints == "auto" else max_constraints
+    check_column_names(label=label, counts=counts)
+    check_seed(seed)
+    check_choice("method", method, ("direct", "absolute"))
+    check_choice("prior", prior, ("equal", "size"))
+    size = _size(max_constraints)
+    if sigma is not None and not (isinstance(sigma, Real) and sigma > 0):
+        raise PhonotaxError(f"--sigma is the prior's standard deviation, above 0, not {sigma}.")
+    words = _labelled(lexicon, label, counts, tokens, reading)
+    validates = folds is not None and str(folds) != "0"
+    numbers = validation.population_folds(words, folds, seed) if validates else None
     recipe: Recipe | AbsoluteRecipe
     if method == "direct":
         _refuse("--method absolute", kind=kind, side=sides, prior=prior != "equal")
@@ -62,13 +67,9 @@ def compare(
         recipe = _direct(
             words, constraints, Recipe((), learns, size, keep_weights, sigma, seed), reading
         )
-    elif method == "absolute":
-        _refuse("--method direct", constraints=constraints, keep_weights=keep_weights, sigma=sigma)
-        settings = {} if size is None else {"max_constraints": size}
-        recipe = _absolute(words, kind or "maxent", sides or {}, prior, settings)
     else:
-        raise PhonotaxError(f'The method is "direct" or "absolute", not {quoted(str(method))}.')
-    numbers = None if folds in (0, "0") else validation.fold_numbers(words.lexicon, folds, seed)
+        _refuse("--method direct", constraints=constraints, keep_weights=keep_weights, sigma=sigma)
+        recipe = _absolute(words, kind or "maxent", sides or {}, prior, size, seed)
     model = recipe(words, progress, tests=True)
     fitted = model.probabilities(words.lexicon)
     unseen = (
@@ -85,10 +86,10 @@ def compare(
         model,
         settings={
             "method": method,
-            "max_constraints": max_constraints,
+            "max_constraints": max_constraints if size is None else size,
             "sigma": sigma,
             "folds": 0 if numbers is None else int(numbers.max()) + 1,
-            "seed": seed,
+            "seed": int(seed),
             "words": len(words.lexicon),
             "sizes": words.in_order().counts.sum(axis=0).tolist(),
         },
@@ -99,19 +100,25 @@ def compare(
     )
 
 
-def _sorted(
+def _size(max_constraints: object) -> int | None:
+    if max_constraints in (None, "auto"):
+        return None
+    if not isinstance(max_constraints, Integral) or int(max_constraints) < 0:
+        raise PhonotaxError(f'--max-constraints is {max_constraints}. Give 0 or more, or "auto".')
+    return int(max_constraints)
+
+
+def _labelled(
     source: TableSource,
     label: str | None,
     counts: str | Sequence[str] | None,
     tokens: bool,
     reading: Reading,
-) -> populations.Sorted:
+) -> populations.Labelled:
     if label and counts:
         raise PhonotaxError("Give --label or --counts, not both.")
     if reading.get("distinct") == "forms":
-        raise PhonotaxError(
-            "Homophones may differ in population, so they cannot be merged. Use --distinct entries."
-        )
+        raise PhonotaxError(UNMERGEABLE)
     columns = (
         [name.strip() for name in counts.split(",")]
         if isinstance(counts, str)
@@ -123,7 +130,8 @@ def _sorted(
     _refuse("--counts", tokens=tokens)
     if label is None and lexicon.rows.find("label") is None:
         raise PhonotaxError(
-            f'{lexicon.rows.name} has no column "label", only {listing(lexicon.table.columns, 20)}. '
+            f'{lexicon.rows.name} has no column "label", only '
+            f"{listing(lexicon.table.columns, 20)}. "
             "Name the column of populations with --label, or label the words with --label-rule."
         )
     return populations.by_label(lexicon, label or "label")
@@ -136,7 +144,7 @@ def _refuse(needed: str, **options: object) -> None:
 
 
 def _direct(
-    words: populations.Sorted, constraints: Statements | None, recipe: Recipe, reading: Reading
+    words: populations.Labelled, constraints: Statements | None, recipe: Recipe, reading: Reading
 ) -> Recipe:
     words.lexicon.require_features()
     stated = (
@@ -152,20 +160,21 @@ def _direct(
                     f"{constraint.place}: to keep weights, each line needs a population and a "
                     'weight, as in "prefer Native if # s [+nasal] weight 2.5".'
                 )
+    else:
+        remark_on_refitting(stated, learns=recipe.learns)
     return replace(recipe, stated=with_populations(stated, words.populations))
 
 
 def _absolute(
-    words: populations.Sorted,
+    words: populations.Labelled,
     kind: str,
     sides: Mapping[str, kinds.ModelSource],
     prior: str,
-    settings: Json,
+    size: int | None,
+    seed: int,
 ) -> "AbsoluteRecipe":
     from phonotax.models.compared_absolute import AbsoluteRecipe
 
-    if prior not in ("equal", "size"):
-        raise PhonotaxError(f'The prior is "equal" or "size", not {quoted(prior)}.')
     chosen: dict[str, Any] = dict.fromkeys(words.populations, kind)
     for name, side in sides.items():
         if name not in chosen:
@@ -173,9 +182,9 @@ def _absolute(
                 f"There is no population {quoted(name)}. {suggestion(name, chosen)}"
             )
         chosen[name] = side if side in kinds.LEARNED else kinds.load(side)
-    if any(
-        isinstance(s, str) and kinds.model_class(s, kinds.LEARNED).needs_features
-        for s in chosen.values()
-    ):
+    learned = [side for side in chosen.values() if isinstance(side, str)]
+    if any(kinds.model_class(each, kinds.LEARNED).needs_features for each in learned):
         words.lexicon.require_features()
-    return AbsoluteRecipe(chosen, prior == "size", settings)
+    if not any("max_constraints" in kinds.settings_of(each) for each in learned):
+        _refuse("--method direct, or a maxent side to learn", max_constraints=size is not None)
+    return AbsoluteRecipe(chosen, prior == "size", size, int(seed))

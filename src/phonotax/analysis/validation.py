@@ -2,40 +2,72 @@
 
 from collections.abc import Callable
 from functools import partial
+from numbers import Integral
 
 import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
-from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.populations import Sorted
+from phonotax.errors import PhonotaxError, counted, quoted
+from phonotax.formats.populations import Labelled
+from phonotax.keywords import check_seed
 from phonotax.models.classifier import Classifier
-from phonotax.phonology.lexicon import Lexicon
+from phonotax.table import Table
 
 _MOST_FOLDS = 100
 
 
-def fold_numbers(lexicon: Lexicon, folds: int | str, seed: int = 0) -> Ints:
-    """Each word's fold: from a column, or at random, with identical forms kept together."""
-    if isinstance(folds, str) and not folds.lstrip("-").isdecimal():
-        numbers = lexicon.rows.labels(folds).rank("dense").to_numpy().astype(np.int64) - 1
-        if not 1 <= numbers.max() < _MOST_FOLDS:
+def fold_numbers(
+    groups: Ints,
+    folds: int | str,
+    seed: int,
+    table: Table | None = None,
+    *,
+    unit: str = "distinct form",
+    most: int = _MOST_FOLDS,
+) -> Ints:
+    """Each row's fold: from a column of `table`, or at random with each group kept together.
+
+    `groups` are numbered from 0, and `unit` is what one of them is called.
+    """
+    check_seed(seed)
+    if isinstance(folds, Integral | str) and str(folds).removeprefix("-").isdecimal():
+        size = int(groups.max()) + 1
+        if not 2 <= int(folds) <= min(size, most):
             raise PhonotaxError(
-                f"{lexicon.rows.name}: the column {quoted(folds)} gives {numbers.max() + 1:,} "
-                f"folds. Cross-validation takes 2 to {_MOST_FOLDS}."
+                f"{counted(size, unit)} cannot be split into {counted(int(folds), 'fold')}. Give "
+                f"--folds at least 2, no more than there are {unit}s, and at most {most:,}."
             )
-        return numbers
-    forms = int(lexicon.form_numbers.max()) + 1
-    if not 2 <= int(folds) <= min(forms, _MOST_FOLDS):
+        return np.random.default_rng(seed).permutation(size)[groups] % int(folds)
+    if table is None or not isinstance(folds, str):
+        column = "" if table is None else ", or the name of a column"
+        raise PhonotaxError(f"--folds takes a whole number{column}.")
+    numbers = table.labels(folds).rank("dense").to_numpy().astype(np.int64) - 1
+    if not 1 <= numbers.max() < most:
         raise PhonotaxError(
-            f"--folds is {folds}. With these words it takes 2 to {min(forms, _MOST_FOLDS)}, or 0 for none."
+            f"{table.name}: the column {quoted(folds)} gives {counted(numbers.max() + 1, 'fold')}. "
+            f"Cross-validation takes 2 to {most:,}."
         )
-    return np.random.default_rng(seed).permutation(forms)[lexicon.form_numbers] % int(folds)
+    return numbers
+
+
+def population_folds(words: Labelled, folds: int | str, seed: int) -> Ints:
+    """Folds that keep identical forms together, and leave some of each population to learn from."""
+    rows = words.lexicon.rows
+    numbers = fold_numbers(words.lexicon.form_numbers, folds, seed, rows)
+    for name, present in zip(words.populations, words.counts.T > 0, strict=True):
+        if not np.ptp(numbers[present]):
+            raise PhonotaxError(
+                f"{rows.place(int(present.argmax()))}: {quoted(name)} has "
+                f"{counted(int(present.sum()), 'word')}, all in one fold, so it cannot be "
+                "cross-validated. Correct the label, add words, or use --folds 0."
+            )
+    return numbers
 
 
 def held_out(
-    recipe: Callable[[Sorted], Classifier],
-    words: Sorted,
+    recipe: Callable[[Labelled], Classifier],
+    words: Labelled,
     folds: Ints,
     jobs: int = 1,
     cluster: str | None = None,
@@ -43,12 +75,6 @@ def held_out(
 ) -> Floats:
     """Each word's probabilities under a model learned, from the start, without its fold."""
     tests = [folds == fold for fold in np.unique(folds)]
-    for test in tests:
-        if not (sizes := words.counts[~test].sum(axis=0)).all():
-            raise PhonotaxError(
-                f"{words.lexicon.rows.name}: all the words of {quoted(words.populations[sizes.argmin()])} "
-                "are in one fold, so it cannot be cross-validated. Add words, or use --folds 0."
-            )
     results = run_jobs(
         partial(_predicted, recipe, words), tests, jobs, cluster, progress, "Cross-validating"
     )
@@ -58,7 +84,7 @@ def held_out(
     return probabilities
 
 
-def majority(words: Sorted, folds: Ints | None = None) -> Floats:
+def majority(words: Labelled, folds: Ints | None = None) -> Floats:
     """The baseline that knows only the sizes of the populations, in the other folds."""
     sizes = np.tile(words.counts.sum(axis=0), (len(words.counts), 1))
     for fold in () if folds is None else np.unique(folds):
@@ -66,7 +92,7 @@ def majority(words: Sorted, folds: Ints | None = None) -> Floats:
     return np.asarray(sizes / sizes.sum(axis=1, keepdims=True))
 
 
-def performance(words: Sorted, probabilities: Floats) -> Json:
+def performance(words: Labelled, probabilities: Floats) -> Json:
     """Means over the words. A word that no population allows counts as an even guess."""
     probabilities = np.nan_to_num(probabilities, nan=1 / len(words.populations))
     shares = words.shares
@@ -82,5 +108,5 @@ def performance(words: Sorted, probabilities: Floats) -> Json:
     }
 
 
-def _predicted(recipe: Callable[[Sorted], Classifier], words: Sorted, test: Bools) -> Floats:
+def _predicted(recipe: Callable[[Labelled], Classifier], words: Labelled, test: Bools) -> Floats:
     return recipe(words.take(~test)).probabilities(words.lexicon.take(test))

@@ -1,28 +1,33 @@
 """Which population each word belongs to, from a column of labels or columns of counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, listing, quoted
+from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.table import Table
+
+# How many times more words a label needs, for a like-spelled one to look like a slip for it.
+_COMMONER = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Sorted:
-    """Words sorted into populations. `counts[word, population]` includes the word's weight."""
+class Labelled:
+    """Words with their populations. `counts[word, population]` includes the word's weight."""
 
     lexicon: Lexicon
     populations: tuple[str, ...]
     counts: Floats
 
-    def take(self, which: Ints | Bools) -> "Sorted":
-        return Sorted(self.lexicon.take(which), self.populations, self.counts[which])
+    def take(self, which: Ints | Bools) -> "Labelled":
+        return Labelled(self.lexicon.take(which), self.populations, self.counts[which])
 
-    def in_order(self) -> "Sorted":
+    def in_order(self) -> "Labelled":
         """The same words in an order that does not depend on the file's, so that no digit does."""
         return self.take(np.lexsort((*self.counts.T, self.lexicon.form_numbers)))
 
@@ -32,15 +37,18 @@ class Sorted:
         return np.asarray(self.counts / np.where(totals > 0, totals, 1))
 
 
-def by_label(lexicon: Lexicon, column: str) -> Sorted:
+def by_label(lexicon: Lexicon, column: str) -> Labelled:
     labels = lexicon.rows.labels(column)
     populations = tuple(labels.unique().sort())
     _check_number(lexicon, populations, f"the column {quoted(column)}")
     counts = np.column_stack([(labels == name).to_numpy() for name in populations])
+    _remark_on_slips(
+        lexicon.rows, dict(zip(populations, map(np.flatnonzero, counts.T), strict=True))
+    )
     return _weighted(lexicon, populations, counts.astype(np.float64))
 
 
-def by_counts(lexicon: Lexicon, columns: Sequence[str], *, tokens: bool) -> Sorted:
+def by_counts(lexicon: Lexicon, columns: Sequence[str], *, tokens: bool) -> Labelled:
     """Each row counts once, divided by its shares, unless its counts are to be `tokens`."""
     table = lexicon.rows
     populations = tuple(dict.fromkeys(table.column(name) for name in columns))
@@ -53,6 +61,19 @@ def by_counts(lexicon: Lexicon, columns: Sequence[str], *, tokens: bool) -> Sort
             "is in no population. Give it a count, or remove the row."
         )
     return _weighted(lexicon, populations, counts if tokens else counts / totals)
+
+
+def _remark_on_slips(table: Table, members: Mapping[str, Ints]) -> None:
+    """A rare label that is spelled like a common one is more likely a slip than a population."""
+    for name, rows in members.items():
+        common = {n.casefold(): n for n, r in members.items() if len(r) >= _COMMONER * len(rows)}
+        for alike in get_close_matches(name.casefold(), common, n=1, cutoff=0.75):
+            lines = listing([table.line(row) for row in rows], 5)
+            remark(
+                f"{table.name}, {table.unit}{'s' * (len(rows) > 1)} {lines}: {quoted(name)} is "
+                f"taken as a population of {counted(len(rows), 'word')}. If it is a slip for "
+                f"{quoted(common[alike])}, correct it."
+            )
 
 
 def _check_number(lexicon: Lexicon, populations: Sequence[str], source: str) -> None:
@@ -68,8 +89,8 @@ def _check_number(lexicon: Lexicon, populations: Sequence[str], source: str) -> 
         )
 
 
-def _weighted(lexicon: Lexicon, populations: tuple[str, ...], counts: Floats) -> Sorted:
+def _weighted(lexicon: Lexicon, populations: tuple[str, ...], counts: Floats) -> Labelled:
     counts = counts * lexicon.weights[:, None]
     if empty := [name for name, n in zip(populations, counts.sum(axis=0), strict=True) if not n]:
         raise PhonotaxError(f"{lexicon.rows.name}: no word of {listing(empty)} has any weight.")
-    return Sorted(lexicon, populations, counts)
+    return Labelled(lexicon, populations, counts)

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phonotax.arrays import Json
-from phonotax.errors import PhonotaxError
+from phonotax.errors import MissingColumn, PhonotaxError, quoted
 from phonotax.formats.model_files import model_text
 from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading, Words, read_words
@@ -20,7 +20,7 @@ from phonotax.models.parts import Combine, Domain, Parts
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.presentable import Presentable
-from phonotax.table import with_new_columns
+from phonotax.table import Table, with_new_columns
 
 Columns = Mapping[str, NDArray[Any] | pl.Series]
 
@@ -60,6 +60,19 @@ class Model(Presentable, ABC):
         """Whether the saved model has transcriptions of training words in it."""
         return False
 
+    @property
+    def needs_columns(self) -> list[str]:
+        """The user's columns, such as `spelling`, that it reads beside the sounds."""
+        return []
+
+    def require_columns(self, table: Table, advice: str) -> None:
+        """In the `advice` on how to give a column, `{}` stands for its name."""
+        for name in self.needs_columns:
+            if table.find(name) is None:
+                raise MissingColumn(
+                    f"This {self.kind} model needs the column {quoted(name)}. {advice.format(name)}"
+                )
+
     def parts(self, lexicon: Lexicon) -> Parts:
         """The n-grams, constituents or violations of each word, for a kind that has them."""
         raise PhonotaxError(
@@ -69,7 +82,7 @@ class Model(Presentable, ABC):
 
     def rescored(self, combine: Combine = "cumulative", over: Domain = "word") -> "Model":
         """This model, scoring by the sum or the worst of its parts in the word, onset or rhyme."""
-        from phonotax.models.summed import Rescored
+        from phonotax.models.rescored import Rescored
 
         return self if (combine, over) == ("cumulative", "word") else Rescored(self, combine, over)
 
@@ -83,6 +96,7 @@ class Model(Presentable, ABC):
 
     def columns(self, words: Words) -> pl.DataFrame:
         """One row for each word. One with no score has nulls, and the reason in `note`."""
+        self.require_columns(words.table, "Give the words in a file or table that has it.")
         return by_row(words, self.measure)
 
     def explain(self, word: TableSource, **reading: Unpack[WordReading]) -> Explanation:
@@ -90,10 +104,9 @@ class Model(Presentable, ABC):
         read = self.read([word] if isinstance(word, str) else word, **reading)
         if len(read.table) != 1:
             raise PhonotaxError(f"explain takes one word, not {len(read.table)}.")
-        if not read.readable[0]:
-            raise PhonotaxError(
-                f"{read.notes[0].partition(': ')[2]}.".replace("it has", "The word has")
-            )
+        if read.faults:
+            raise PhonotaxError(f"The word has no score: {read.faults[0]}.")
+        self.require_columns(read.table, "Give it with --column {}=VALUE.")
         return self.account(read.lexicon).noted(read.notes.get(0, ""))
 
     def saved(self, words: bool = True) -> Json:

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.keywords import check_choice
 from phonotax.models.counts import for_counting, windows
 from phonotax.models.explanation import Part
-from phonotax.models.lexical import LexicalModel, bare, loaded_words
+from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
 from phonotax.models.similarity import class_members
-from phonotax.models.summed import SummedModel, one_of
+from phonotax.models.summed import SummedModel
 from phonotax.phonology.classes import natural_classes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -41,7 +42,7 @@ class ClassBigramModel(SummedModel, LexicalModel):
     choice: Choice
 
     def __post_init__(self) -> None:
-        one_of("choice", self.choice, get_args(Choice))
+        check_choice("choice", self.choice, get_args(Choice))
 
     @classmethod
     def learn(
@@ -52,7 +53,7 @@ class ClassBigramModel(SummedModel, LexicalModel):
         grams, words, _ = windows(counted, 2, size - 1)
         counts = np.bincount(grams @ [size, 1], counted.weights[words], size**2)
         table = counts.reshape(size, size).astype(np.float64)
-        return cls(lexicon.inventory, table, choice, words=bare(lexicon))
+        return cls(lexicon.inventory, table, choice, words=lexicon.bare())
 
     def parts(self, lexicon: Lexicon) -> Parts:
         known = len(lexicon.inventory) == len(self.inventory)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats, Json
-from phonotax.formats.populations import Sorted
+from phonotax.formats.populations import Labelled
 from phonotax.models.base import Columns, Model
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -17,7 +17,7 @@ from phonotax.phonology.lexicon import Lexicon
 class Predictions:
     """The training words with their probabilities. These are never saved."""
 
-    words: Sorted
+    words: Labelled
     fitted: Floats
     held_out: Floats | None = None
 

@@ -10,6 +10,8 @@ from phonotax.arrays import Floats, Json
 from phonotax.learning.fitter import Populations
 from phonotax.models.classifier import Classifier
 from phonotax.models.explanation import Explanation, Part
+from phonotax.models.lexical import example_words
+from phonotax.models.stated import columns_read
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -29,9 +31,13 @@ class Evidence:
     likelihood_ratio_p: float | None = None
     # The share of each population's words that the pattern matches.
     shares: list[float] = field(default_factory=list)
-    # Numbers, from 1, of the constraints that match the same words and prefer another population.
+    # Numbers, from 1, of the constraints that match the same words and pull the other way.
     conflicts: list[int] = field(default_factory=list)
     note: str = ""
+
+    def tells_against(self, constraint: Constraint) -> bool:
+        """The learner may find that a pattern rules one population out, and favours no other."""
+        return self.learned and (constraint.weight or 0) < 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -73,6 +79,27 @@ class ComparativeGrammar(Classifier):
     def default_preferences(self) -> pl.DataFrame:
         return self.table.filter(pl.col("pattern").is_null())
 
+    @property
+    def needs_columns(self) -> list[str]:
+        return columns_read(each.pattern for each in self.preferences)
+
+    def examples(self, number: int = 3) -> list[list[str]]:
+        """For each of the `preferences`, training words that match it and bear it out.
+
+        A grammar that was loaded has no words, and so no examples.
+        """
+        if self.predictions is None:
+            return [[] for _ in self.preferences]
+        words, examples = self.predictions.words, []
+        members = words.shares >= 0.5
+        for constraint, evidence, population in zip(
+            self.preferences, self.evidence, self._prefers, strict=True
+        ):
+            typical = members[:, population] != evidence.tells_against(constraint)
+            matched = (constraint.counts(words.lexicon) > 0) & bool(constraint.pattern)
+            examples.append(example_words(words.lexicon, matched & typical, number))
+        return examples
+
     def probabilities(self, lexicon: Lexicon) -> Floats:
         if len(lexicon) > _WORDS_AT_ONCE:
             batches = np.array_split(np.arange(len(lexicon)), len(lexicon) // _WORDS_AT_ONCE + 1)
@@ -93,7 +120,7 @@ class ComparativeGrammar(Classifier):
                 constraint.label,
                 counts[i] * self.weights[i],
                 constraint.pattern.spans(word) if constraint.pattern else (),
-                f"prefers {constraint.prefers}",
+                f"{'against' if self.weights[i] < 0 else 'prefers'} {constraint.prefers}",
             )
             for i, constraint in ((i, self.preferences[i]) for i in met)
         ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from phonotax.arrays import Floats, Progress
 from phonotax.errors import PhonotaxError, quoted, remark, suggestion
-from phonotax.formats.populations import Sorted
+from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Fit, Populations, Prior, fit_weights
 from phonotax.models.comparative import ComparativeGrammar, Evidence
 from phonotax.models.comparative_evidence import weigh_evidence
@@ -19,7 +19,7 @@ DEFAULT = Constraint(None)
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to get a grammar from sorted words: all that cross-validation must repeat in each fold."""
+    """How to get a grammar from labelled words: all that cross-validation repeats in each fold."""
 
     stated: Sequence[Constraint] = ()
     learns: bool = True
@@ -29,7 +29,7 @@ class Recipe:
     seed: int = 0
 
     def __call__(
-        self, words: Sorted, progress: Progress | None = None, *, tests: bool = False
+        self, words: Labelled, progress: Progress | None = None, *, tests: bool = False
     ) -> ComparativeGrammar:
         words = words.in_order()
         columns = [self._column(constraint, words) for constraint in self.stated]
@@ -57,12 +57,12 @@ class Recipe:
             cautions=tuple(cautions),
         )
 
-    def _column(self, constraint: Constraint, words: Sorted) -> "_Column":
+    def _column(self, constraint: Constraint, words: Labelled) -> "_Column":
         sd = self.sigma if self.sigma and constraint.pattern else np.inf
         return _Column(constraint, constraint.counts(words.lexicon).astype(np.float64), sd)
 
     def _learned(
-        self, words: Sorted, stated: list["_Column"], progress: Progress | None
+        self, words: Labelled, stated: list["_Column"], progress: Progress | None
     ) -> list["_Column"]:
         from phonotax.learning.contrast import learn_constraints
 
@@ -104,7 +104,8 @@ def with_populations(stated: Sequence[Constraint], populations: Sequence[str]) -
     if len(populations) == len(named) == 2 and len(strange) == 1:
         other = spelled[strange.pop()] = spelled[unnamed.pop()]
         remark(
-            f"The constraints and the lexicon share one population; the other is taken to be {quoted(other)}."
+            "The constraints and the lexicon share one population; "
+            f"the other is taken to be {quoted(other)}."
         )
     for constraint in stated:
         if constraint.prefers and constraint.prefers.casefold() not in spelled:
@@ -116,7 +117,7 @@ def with_populations(stated: Sequence[Constraint], populations: Sequence[str]) -
 
 
 def _directed(
-    columns: Sequence[_Column], words: Sorted, last: dict[int, str] | None = None
+    columns: Sequence[_Column], words: Labelled, last: dict[int, str] | None = None
 ) -> list[_Column]:
     """A constraint that names no population becomes one for each but the `last` that it favours."""
     directed = []
@@ -134,7 +135,7 @@ def _directed(
     return directed
 
 
-def _fitted(columns: Sequence[_Column], words: Sorted) -> tuple[list[_Column], Fit]:
+def _fitted(columns: Sequence[_Column], words: Labelled) -> tuple[list[_Column], Fit]:
     """Fit, and turn each constraint that named no population so that its weights are positive."""
     directed = _directed(columns, words)
     fit = _fit(directed, words)
@@ -151,11 +152,11 @@ def _fitted(columns: Sequence[_Column], words: Sorted) -> tuple[list[_Column], F
     return [replace(c, constraint=replace(c.constraint, weight=w)) for c, w in weighted], fit
 
 
-def _fit(columns: Sequence[_Column], words: Sorted) -> Fit:
+def _fit(columns: Sequence[_Column], words: Labelled) -> Fit:
     matches = np.array([column.matches for column in columns]).T
     choices = Populations(matches, _prefers(columns, words), words.counts)
     return fit_weights(choices, Prior(sd=[column.sd for column in columns]))
 
 
-def _prefers(columns: Sequence[_Column], words: Sorted) -> np.ndarray:
+def _prefers(columns: Sequence[_Column], words: Labelled) -> np.ndarray:
     return np.array([words.populations.index(str(c.constraint.prefers)) for c in columns])

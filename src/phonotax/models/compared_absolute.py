@@ -1,14 +1,15 @@
 """Compared absolute phonotactics, equation 4 of Hayes (2014): one model for each population."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats, Json, Progress
-from phonotax.formats.populations import Sorted
+from phonotax.errors import Interrupted
+from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Populations, Prior, fit_weights
 from phonotax.models import kinds
 from phonotax.models.base import Columns, Model
@@ -40,6 +41,10 @@ class ComparedAbsolute(Classifier):
     def holds_words(self) -> bool:
         return any(side.holds_words for side in self.sides)
 
+    @property
+    def needs_columns(self) -> list[str]:
+        return [name for side in self.sides for name in side.needs_columns]
+
     def evidence(self, lexicon: Lexicon) -> Floats:
         return np.column_stack([_evidence(side, lexicon)[0] for side in self.sides])
 
@@ -66,7 +71,7 @@ class ComparedAbsolute(Classifier):
             )
         ]
         tables = {
-            f"As {name}": side.explain(word.forms[0], read_as="sounds").table
+            f"As {name}": side.explain(word, read_as="sounds").table
             for name, side, value in zip(self.populations, self.sides, evidence, strict=True)
             if np.isfinite(value)
         }
@@ -99,17 +104,19 @@ class AbsoluteRecipe:
 
     sides: Mapping[str, str | Model]
     size_prior: bool = False
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    max_constraints: int | None = None
+    seed: int = 0
 
     def __call__(
-        self, words: Sorted, progress: Progress | None = None, *, tests: bool = False
+        self, words: Labelled, progress: Progress | None = None, *, tests: bool = False
     ) -> ComparedAbsolute:
         words = words.in_order()
         model = self._unscaled(words, progress)
         if all(_evidence(side, words.lexicon.take([0]))[1] for side in model.sides):
             return model
-        # Scores that are no probabilities are put on one scale by words that the sides have not seen.
-        held = words.lexicon.form_numbers % 5 == 0
+        # Scores that are no probabilities are put on one scale by words that no side has seen.
+        forms = words.lexicon.form_numbers
+        held = np.random.default_rng(self.seed).permutation(forms.max() + 1)[forms] % 5 == 0
         evidence = self._unscaled(words.take(~held), progress).evidence(words.lexicon.take(held))
         scored, size = np.isfinite(evidence).all(axis=1), len(words.populations)
         counts = words.counts[held] * (
@@ -119,16 +126,12 @@ class AbsoluteRecipe:
         fit = fit_weights(Populations(matches, [*range(size)] * 2, counts[scored]), Prior(sd=100.0))
         return replace(model, slopes=fit.weights[:size], offsets=fit.weights[size:])
 
-    def _unscaled(self, words: Sorted, progress: Progress | None) -> ComparedAbsolute:
+    def _unscaled(self, words: Labelled, progress: Progress | None) -> ComparedAbsolute:
         sides = []
         for name, counts in zip(words.populations, words.counts.T, strict=True):
             side = self.sides[name]
             own = replace(words.lexicon, weights=counts).take(counts > 0)
-            sides.append(
-                kinds.learn_from(own, side, progress, self.settings)
-                if isinstance(side, str)
-                else side
-            )
+            sides.append(self._learned(own, side, progress) if isinstance(side, str) else side)
         sizes = words.counts.sum(axis=0) if self.size_prior else np.ones(len(sides))
         return ComparedAbsolute(
             inventory=words.lexicon.inventory,
@@ -138,10 +141,19 @@ class AbsoluteRecipe:
             offsets=np.log(sizes / sizes.sum()),
         )
 
+    def _learned(self, lexicon: Lexicon, kind: str, progress: Progress | None) -> Model:
+        given = {"max_constraints": self.max_constraints, "seed": self.seed}
+        settings = {name: given[name] for name in kinds.settings_of(kind) if name in given}
+        try:
+            return kinds.learn_from(lexicon, kind, progress, settings)
+        except Interrupted:
+            # One side's grammar so far is no comparison, so there is nothing to save.
+            raise KeyboardInterrupt from None
+
 
 def _evidence(side: Model, lexicon: Lexicon) -> tuple[Floats, bool]:
     """A side's log probabilities if it has them, else its scores; and which of the two it is."""
-    read = side.read(lexicon.forms.to_frame(), read_as="sounds")
+    read = side.read(lexicon, read_as="sounds")
     if isinstance(side, NgramModel) and read.readable.all():
         return side.log_probability(read.lexicon), True
     columns = side.columns(read)

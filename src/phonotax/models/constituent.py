@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from phonotax.arrays import Json, Progress
+from phonotax.keywords import check_choice
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Part
-from phonotax.models.lexical import LexicalModel, bare, loaded_words
+from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
-from phonotax.models.summed import SummedModel, one_of
+from phonotax.models.summed import SummedModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.syllables import syllable_starts
@@ -99,7 +100,7 @@ class ConstituentModel(SummedModel, LexicalModel):
     smoothing: Literal["witten-bell", "none"]
 
     def __post_init__(self) -> None:
-        one_of("smoothing", self.smoothing, ("witten-bell", "none"))
+        check_choice("smoothing", self.smoothing, ("witten-bell", "none"))
 
     @classmethod
     def learn(
@@ -119,7 +120,7 @@ class ConstituentModel(SummedModel, LexicalModel):
             breaks = [max(starts[offset + b], a + 1) for a, b in pairwise(word.nuclei)]
             for slot, start, stop in word.constituents(breaks):
                 counts[slot, word.sounds[start:stop]] += weight
-        return cls(lexicon.inventory, dict(sorted(counts.items())), smoothing, words=bare(lexicon))
+        return cls(lexicon.inventory, dict(sorted(counts.items())), smoothing, words=lexicon.bare())
 
     def parts(self, lexicon: Lexicon) -> Parts:
         log_probability = cache(self._log_probability)

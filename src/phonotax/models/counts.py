@@ -8,8 +8,6 @@ import numpy as np
 
 from phonotax.arrays import Floats, Ints, Json
 from phonotax.errors import PhonotaxError
-from phonotax.models.lexical import bare
-from phonotax.models.parts import positions
 from phonotax.phonology.lexicon import Lexicon
 
 Smoothing = Literal["witten-bell", "add-one", "none"]
@@ -27,7 +25,7 @@ def windows(lexicon: Lexicon, order: int, edge: int | None = None) -> Windows:
     """Every run of `order` segments. With the number of the `edge`, one ends at each segment and
     one at the final edge. Segments that are new to the model are then all numbered `edge + 1`."""
     if edge is None:
-        ends = positions(lexicon)
+        ends = lexicon.positions
         last = np.flatnonzero(ends >= order - 1)
         grams = np.array([lexicon.segments.take(last - back) for back in reversed(range(order))])
         return Windows(grams.T, lexicon.owners.take(last), ends.take(last))
@@ -42,7 +40,7 @@ def windows(lexicon: Lexicon, order: int, edge: int | None = None) -> Windows:
 def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
     """The words that have weight, lightest first, so that no sum depends on the order of rows."""
     order = np.argsort(lexicon.weights, kind="stable")
-    return bare(lexicon).take(order[(lexicon.weights[order] != 0) | keep_all])
+    return lexicon.bare().take(order[(lexicon.weights[order] != 0) | keep_all])
 
 
 def check_order(order: int, most: int) -> None:

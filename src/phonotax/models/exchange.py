@@ -70,8 +70,7 @@ def export_grammar(
     files = layout.files()
     if words is not None:
         read = grammar.read(words)
-        if not read.readable.all():
-            raise PhonotaxError(f"{read.table.name}: {read.notes[int(read.readable.argmin())]}.")
+        read.require_readable()
         files["blickTestResults.txt"] = layout.score_table(
             read.lexicon, 0.0 - grammar.columns(read)["score"]
         )

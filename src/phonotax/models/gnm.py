@@ -14,7 +14,6 @@ from phonotax.models.base import Columns
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.lexical import AnalogicalModel
-from phonotax.models.parts import positions
 from phonotax.models.similarity import segment_similarity
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -105,7 +104,7 @@ def _trie(words: Lexicon) -> "Trie":
     """
     from phonotax.learning.alignment import Trie
 
-    at, last = positions(words), words.offsets[1:] - 1
+    at, last = words.positions, words.offsets[1:] - 1
     previous = np.append(0, words.lengths[:-1])[words.owners]
     differs = (at >= previous) | (words.segments != words.segments[np.arange(len(at)) - previous])
     differs[last] = True

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -11,11 +10,12 @@ import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Json, Progress
-from phonotax.errors import MissingColumn, PhonotaxError, quoted, suggestion
+from phonotax.errors import PhonotaxError, quoted, suggestion
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.model_files import read_model_file
 from phonotax.formats.sources import File, bundled, read_file
 from phonotax.formats.tables import TableSource
+from phonotax.keywords import several
 from phonotax.models.base import Model
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -37,7 +37,7 @@ LEARNED = {
 KINDS = LEARNED | {
     "comparative": "comparative.ComparativeGrammar",
     "compared-absolute": "compared_absolute.ComparedAbsolute",
-    "rescored": "summed.Rescored",
+    "rescored": "rescored.Rescored",
     "regression": "regression.RegressionModel",
 }
 
@@ -65,31 +65,40 @@ def learn(
     if projections is not None:
         from phonotax.formats.java_grammars import read_projections
 
-        given = options.get("tier", ())
         tiers = read_projections(read_file(projections)).values()
-        options["tier"] = [*([given] if isinstance(given, str) else given), *tiers] or ["none"]
+        options["tier"] = [*several(options.get("tier")), *tiers] or ["none"]
     cls = model_class(kind, LEARNED)
     reading = {name: options.pop(name) for name in Reading.__annotations__ if name in options}
     words = read_lexicon(lexicon, **reading)
     if cls.needs_features:
         words.require_features()
+    if options.get("constraints") is not None and "constraints" in settings_of(kind):
+        from phonotax.models.stated import stated_constraints
+
+        source, encoding = options["constraints"], reading.get("encoding")
+        options["constraints"] = stated_constraints(source, words.inventory, encoding)
     return learn_from(words, kind, progress, options)
+
+
+def settings_of(kind: str) -> list[str]:
+    """The keywords that this kind of model is learned with."""
+    parameters = inspect.signature(model_class(kind, LEARNED).learn).parameters
+    return [name for name in parameters if name not in ("lexicon", "progress")]
 
 
 def learn_from(
     lexicon: Lexicon, kind: str, progress: Progress | None, options: Mapping[str, Any]
 ) -> Model:
     """Learn from a lexicon that has been read and checked."""
-    cls = model_class(kind, LEARNED)
-    settings = [name for name in inspect.signature(cls.learn).parameters if name != "lexicon"]
+    settings = settings_of(kind)
     for name in options:
         if name not in settings:
-            known = [each.replace("_", "-") for each in settings if each != "progress"]
+            known = [each.replace("_", "-") for each in settings]
             raise PhonotaxError(
                 f"A {kind} model has no setting {quoted(name.replace('_', '-'))}. "
                 f"Its settings are: {', '.join(known) or 'none'}."
             )
-    model: Model = cls.learn(lexicon, progress=progress, **options)
+    model: Model = model_class(kind, LEARNED).learn(lexicon, progress=progress, **options)
     return model
 
 
@@ -115,12 +124,11 @@ def _bundled(name: str) -> Model:
 
 
 def _tried(saved: Json) -> Model:
-    """A model that has scored every segment once, so that damage shows now, under its file's name."""
+    """A model that has scored each segment once, so that damage shows now, by its file's name."""
     model = model_from_json(saved)
     segments = range(len(model.inventory))
     trial = Lexicon.of(model.inventory, [segments[start : start + 4] for start in segments[::4]])
-    # A constraint that reads a column cannot be tried without the user's words.
-    with suppress(MissingColumn):
+    if not model.needs_columns:
         pl.DataFrame(dict(model.measure(trial)))
     return model
 

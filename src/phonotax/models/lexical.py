@@ -1,13 +1,12 @@
 """What the models that are counted from a lexicon have in common: they keep its words."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from phonotax.arrays import Json
+from phonotax.arrays import Bools, Json
 from phonotax.errors import PhonotaxError
 from phonotax.models.base import Model
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,9 +44,15 @@ class AnalogicalModel(Model):
         return {"words": self.words.to_json()}
 
 
-def bare(lexicon: Lexicon) -> Lexicon:
-    """The transcriptions and weights, without the user's other columns."""
-    return replace(lexicon, rows=Table())
+def example_words(lexicon: Lexicon, chosen: Bools, number: int) -> list[str]:
+    """A few short ones of the chosen words, each named once."""
+    found = lexicon.example_order[chosen[lexicon.example_order]]
+    return (
+        lexicon.names.gather(found[: 20 * number])
+        .unique(maintain_order=True)
+        .head(number)
+        .to_list()
+    )
 
 
 def loaded_words(saved: Json, inventory: Inventory) -> Lexicon | None:

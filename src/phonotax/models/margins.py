@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints, Json
-from phonotax.models.parts import first_vowels, positions
+from phonotax.models.parts import first_vowels
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -54,7 +54,7 @@ class Margins:
 
     def span(self, word: Lexicon) -> list[int]:
         """Where the margin is in a single word."""
-        return positions(word)[_inside(self.side, word)].tolist()  # type: ignore[no-any-return]
+        return word.positions[_inside(self.side, word)].tolist()  # type: ignore[no-any-return]
 
     def to_json(self) -> Json:
         return {"respect": self.respect, "counts": self.counts}
@@ -91,7 +91,7 @@ def _inside(side: Side, lexicon: Lexicon) -> Bools:
     Coronal obstruents that end a cluster, as in dogs or sixths, are an appendix and no part of the
     coda. They are often suffixes, which a list of headwords lacks.
     """
-    at, owners, inventory = positions(lexicon), lexicon.owners, lexicon.inventory
+    at, owners, inventory = lexicon.positions, lexicon.owners, lexicon.inventory
     if side == "onset":
         return np.asarray(at < first_vowels(lexicon)[owners])
     appendix = (inventory.values("coronal") > 0) & (inventory.values("sonorant") < 0)
@@ -104,13 +104,13 @@ def _last(members: Bools, lexicon: Lexicon) -> Ints:
     """The position of each word's last segment of a class, or -1."""
     last = np.full(len(lexicon), -1)
     found = members[lexicon.segments]
-    np.maximum.at(last, lexicon.owners[found], positions(lexicon)[found])
+    np.maximum.at(last, lexicon.owners[found], lexicon.positions[found])
     return last
 
 
 def _shortfalls(side: Side, margins: Lexicon, levels: Ints) -> Floats:
     """By how many steps sonority changes too little, summed over a margin's adjacent pairs."""
-    later = np.flatnonzero(positions(margins) > 0)
+    later = np.flatnonzero(margins.positions > 0)
     steps = levels[margins.segments[later]] - levels[margins.segments[later - 1]]
     missing = np.maximum(np.sign(_LEAST_STEP[side]) * (_LEAST_STEP[side] - steps), 0)
     return np.bincount(margins.owners[later], missing, len(margins)).astype(np.float64)

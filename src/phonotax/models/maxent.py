@@ -11,7 +11,7 @@ import polars as pl
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.sources import Statements
+from phonotax.keywords import several
 from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.chain import Chain
 from phonotax.learning.maxent.terms import Terms
@@ -22,6 +22,7 @@ from phonotax.models.maxent_harmony import harmonies
 from phonotax.models.maxent_norms import Norms
 from phonotax.models.maxent_rules import Rule, rule_table
 from phonotax.models.parts import Parts, violations
+from phonotax.models.stated import Stated
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -55,7 +56,7 @@ class MaxentGrammar(LexicalModel):
         *,
         max_constraints: int | None = None,
         tier: str | Sequence[str] = "auto",
-        constraints: Statements | Sequence[Constraint] | None = None,
+        constraints: Stated | None = None,
         keep_weights: bool = False,
         extend: bool = False,
         selection: Literal["gain", "2008"] = "gain",
@@ -67,7 +68,7 @@ class MaxentGrammar(LexicalModel):
         from phonotax.models.maxent_fit import fit_grammar
         from phonotax.models.maxent_settings import Settings
 
-        tiers = (tier,) if isinstance(tier, str) else tuple(tier)
+        tiers = tuple(several(tier))
         settings = Settings(
             max_constraints, tiers, keep_weights, extend, str(selection), sigma, seed
         )
@@ -147,16 +148,8 @@ class MaxentGrammar(LexicalModel):
             verdict += f", {_standing(percentile)} real words of this length"
         return Explanation(word.symbols(0), verdict, known, parts, "penalty")
 
-    def sample(
-        self,
-        n: int,
-        rng: np.random.Generator,
-        lengths: Ints | None = None,
-        temperature: float = 1.0,
-    ) -> Lexicon:
-        """Exact, independent draws. Harmonies are divided by `temperature`; lengths are not."""
-        if not 0.05 <= temperature < np.inf:
-            raise PhonotaxError(f"The temperature must be at least 0.05, not {temperature}.")
+    def sample(self, n: int, rng: np.random.Generator, lengths: Ints | None = None) -> Lexicon:
+        """Exact, independent draws."""
         if lengths is None:
             if self.norms is None:
                 raise PhonotaxError(
@@ -168,8 +161,7 @@ class MaxentGrammar(LexicalModel):
         if n and not 0 < lengths.min() <= lengths.max() <= limits.WORD_SEGMENTS:
             raise PhonotaxError(f"A word has from 1 to {limits.WORD_SEGMENTS} segments.")
         self._terms.check_room(int(lengths.max(initial=0)) // 2)  # half of what a fit keeps
-        chain = self.chain if temperature == 1 else self._terms.chain(self.weights / temperature)
-        return Alphabet(self.inventory, self.alphabet).lexicon(chain.sample(lengths, rng))
+        return Alphabet(self.inventory, self.alphabet).lexicon(self.chain.sample(lengths, rng))
 
     def _unseen(self, lexicon: Lexicon) -> Bools:
         """The segments that are charged for being outside the alphabet."""

@@ -7,17 +7,17 @@ import numpy as np
 
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
-from phonotax.formats.sources import Statements
 from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, learn_terms
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.terms import Terms
 from phonotax.learning.maxent.weights import Evidence, evaluate
-from phonotax.models.lexical import bare
+from phonotax.models.lexical import example_words
 from phonotax.models.maxent import MaxentGrammar
 from phonotax.models.maxent_norms import Norms
 from phonotax.models.maxent_rules import Rule
 from phonotax.models.maxent_settings import Settings
+from phonotax.models.stated import Stated, remark_on_refitting, stated_constraints
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
 
@@ -28,7 +28,7 @@ _EXAMPLES = 5
 
 def fit_grammar(
     lexicon: Lexicon,
-    constraints: Statements | Sequence[Constraint] | None,
+    constraints: Stated | None,
     settings: Settings,
     progress: Progress | None,
 ) -> MaxentGrammar:
@@ -57,7 +57,7 @@ def fit_grammar(
         rules=rules,
         alphabet=alphabet.included,
         unseen_penalty=0.0 if settings.keep_weights else _unseen_penalty(lexicon),
-        words=bare(lexicon),
+        words=lexicon,
         norms=norms,
         settings=asdict(settings) | {"tier": list(settings.tier)},
         training=_training(outcome, evidence, norms),
@@ -68,17 +68,12 @@ def fit_grammar(
     return grammar
 
 
-def _stated(
-    source: Statements | Sequence[Constraint] | None, lexicon: Lexicon, settings: Settings
-) -> list[Constraint]:
+def _stated(source: Stated | None, lexicon: Lexicon, settings: Settings) -> list[Constraint]:
     if source is None:
         if settings.keep_weights:
             raise PhonotaxError("--keep-weights needs --constraints, with a weight on each.")
         return []
-    from phonotax.formats.constraints import read_constraints
-
-    ready = isinstance(source, list | tuple) and all(isinstance(c, Constraint) for c in source)
-    stated: list[Constraint] = source if ready else read_constraints(source, lexicon.inventory)  # type: ignore[assignment,arg-type]
+    stated = stated_constraints(source, lexicon.inventory)
     for each in stated:
         place = f"{each.place or 'A constraint'}: {quoted(each.label)}"
         if each.prefers or each.pattern is None:
@@ -92,12 +87,14 @@ def _stated(
             raise PhonotaxError(
                 f"{place} has the weight {each.weight:g}. Keep it within ±{_HEAVIEST}."
             )
+    if not settings.keep_weights:
+        remark_on_refitting(stated, learns=settings.extend or bool(settings.max_constraints))
     return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]
 
 
 def _counted_words(lexicon: Lexicon) -> Lexicon:
     """Distinct words in sorted order, with weights that can stand for counts."""
-    lexicon = lexicon.merged()
+    lexicon = lexicon.bare().merged()
     if not (lexicon.weights > 0).all():
         lexicon = lexicon.take(lexicon.weights > 0)
     if not len(lexicon):
@@ -127,19 +124,19 @@ def _rules(
     before = np.array([outcome.expected_before[term] for term in fit.terms.terms])
     counts = np.column_stack([gain(observed, before), observed, fit.expected, before]).round(6)
     weights = fit.weights if exact else fit.weights.round(6)
-    # Short words make the clearest examples; the multiplier scatters them over the alphabet.
-    order = np.lexsort((np.arange(len(lexicon)) * 7919 % 10007, np.maximum(lexicon.lengths, 5)))
     for number, (term, weight) in enumerate(zip(fit.terms.terms, weights.tolist(), strict=True)):
         learned = number >= len(stated)
         if learned and not weight:
             continue
         violations = term.violations(evidence.words)
         harmonies += weight * violations
-        breakers = order[(violations > 0)[order]]
-        examples = [" ".join(lexicon.symbols(word)) for word in breakers[:_EXAMPLES]]
+        breakers = violations > 0
+        examples = example_words(lexicon, breakers, _EXAMPLES)
         name = "" if learned else stated[number].name
         numbers = dict(zip(_COUNTS, counts[number].tolist(), strict=True))
-        rule = Rule(term.text, weight, name, words=len(breakers), examples=examples, **numbers)
+        rule = Rule(
+            term.text, weight, name, words=int(breakers.sum()), examples=examples, **numbers
+        )
         rules.append(replace(rule, learned=learned))
     return tuple(rules), harmonies
 
@@ -153,6 +150,7 @@ def _training(outcome: Outcome, evidence: Evidence, norms: Norms) -> Json:
         "total_weight": evidence.total,
         "log_likelihood": round(given_lengths + of_lengths, 4),
         "log_likelihood_given_lengths": round(given_lengths, 4),
+        "interrupted": outcome.interrupted,
         "shortlist_sampled": outcome.sampled,
         "curve": [
             {name: value and round(value, 4) for name, value in point._asdict().items()}
@@ -175,6 +173,12 @@ def _cautions(outcome: Outcome, plan: Plan, rules: Sequence[Rule]) -> Iterator[s
             f"Learning stopped at its default limit of {MOST_BY_DEFAULT} constraints. "
             "--max-constraints allows more."
         )
+    for number, rule in enumerate(rules, start=1):
+        if not rule.learned and not outcome.expected_before[outcome.fit.terms.terms[number - 1]]:
+            yield (
+                f"Constraint {number} (*{rule.pattern}) can match no string of these segments that "
+                "is as short as a real word, so its weight says nothing. Check the pattern."
+            )
     if plan.limit is None and all(point.held_out is None for point in outcome.curve):
         yield "There are too few words to hold any out, so nothing here was tested on unseen words."
     if outcome.crowded:

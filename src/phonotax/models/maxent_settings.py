@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError
+from phonotax.keywords import check_choice, check_seed
 from phonotax.learning.maxent.catalogue import Alphabet, Tier
 from phonotax.learning.maxent.learner import Plan
 
@@ -23,6 +24,8 @@ class Settings:
     seed: int
 
     def __post_init__(self) -> None:
+        check_choice("selection", self.selection, ("gain", "2008"))
+        check_seed(self.seed)
         for wrong, message in self._faults():
             if wrong:
                 raise PhonotaxError(message)
@@ -43,16 +46,8 @@ class Settings:
             f"Give at most {MAX_GIVEN_TIERS}.",
         )
         yield (
-            self.selection not in ("gain", "2008"),
-            f"--selection is gain or 2008, not {quoted(self.selection)}.",
-        )
-        yield (
             not (isinstance(self.sigma, Real) and 1e-3 <= self.sigma <= 1e4),
             f"--sigma is the prior's standard deviation, from 0.001 to 10,000, not {self.sigma}.",
-        )
-        yield (
-            not (isinstance(self.seed, Integral) and self.seed >= 0),
-            f"--seed takes a whole number from 0 up, not {self.seed}.",
         )
         yield (
             self.keep_weights and bool(most or self.extend),

@@ -12,8 +12,7 @@ from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import counted
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation, Part
-from phonotax.models.lexical import AnalogicalModel, bare
-from phonotax.models.parts import positions
+from phonotax.models.lexical import AnalogicalModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -56,7 +55,7 @@ def _mixed(at: Ints, segments: Ints | int) -> Hashes:
 
 def _keys(words: Lexicon) -> _Keys:
     """A word's hash is the sum of its segments', so that one edit changes it by a known amount."""
-    at, owners = positions(words), words.owners
+    at, owners = words.positions, words.owners
     table = _mixed(
         np.arange(-1, at.max(initial=0) + 1)[:, None], np.arange(-1, len(words.inventory))
     )
@@ -107,7 +106,7 @@ class NeighborModel(AnalogicalModel):
     @classmethod
     def learn(cls, lexicon: Lexicon, *, progress: Progress | None = None) -> Self:
         """Neighbours are named by their transcriptions, since no other column is ever saved."""
-        return cls(lexicon.inventory, bare(lexicon))
+        return cls(lexicon.inventory, lexicon.bare())
 
     def measure(self, lexicon: Lexicon) -> Columns:
         words, forms, real = self._pairs(lexicon)

@@ -9,13 +9,14 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import PhonotaxError, quoted
+from phonotax.keywords import check_choice, several
 from phonotax.models.base import Columns
 from phonotax.models.chains import Chain, draw, log_probabilities
 from phonotax.models.counts import Counts, Smoothing, check_order, for_counting, log, windows
 from phonotax.models.explanation import Part
-from phonotax.models.lexical import LexicalModel, bare, loaded_words
-from phonotax.models.parts import Parts, positions
-from phonotax.models.summed import SummedModel, one_of
+from phonotax.models.lexical import LexicalModel, loaded_words
+from phonotax.models.parts import Parts
+from phonotax.models.summed import SummedModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -36,7 +37,7 @@ class Tier:
     def learn(cls, lexicon: Lexicon, order: int, name: str = "") -> Self:
         members, edge = _members(name, lexicon.inventory), len(lexicon.inventory)
         if not members[lexicon.segments].any():
-            raise PhonotaxError(f"No word has a segment of the tier {quoted(name)}.")
+            raise PhonotaxError(f"--tier: no word has a segment of {quoted(name)}.")
         grams, words, _ = windows(lexicon.on_tier(members), order, edge)
         return cls(name, members, Counts.of(grams, lexicon.weights[words], *_sizes(members)))
 
@@ -46,7 +47,7 @@ class Tier:
             members = np.append(members, _members(self.name, lexicon.inventory, False)[edge:])
         visible = lexicon.on_tier(members)
         grams, words, steps = windows(visible, self.counts.order, edge)
-        places = positions(lexicon)[members[lexicon.segments]]
+        places = lexicon.positions[members[lexicon.segments]]
         ends = np.insert(places, visible.offsets[1:], lexicon.lengths)
         values = log(self.counts.probabilities(grams, smoothing))
 
@@ -75,7 +76,7 @@ class NgramModel(SummedModel, LexicalModel):
     smoothing: Smoothing
 
     def __post_init__(self) -> None:
-        one_of("smoothing", self.smoothing, get_args(Smoothing))
+        check_choice("smoothing", self.smoothing, get_args(Smoothing))
 
     @classmethod
     def learn(
@@ -90,14 +91,14 @@ class NgramModel(SummedModel, LexicalModel):
         """Each `tier` is a class, such as `[+syllabic]`; `auto` is the vowels."""
         check_order(order, HIGHEST_ORDER)
         names = [""]
-        for name in [tier] if isinstance(tier, str) else tier:
+        for name in several(tier):
             if name == "auto":
                 names += ["[+syllabic]"] * bool(lexicon.inventory.vowels[lexicon.segments].any())
             elif name != "none":
                 names.append(name)
         counted = for_counting(lexicon)
         tiers = tuple(Tier.learn(counted, order, name) for name in dict.fromkeys(names))
-        return cls(lexicon.inventory, tiers, smoothing, words=bare(lexicon))
+        return cls(lexicon.inventory, tiers, smoothing, words=lexicon.bare())
 
     @property
     def order(self) -> int:
@@ -174,7 +175,4 @@ def _members(name: str, inventory: Inventory, strict: bool = True) -> Bools:
         return inventory.vowels
     from phonotax.phonology.patterns import Pattern
 
-    window = Pattern.parse(name, inventory, strict=strict, place="--tier").window
-    if window is None or len(window) != 1 or window[0, -1]:
-        raise PhonotaxError(f"The tier {quoted(name)} is not one class, such as [+syllabic].")
-    return np.asarray(window[0, :-1])
+    return Pattern.parse(name, inventory, strict=strict, place="--tier").segment_class("--tier")

@@ -96,10 +96,5 @@ def first_vowels(lexicon: Lexicon) -> Ints:
     """The position of each word's first vowel; beyond the final edge in a word that has none."""
     first = lexicon.lengths + 1
     nuclei = np.flatnonzero(lexicon.inventory.vowels[lexicon.segments])
-    np.minimum.at(first, lexicon.owners[nuclei], positions(lexicon)[nuclei])
+    np.minimum.at(first, lexicon.owners[nuclei], lexicon.positions[nuclei])
     return first
-
-
-def positions(lexicon: Lexicon) -> Ints:
-    """Each segment's position in its word."""
-    return np.arange(len(lexicon.segments)) - np.repeat(lexicon.offsets[:-1], lexicon.lengths)

@@ -7,11 +7,12 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Ints, Json, Progress
+from phonotax.keywords import check_choice
 from phonotax.models.counts import Counts, Windows, check_order, for_counting, windows
 from phonotax.models.explanation import Part
-from phonotax.models.lexical import LexicalModel, bare, loaded_words
+from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
-from phonotax.models.summed import SummedModel, one_of
+from phonotax.models.summed import SummedModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -35,7 +36,7 @@ class PositionalModel(SummedModel, LexicalModel):
     counts: Counts
 
     def __post_init__(self) -> None:
-        one_of("smoothing", self.smoothing, ("none", "add-one"))
+        check_choice("smoothing", self.smoothing, ("none", "add-one"))
 
     @classmethod
     def learn(
@@ -51,7 +52,7 @@ class PositionalModel(SummedModel, LexicalModel):
         counts = Counts.of(
             position_rows(found, lexicon.inventory), counted.weights[found.words], *sizes
         )
-        return cls(lexicon.inventory, order, smoothing, counts, words=bare(lexicon))
+        return cls(lexicon.inventory, order, smoothing, counts, words=lexicon.bare())
 
     def parts(self, lexicon: Lexicon) -> Parts:
         found = windows(lexicon, self.order)

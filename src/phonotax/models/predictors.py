@@ -14,6 +14,7 @@ from phonotax.arrays import Floats, Json
 from phonotax.errors import listing, quoted
 from phonotax.models.base import Model
 from phonotax.models.kinds import model_from_json
+from phonotax.models.stated import columns_read
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -38,16 +39,19 @@ class ModelPredictor:
     model: Model
 
     def values(self, lexicon: Lexicon) -> Values:
-        columns = self.model.columns(self.model.read(lexicon, read_as="sounds"))
+        words = self.model.read(lexicon, read_as="sounds")
+        columns = self.model.columns(words)
         shares = [name for name in columns.columns if name.startswith("p_")][:-1]
         chosen = {f"{self.name}: {share}": share for share in shares}
         chosen = {self.name: "score"} if "score" in columns.columns else chosen
         terms = {term: columns[c].cast(pl.Float64).to_numpy() for term, c in chosen.items()}
         missing = np.flatnonzero(np.isnan(next(iter(terms.values())))).tolist()
-        notes = columns["note"].str.replace(r"^\w+ \d+ has no score: ", "")
-        return Values(
-            terms, {word: f"{self.name} gives no score: {notes[word]}" for word in missing}
-        )
+        whys = {word: words.faults.get(word) or columns["note"][word] for word in missing}
+        return Values(terms, {w: f"{self.name} gives no score: {why}" for w, why in whys.items()})
+
+    @property
+    def needs_columns(self) -> list[str]:
+        return self.model.needs_columns
 
     def to_json(self, words: bool) -> Json:
         return {"model": self.model.saved(words)}
@@ -86,6 +90,10 @@ class ConstraintsPredictor:
             for term, pairs in self.sums.items()
         }
         return Values(terms, {})
+
+    @property
+    def needs_columns(self) -> list[str]:
+        return columns_read(pattern for pairs in self.sums.values() for pattern, _ in pairs)
 
     def to_json(self, words: bool) -> Json:
         sums = self.sums.items()
@@ -126,6 +134,10 @@ class ColumnPredictor:
             for word in np.flatnonzero(~known).tolist()
         }
         return Values(terms, reasons)
+
+    @property
+    def needs_columns(self) -> list[str]:
+        return [self.name]
 
     def to_json(self, words: bool) -> Json:
         return {"levels": list(self.levels)}

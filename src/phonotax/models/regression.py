@@ -20,6 +20,9 @@ from phonotax.models.predictors import (
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
+# A prediction gets a remark when it is beyond the ratings by this share of their range.
+_FAR = 0.5
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RegressionModel(Model):
@@ -33,6 +36,8 @@ class RegressionModel(Model):
     predictors: tuple[Predictor, ...]
     intercept: float
     weights: dict[str, float]
+    # The lowest and the highest rating that it was fitted to.
+    rated: tuple[float, float] | None = None
 
     def measure(self, lexicon: Lexicon) -> Columns:
         terms, reasons = self._values(lexicon)
@@ -40,8 +45,10 @@ class RegressionModel(Model):
         for term, weight in self.weights.items():
             score += weight * terms[term]
         score[list(reasons)] = np.nan
-        notes = pl.Series([reasons.get(word) for word in range(len(lexicon))], dtype=pl.String)
-        return {"score": score, "note": notes}
+        notes = [
+            reasons.get(word) or self._warning(each) for word, each in enumerate(score.tolist())
+        ]
+        return {"score": score, "note": pl.Series(notes, dtype=pl.String)}
 
     def account(self, word: Lexicon) -> Explanation:
         terms, reasons = self._values(word)
@@ -54,7 +61,21 @@ class RegressionModel(Model):
         ]
         score = sum(part.value for part in parts)
         verdict = f"predicted rating {score:.2f}"
-        return Explanation(word.symbols(0), verdict, {"score": score}, parts, "contribution")
+        values, note = {"score": score}, self._warning(score)
+        return Explanation(word.symbols(0), verdict, values, parts, "contribution", note=note)
+
+    def _warning(self, score: float) -> str:
+        low, high = self.rated or (-np.inf, np.inf)
+        if max(low - score, score - high) <= _FAR * (high - low):
+            return ""
+        return (
+            f"extrapolated far beyond the fitted ratings, {low:.3g} to {high:.3g}, "
+            "as may happen to a real word or one unlike the rated items"
+        )
+
+    @property
+    def needs_columns(self) -> list[str]:
+        return [name for predictor in self.predictors for name in predictor.needs_columns]
 
     def _values(self, lexicon: Lexicon) -> Values:
         return merged([predictor.values(lexicon) for predictor in self.predictors])
@@ -77,7 +98,7 @@ class RegressionModel(Model):
 
     def to_json(self, words: bool = True) -> Json:
         return {
-            "settings": {"intercept": self.intercept, "weights": self.weights},
+            "settings": {"intercept": self.intercept, "weights": self.weights, "rated": self.rated},
             "predictors": [
                 {"source": p.source, "name": p.name, **p.to_json(words)} for p in self.predictors
             ],
@@ -87,4 +108,8 @@ class RegressionModel(Model):
     def from_json(cls, saved: Json, inventory: Inventory) -> Self:
         predictors = tuple(predictor_from_json(each, inventory) for each in saved["predictors"])
         weights = {term: float(weight) for term, weight in saved["settings"]["weights"].items()}
-        return cls(inventory, predictors, float(saved["settings"]["intercept"]), weights)
+        rated = None
+        if saved["settings"].get("rated"):
+            low, high = saved["settings"]["rated"]
+            rated = float(low), float(high)
+        return cls(inventory, predictors, float(saved["settings"]["intercept"]), weights, rated)

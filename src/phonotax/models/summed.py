@@ -1,19 +1,14 @@
-"""Models whose score is a sum of parts, and other ways to score with a model that has parts."""
+"""Models whose score is a sum of parts."""
 
 import math
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar, Self, get_args
+from typing import ClassVar
 
 import polars as pl
 
-from phonotax.arrays import Json
-from phonotax.errors import PhonotaxError, quoted, suggestion
 from phonotax.models.base import Columns, Model
 from phonotax.models.explanation import Explanation
-from phonotax.models.kinds import model_from_json
-from phonotax.models.parts import Combine, Domain, Parts
-from phonotax.phonology.inventory import Inventory
+from phonotax.models.parts import Parts
 from phonotax.phonology.lexicon import Lexicon
 
 
@@ -46,51 +41,3 @@ class SummedModel(Model):
         reasons = parts.impossible()
         notes = pl.Series([reasons.get(word) for word in range(words)], dtype=pl.String)
         return {"score": self.constant + parts.sums(words), "note": notes}
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Rescored(SummedModel):
-    """Another model, scoring by its worst part, or over the onset or the rhyme alone."""
-
-    kind = "rescored"
-
-    model: Model
-    combine: Combine
-    over: Domain
-
-    def __post_init__(self) -> None:
-        one_of("combine", self.combine, get_args(Combine))
-        one_of("over", self.over, get_args(Domain))
-        for name in ("inventory", "needs_features", "part_unit"):
-            object.__setattr__(self, name, getattr(self.model, name))
-
-    def parts(self, lexicon: Lexicon) -> Parts:
-        parts = self.model.parts(lexicon).within(self.over, lexicon)
-        return parts.worst() if self.combine == "worst" else parts
-
-    @property
-    def _rule(self) -> str:
-        way = "the worst part" if self.combine == "worst" else "the sum of the parts"
-        return f"{way} of the {self.over}"
-
-    @property
-    def words(self) -> Lexicon | None:
-        return getattr(self.model, "words", None)
-
-    @property
-    def holds_words(self) -> bool:
-        return self.model.holds_words
-
-    def to_json(self, words: bool = True) -> Json:
-        settings = {"combine": self.combine, "over": self.over}
-        return {"settings": settings, "model": self.model.saved(words)}
-
-    @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        return cls(model_from_json(saved["model"]), **saved["settings"])
-
-
-def one_of(setting: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        advice = suggestion(str(value), choices)
-        raise PhonotaxError(f"{setting} cannot be {quoted(str(value))}. {advice}")

@@ -12,7 +12,7 @@ from phonotax.models.class_bigram import ClassBigramModel
 from phonotax.models.counts import Counts, windows
 from phonotax.models.explanation import Part
 from phonotax.models.ngram import NgramModel
-from phonotax.models.parts import Parts, positions
+from phonotax.models.parts import Parts
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -78,7 +78,7 @@ class Typicality:
         grams, words, _ = windows(lexicon.on_tier(vowels), 2)
         grams = np.where(grams < edge, grams, edge + 1)
         nuclei = vowels[lexicon.segments]
-        places = positions(lexicon)[nuclei]
+        places = lexicon.positions[nuclei]
         later = np.flatnonzero(np.diff(lexicon.owners[nuclei], prepend=-1) == 0)
         values = np.log(
             pairs.probabilities(grams, "witten-bell")

@@ -107,10 +107,6 @@ class WordlikenessModel(Model):
     def measure(self, lexicon: Lexicon) -> Columns:
         return {"score": rating((self.measures(lexicon) * self.blend).sum(axis=1))}
 
-    def sample(self, n: int, rng: np.random.Generator, lengths: Ints | None = None) -> Lexicon:
-        """`n` words drawn from the trigrams and the vowel tier, or each given its length."""
-        return self.typicality.trigrams.sample(n, rng, lengths)
-
     def account(self, word: Lexicon) -> Explanation:
         score = float(self.measure(word)["score"][0])
         support = Blend(*(self.measures(word)[0] * self.blend + 0.0).tolist())
@@ -156,10 +152,8 @@ class WordlikenessModel(Model):
         way, beaten = (
             ("higher", scores < score) if score > np.median(scores) else ("lower", scores > score)
         )
-        return (
-            f", {way} than {100 * beaten.sum() // len(peers)}% of the {len(peers):,} training "
-            f"words of {counted(length, 'segment')}"
-        )
+        share = "all" if beaten.all() else f"{100 * beaten.sum() // len(peers)}% of the"
+        return f", {way} than {share} {len(peers):,} training words of {counted(length, 'segment')}"
 
     @property
     def holds_words(self) -> bool:

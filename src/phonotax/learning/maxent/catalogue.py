@@ -99,14 +99,10 @@ class Tier:
 
     @classmethod
     def named(cls, name: str, alphabet: Alphabet) -> Tier:
-        inventory = alphabet.inventory
-        window = Pattern.parse(name, inventory, place="the tier").window
-        if window is None or len(window) != 1 or not window[0, :-1][alphabet.included].any():
-            raise PhonotaxError(
-                f"the tier {quoted(name)} must be one class with some segments in it, "
-                "such as V, [+strident] or {p,t,k}."
-            )
-        return cls(name, alphabet, window[0, :-1])
+        members = Pattern.parse(name, alphabet.inventory, place="--tier").segment_class("--tier")
+        if not members[alphabet.included].any():
+            raise PhonotaxError(f"--tier: no word has a segment of {quoted(name)}.")
+        return cls(name, alphabet, members)
 
     @cached_property
     def visible(self) -> Bools:

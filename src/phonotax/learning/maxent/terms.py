@@ -17,10 +17,6 @@ MAX_STATES = 512
 MAX_BYTES = 600_000_000
 
 
-class TooLargeError(PhonotaxError):
-    """Exact sums over all strings would need too much memory."""
-
-
 @dataclass(frozen=True, eq=False)
 class Term:
     """One constraint: a padded window of segments, or else a machine that counts it."""
@@ -60,7 +56,7 @@ class Terms:
         """Refuses, before anything is allocated, a pass that would not fit in memory."""
         states = len(self.machine)
         if not fits_in_memory(self.symbols, states, longest):
-            raise TooLargeError(
+            raise PhonotaxError(
                 f"Exact sums over {self.symbols - 1} segments, words of up to {longest} segments "
                 f"and {states} tier states need over {MAX_BYTES // 10**6} MB. Leave out the "
                 "longest words, or use fewer segments, tiers or long patterns."
@@ -90,7 +86,7 @@ def fits_in_memory(symbols: int, states: int, longest: int) -> bool:
 def _multiply(product: Machine, machine: Machine, text: str) -> Machine:
     if len(machine) <= MAX_STATES and len(product := product * machine) <= MAX_STATES:
         return product
-    raise TooLargeError(
+    raise PhonotaxError(
         f'With "{text}", the constraints on tiers and the patterns longer than three slots need '
         f"more than {MAX_STATES} states together. Leave out or shorten some of them."
     )

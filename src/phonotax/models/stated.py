@@ -1,0 +1,45 @@
+"""Constraints that a user states: reading them, and what they ask of a model and its words."""
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from phonotax.errors import remark
+from phonotax.formats.sources import Statements, bundled
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.patterns import Pattern, syntax
+
+Stated = Statements | Sequence[Constraint]
+
+
+def stated_constraints(
+    source: Stated, inventory: Inventory, encoding: str | None = None
+) -> list[Constraint]:
+    """Constraints that are still to be read, or that have been."""
+    from phonotax.formats.constraints import read_constraints
+
+    if isinstance(source, list | tuple) and all(isinstance(c, Constraint) for c in source):
+        return list(source)
+    return read_constraints(cast(Statements, source), inventory, encoding)
+
+
+def remark_on_refitting(stated: Sequence[Constraint], *, learns: bool) -> None:
+    """Say that a user's own weights are not the ones used. A bundled file's are no surprise."""
+    ours = tuple(f"{name}," for name in bundled("constraints"))
+    if weighted := [c for c in stated if c.weight is not None and not c.place.startswith(ours)]:
+        remark(
+            f"{weighted[0].place or weighted[0].label}: this weight, and any other that is stated, "
+            "is fitted anew. To use them as they are, give --keep-weights"
+            f"{' and learn no more constraints' * learns}."
+        )
+
+
+def columns_read(patterns: Iterable[Pattern | None]) -> list[str]:
+    """The user's columns that these patterns test."""
+    names = []
+    for test in (clause.test for each in patterns if each for clause in each.clauses):
+        if isinstance(test, syntax.ColumnTest):
+            names.append(test.column)
+        elif isinstance(test, syntax.Measure) and not test.of_sounds:
+            names.append(test.subject)
+    return names
