@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -248,3 +249,92 @@ def test_the_command_saves_scores_and_will_not_overwrite_its_input(command, writ
 def test_an_option_of_the_other_method_is_refused(toy):
     with pytest.raises(PhonotaxError, match="--kind goes only with --method absolute"):
         phonotax.compare(toy[0], kind="ngram")
+
+
+@pytest.mark.parametrize("kind", ["maxent", "gnm"])
+def test_the_seed_decides_which_words_an_absolute_comparison_holds_out(toy, kind):
+    first, again, other = (
+        phonotax.compare(two(toy)[0], method="absolute", kind=kind, seed=seed) for seed in (7, 7, 8)
+    )
+    assert first.saved() == again.saved()
+    if kind == "maxent":
+        assert [side.settings["seed"] for side in other.sides] == [8, 8]
+    else:
+        assert first.slopes.tolist() != other.slopes.tolist()
+
+
+def test_max_constraints_goes_to_the_sides_that_have_constraints(toy):
+    options = {"method": "absolute", "max_constraints": 2}
+    assert len(phonotax.compare(two(toy)[0], sides={"B": "ngram"}, **options).sides[0].rules) == 2
+    with pytest.raises(PhonotaxError, match="--max-constraints goes only with"):
+        phonotax.compare(two(toy)[0], kind="ngram", **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": pl.Series(["A", "B"])}, "label takes the name of a column"),
+        ({"counts": [pl.Series([1])]}, "counts takes the name of a column"),
+        ({"folds": pl.Series([0, 1])}, "--folds takes a whole number, or the name of a column"),
+        ({"folds": 2.5}, "--folds takes a whole number"),
+        ({"folds": 1}, "cannot be split into 1 fold"),
+        ({"seed": None}, "--seed takes a whole number"),
+        ({"sigma": "wide"}, "--sigma"),
+        ({"method": "absolut"}, 'Did you mean "absolute"'),
+    ],
+)
+def test_a_keyword_of_the_wrong_sort_is_refused_by_name(toy, options, message):
+    with pytest.raises(PhonotaxError, match=message):
+        phonotax.compare(toy[0], **options)
+
+
+def test_a_misspelled_label_is_remarked_on_and_refused_before_any_fold_is_learned():
+    labels = ["Spanish", "native"] * 12 + ["Spansh", "Spanish?", "Greek"]
+    words = {"form": ["pa" * (n + 1) for n in range(27)], "label": labels}
+    with (
+        pytest.warns(phonotax.PhonotaxWarning) as remarks,
+        pytest.raises(PhonotaxError, match=r'row 27: "Greek" has 1 word, all in one fold'),
+    ):
+        phonotax.compare(words, folds=5, progress=lambda *_: pytest.fail("it began to learn"))
+    slips = [re.findall(r'row \d+|".*?"', str(remark.message)) for remark in remarks]
+    assert slips == [["row 26", '"Spanish?"', '"Spanish"'], ["row 25", '"Spansh"', '"Spanish"']]
+
+
+def test_refitting_a_users_weights_gets_a_remark_but_a_bundled_files_does_not(command, write):
+    write("words.tsv", "form\tlabel\nS N AE1 P\tNative\nN EY1 SH AH0 N\tLatinate\n")
+    write("mine.txt", "prefer Native if # S weight 2")
+    for options, remarks in [
+        (["mine.txt"], 1),
+        (["mine.txt", "--keep-weights"], 0),
+        (["hayes2014"], 0),
+    ]:
+        outcome = command("compare", "words.tsv", "--constraints", *options)
+        assert (outcome.status, outcome.err.count("--keep-weights")) == (0, remarks)
+
+
+def test_a_learned_pattern_may_speak_against_one_of_three_populations():
+    rng = np.random.default_rng(0)
+    sounds = {"loan": "ptkmaiu", "name": "ptkmaiu", "native": "ptkaiu"}
+    rows = [
+        (" ".join(rng.choice(list(s), 6)), name) for name, s in sounds.items() for _ in range(150)
+    ]
+    words = pl.DataFrame(rows, ["form", "label"], orient="row")
+    grammar = phonotax.compare(words, max_constraints=1)
+    learned = grammar.constraints.row(0, named=True)
+    assert (learned["prefers"], learned["weight"] < 0, learned["note"]) == ("native", True, "")
+    assert not grammar.cautions
+    assert "against native" in str(grammar)
+    assert grammar.explain("m a t a").parts[0].remark == "against native"
+    assert [("m" in word) for word in grammar.examples()[0]] == [True] * 3
+
+
+def test_one_patterns_weights_for_several_populations_do_not_conflict(toy):
+    grammar = phonotax.compare(toy[0], constraints=["m", "prefer A if n", "prefer B if n a"])
+    assert grammar.constraints["conflicts"].to_list() == [[], [], [4], [3]]
+
+
+def test_latinate_prefixes_lower_the_error_of_table_1(data, table_1):
+    both = ["hayes2014", "latinate-prefixes"]
+    prefixed = phonotax.compare(data / "en_latinate" / "lexicon.tsv", constraints=both)
+    before, after = (each.performance["training"]["mean_error"] for each in (table_1, prefixed))
+    assert after < before - 0.002

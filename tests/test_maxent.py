@@ -1,6 +1,8 @@
 """Learning, scoring and saving maxent grammars, as a user does."""
 
 import json
+import re
+from contextlib import nullcontext
 from itertools import product
 
 import numpy as np
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax.errors import Interrupted, PhonotaxError
+from phonotax.report.document import Key, document
 
 PLAIN = [f"{c} {v}" for c, v in product("ptkmns", "aiu")]
 
@@ -33,6 +36,16 @@ def open_syllables():
 @pytest.fixture(scope="module")
 def grammar(open_syllables):
     return phonotax.learn(open_syllables)
+
+
+@pytest.fixture
+def ctrl_c(monkeypatch):
+    """The user presses Ctrl-C as soon as the progress bar moves."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("phonotax.cli.output._progress_bar", lambda: nullcontext(interrupt))
 
 
 def test_a_cv_language_bans_clusters_codas_and_hiatus_with_few_constraints(grammar):
@@ -147,6 +160,75 @@ def test_stated_constraints_are_weighted_and_may_be_extended(open_syllables):
         assert [rule.learned for rule in more.rules][:4] == [False, False, True, True]
 
 
+def test_a_stated_weight_that_is_refitted_gets_a_remark(open_syllables, recwarn):
+    phonotax.learn(open_syllables, constraints=["*C # weight 2"], keep_weights=True)
+    phonotax.learn(open_syllables, constraints=["*C #"])
+    assert not recwarn.list
+    with pytest.warns(phonotax.PhonotaxWarning, match="line 2: .*--keep-weights"):
+        phonotax.learn(open_syllables, constraints=["*p a", "*C # weight 2"])
+
+
+def test_a_constraint_that_no_string_can_break_is_named(command, write, open_syllables):
+    write("words.txt", "\n".join(open_syllables))
+    write("rules.txt", "*p a\n*[+nasal,+syllabic]\n*on V: p\n*C C C")
+    said = command("learn", "words.txt", "--constraints", "rules.txt").err
+    assert re.findall(r"Constraint (\d) .* can match no string", said) == ["2", "3"]
+
+
+def test_the_constraints_file_is_read_in_the_lexicons_encoding(command, write):
+    write("words.txt", "p æ\nt æ\np a t".encode("cp1252"))
+    write("rules.txt", "*æ t".encode("cp1252"))
+    options = ("--constraints", "rules.txt", "--encoding", "windows-1252")
+    assert [row["pattern"] for row in command("learn", "words.txt", *options).rows] == ["æ t"]
+
+
+def test_the_view_keys_each_class_once_and_on_its_tier(open_syllables):
+    lines = ["*[+nasal] [+nasal]", "*{[+nasal],s} #", "*on V: [+voice] [-nasal]", "*[^+low] []"]
+    grammar = phonotax.learn(open_syllables, constraints=lines)
+    (key,) = (block for block in document(grammar).blocks() if isinstance(block, Key))
+    assert key.entries == {
+        "[+nasal]": "m n",
+        "V": "a i u",
+        "[+voice] on V": "a i u",
+        "[-nasal] on V": "a i u",
+        "[^+low]": "all but a",
+    }
+    assert "[+nasal] m n" in " ".join(str(grammar).split())
+    assert "<dt>[+nasal]</dt> <dd>m n</dd>" in grammar._repr_html_()
+
+
+def test_the_view_gives_a_words_cost_with_and_without_its_length(grammar, open_syllables):
+    whole = -grammar.score(open_syllables)["log_probability"].mean()
+    lengths = phonotax.read_lexicon(open_syllables).lengths
+    given = whole + grammar.norms.length_probabilities(lengths.max())[lengths].mean()
+    text = " ".join(str(grammar).split())
+    assert f"{given:.2f} nats given its length, and {whole:.2f} with" in text
+    assert "Held-out words chose its size" in text
+
+
+def test_ctrl_c_on_the_command_line_saves_under_an_unused_name(
+    command, write, open_syllables, ctrl_c
+):
+    write("words.txt", "\n".join(open_syllables))
+    kept = [write(name, "precious") for name in ("g.json", "g-partial.json")]
+    outcome = command("learn", "words.txt", "-o", "g.json", "--no-words")
+    (new,) = set(kept[0].parent.glob("*.json")) - set(kept)
+    assert outcome.status == 130
+    assert new.name in outcome.err
+    assert [path.read_bytes() for path in kept] == [b"precious"] * 2
+    partial = phonotax.load(new)
+    assert not partial.holds_words
+    assert "interrupted" in str(partial)
+    assert "chose its size" not in str(partial)
+
+
+def test_ctrl_c_in_a_comparison_saves_no_sides_grammar(command, write, open_syllables, ctrl_c):
+    rows = [f"{word}\t{'AB'[number % 2]}" for number, word in enumerate(open_syllables)]
+    words = write("words.tsv", "\n".join(["form\tlabel", *rows]))
+    assert command("compare", words, "--method", "absolute").status == 130
+    assert list(words.parent.iterdir()) == [words]
+
+
 def test_ctrl_c_leaves_the_grammar_so_far(open_syllables):
     def interrupt(stage, done, total):
         raise KeyboardInterrupt
@@ -176,7 +258,7 @@ def test_tiny_lexicons_give_finite_probabilities(words, options):
         ({"tier": "V C"}, "one class"),
         ({"tier": list("ptkmnsa")}, "at most 6"),
         ({"sigma": float("nan")}, "--sigma"),
-        ({"selection": "2009"}, "gain or 2008"),
+        ({"selection": "2009"}, 'Did you mean "2008"'),
         ({"constraints": ["prefer A if p"]}, "compare"),
         ({"constraints": ["*p weight -900"], "keep_weights": True}, "within"),
         ({"constraints": ["*p"], "keep_weights": True}, "no weight"),

@@ -10,7 +10,8 @@ import polars as pl
 from phonotax.arrays import Json
 from phonotax.errors import counted
 from phonotax.models.classifier import Classifier, Predictions
-from phonotax.models.comparative import ComparativeGrammar
+from phonotax.models.comparative import ComparativeGrammar, Evidence
+from phonotax.report.classes import class_key
 from phonotax.report.document import (
     Block,
     Document,
@@ -43,12 +44,20 @@ def grammar_view(grammar: ComparativeGrammar) -> Document:
                 "Tests on learned constraints (†) are optimistic, since the same words chose them. "
                 "Their weights are shrunk towards 0."
             )
+        if any(_against(grammar)):
+            yield Paragraph(
+                'A negative learned weight speaks "against" its population: a match makes that one '
+                "less likely, and leaves the odds among the others as they were."
+            )
+        patterns, inventory = [each.pattern for each in grammar.preferences], grammar.inventory
+        yield from class_key(patterns, inventory, inventory.attested)
         yield from _fit(grammar.predictions)
 
     def data() -> Json:
         whole = _data(grammar)
-        for record, words in zip(whole["constraints"], _examples(grammar), strict=False):
-            record["examples"] = words
+        examples = grammar.examples()
+        for record in whole["constraints"] if grammar.predictions else ():
+            record["examples"] = examples[record["number"] - 1]
         return whole
 
     return Document(_title(grammar), lambda: list(blocks()), grammar.table, data)
@@ -100,23 +109,32 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
         )
 
 
+def _against(grammar: ComparativeGrammar) -> list[bool]:
+    return list(map(Evidence.tells_against, grammar.evidence, grammar.preferences))
+
+
 def _constraints(grammar: ComparativeGrammar) -> Listing:
     shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
-    examples = [", ".join(words) for words in _examples(grammar)]
+    examples = [", ".join(words) or None for words in grammar.examples()]
+    conflicts = [_first_few(each.conflicts) or None for each in grammar.evidence]
+    prefers, against = pl.col("prefers").alias("prefer"), pl.Series(_against(grammar))
+    if against.any():
+        way = pl.when(against).then(pl.lit("against ")).otherwise(pl.lit("for "))
+        prefers = (way + prefers).alias("speaks")
     dagger = pl.when("learned").then(pl.lit("†")).otherwise(pl.lit(""))
     shown = grammar.table.select(
         (pl.col("number").cast(pl.String) + dagger).alias("#"),
         pl.col("name").replace("", None),
         pl.col("pattern").fill_null("(by default)").alias("if"),
-        pl.col("prefers").alias("prefer"),
+        prefers,
         "weight",
         pl.col("standard_error").alias("SE"),
         pl.col("wald_p").alias("Wald p"),
         pl.col("likelihood_ratio_p").alias("LR p"),
         *(pl.col(name).alias(heading) for name, heading in shares.items() if name in grammar.table),
-        pl.col("conflicts").cast(pl.List(pl.String)).list.join(", ").replace("", None),
+        pl.Series("conflicts", conflicts, dtype=pl.String),
         pl.col("note").replace("", None),
-        examples=pl.Series(examples or [None] * len(grammar.evidence), dtype=pl.String),
+        examples=pl.Series(examples, dtype=pl.String),
     )
     formats = {"weight": ".2f", "SE": ".2f", "Wald p": "p", "LR p": "p"} | dict.fromkeys(
         shares.values(), ".2%"
@@ -126,20 +144,8 @@ def _constraints(grammar: ComparativeGrammar) -> Listing:
     )
 
 
-def _examples(grammar: ComparativeGrammar, number: int = 3) -> list[list[str]]:
-    """For each constraint, short words that it matches, of the population that it prefers."""
-    if grammar.predictions is None:
-        return []
-    words = grammar.predictions.words
-    lexicon, examples = words.lexicon, []
-    order = np.lexsort((lexicon.form_numbers * 7919 % 10007, np.maximum(lexicon.lengths, 6)))
-    for constraint, matches in zip(grammar.preferences, grammar.matches(lexicon).T, strict=True):
-        typical = words.shares[:, grammar.populations.index(str(constraint.prefers))] >= 0.5
-        found = order[((matches > 0) & typical)[order]] if constraint.pattern else order[:0]
-        examples.append(
-            lexicon.names.gather(found).unique(maintain_order=True).head(number).to_list()
-        )
-    return examples
+def _first_few(numbers: list[int], most: int = 3) -> str:
+    return ", ".join(map(str, numbers[:most])) + "…" * (len(numbers) > most)
 
 
 def _fit(predictions: Predictions | None) -> Iterator[Block]:

@@ -43,6 +43,14 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Key:
+    """Names and what they stand for. A terminal runs them on, to save lines."""
+
+    title: str
+    entries: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class MarkedWord:
     """A word with each part's matches underlined."""
 
@@ -68,7 +76,7 @@ class Drawn:
     html: Callable[[], str]
 
 
-Block = Heading | Paragraph | Listing | MarkedWord | Plot | Drawn
+Block = Heading | Paragraph | Listing | Key | MarkedWord | Plot | Drawn
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import polars as pl
 from phonotax.arrays import Json
 from phonotax.errors import counted
 from phonotax.models.maxent import MaxentGrammar
+from phonotax.report.classes import class_key
 from phonotax.report.document import Block, Document, Listing, Paragraph, Plot, without_empty
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
                 "prediction before it had the constraint, and gain the log likelihood that this "
                 "difference promised. The search command lists every word that breaks one."
             )
+        yield from class_key(grammar.patterns, grammar.inventory, grammar.alphabet)
         if len(curve := grammar.training.get("curve", [])) > 1:
             caption = "Minus the log probability of a word given its length, as the grammar grew."
             yield Plot(partial(_learning_curve, curve, _learned(grammar)), caption)
@@ -50,10 +52,13 @@ def _summary(grammar: MaxentGrammar) -> str:
         text += f", with {counted(len(tiers), 'tier')} ({'; '.join(tiers)})"
     if not training:
         return f"{text}, with given weights."
-    nats = -training["log_likelihood"] / training["total_weight"]
-    text += f". It was fitted to {counted(training['words'], 'distinct word')}, "
-    text += f"at {nats:.2f} nats a word on average."
-    if any(point["held_out"] for point in training["curve"]):
+    given, whole = (
+        -training[name] / training["total_weight"]
+        for name in ("log_likelihood_given_lengths", "log_likelihood")
+    )
+    text += f". On average, each of the {counted(training['words'], 'distinct word')} costs "
+    text += f"{given:.2f} nats given its length, and {whole:.2f} with its length."
+    if any(point["held_out"] for point in training["curve"]) and not training.get("interrupted"):
         text += " Held-out words chose its size, and then all words its weights."
     return text
 
@@ -84,5 +89,5 @@ def _learning_curve(curve: list[Json], chosen: int, figure: "Figure") -> None:
         if curve[0][name] is not None:
             axes.plot(sizes, [point[name] for point in curve], marker=".", label=label)
     axes.axvline(chosen, color="0.5", linestyle=":", label="this grammar")
-    axes.set(xlabel="Learned constraints", ylabel="Nats a word")
+    axes.set(xlabel="Learned constraints", ylabel="Nats a word, given its length")
     axes.legend()

@@ -26,14 +26,13 @@ _STYLE = {
 _DRAWING = threading.Lock()
 
 
-def render(plot: Plot, image_format: str = "svg") -> bytes:
+def render(plot: Plot) -> bytes:
     buffer = io.BytesIO()
     with _DRAWING, matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=plot.size, layout="constrained")
         plot.draw(figure)
-        metadata = {"Date": None} if image_format == "svg" else None
-        figure.savefig(buffer, format=image_format, metadata=metadata, dpi=150)
+        figure.savefig(buffer, format="svg", metadata={"Date": None}, dpi=150)
     return buffer.getvalue()
 
 

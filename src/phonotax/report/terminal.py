@@ -1,7 +1,6 @@
 """Documents on a terminal. All text is data: Rich's markup and emoji stay off."""
 
 import io
-import re
 from collections.abc import Iterator
 
 from rich import box
@@ -10,10 +9,12 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from phonotax.errors import printable
 from phonotax.report.document import (
     Block,
     Drawn,
     Heading,
+    Key,
     Listing,
     MarkedWord,
     Paragraph,
@@ -27,7 +28,7 @@ MOST_ROWS = 300
 
 def plain(text: str, style: str = "") -> Text:
     """Text that cannot steer the terminal."""
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text), style=style)
+    return Text(printable(text), style=style)
 
 
 def show(result: Showable, console: Console | None = None) -> None:
@@ -58,6 +59,9 @@ def _renderables(block: Block) -> Iterator[RenderableType]:
             yield plain(
                 f"… and {rest:,} more rows. To get them all, pipe the output or save it.", "dim"
             )
+    elif isinstance(block, Key):
+        entries = (plain(f"{name} ", "bold") + plain(text) for name, text in block.entries.items())
+        yield plain(f"{block.title}\n", "bold") + Text(";  ").join(entries)
     elif isinstance(block, MarkedWord):
         yield _marked(block)
     elif isinstance(block, Drawn):

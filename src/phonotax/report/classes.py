@@ -1,0 +1,47 @@
+"""A key to the feature bundles in a grammar."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from phonotax.arrays import Bools
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.patterns import Pattern, syntax
+from phonotax.phonology.patterns.names import members
+from phonotax.report.document import Key
+
+
+def class_key(patterns: Iterable[Pattern | None], inventory: Inventory, shown: Bools) -> list[Key]:
+    """Each bundle once, with those of the `shown` segments that it matches; no block if none."""
+    entries = {}
+    for bundle, tier in dict.fromkeys(_bundles(patterns)):
+        name, among, found = str(bundle), shown, members(bundle, inventory)[:-1] & shown
+        if tier and (found & ~(visible := members(tier, inventory)[:-1])).any():
+            name, among = f"{bundle} on {tier}", shown & visible
+        entries[name] = _spelled(found & among, among, np.array(inventory.segments))
+    order = sorted(entries, key=lambda name: name.translate(str.maketrans("", "", "[]^+-")) + name)
+    return [Key("The classes", {name: entries[name] for name in order})] if entries else []
+
+
+def _bundles(
+    patterns: Iterable[Pattern | None],
+) -> Iterator[tuple[syntax.Bundle, syntax.Slot | None]]:
+    """Each bundle that has features, with the tier that it is on."""
+    for test in (clause.test for each in patterns if each for clause in each.clauses):
+        if isinstance(test, syntax.Sounds):
+            yield from ((bundle, None) for bundle in _within(test.tier))
+            yield from ((bundle, test.tier) for slot in test.slots() for bundle in _within(slot))
+
+
+def _within(slot: syntax.Slot | None) -> list[syntax.Bundle]:
+    if isinstance(slot, syntax.OneOf):
+        return [bundle for item in slot.items for bundle in _within(item)]
+    return [slot] if isinstance(slot, syntax.Bundle) and slot.values else []
+
+
+def _spelled(found: Bools, among: Bools, symbols: np.ndarray) -> str:
+    """The members, or the others where those are far fewer."""
+    others = among & ~found
+    if 0 < 3 * others.sum() < found.sum():
+        return "all but " + " ".join(symbols[others])
+    return " ".join(symbols[found]) or "no segment"
