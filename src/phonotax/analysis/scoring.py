@@ -1,23 +1,26 @@
 """Scoring and explaining words with one model or several."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from os import PathLike
-from pathlib import PurePath
-from typing import Unpack
+from pathlib import Path, PurePath
+from typing import Self, Unpack
 
 import polars as pl
 
 from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import Upload
+from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
+from phonotax.formats.sources import File, Upload
 from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading, word_table
 from phonotax.models.base import Model
 from phonotax.models.explanation import Explanation
 from phonotax.models.kinds import DEFAULT_MODEL, ModelSource, load
 from phonotax.models.parts import Combine, Domain
-from phonotax.table import with_new_columns
+from phonotax.table import Table, with_new_columns
 
 Models = ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]
+_REASON = pl.col("note").fill_null("a word has no score")
 
 
 def named_models(models: Models) -> dict[str, Model]:
@@ -34,52 +37,100 @@ def named_models(models: Models) -> dict[str, Model]:
     return named
 
 
+@dataclass(frozen=True)
+class Scores:
+    """The user's rows with the models' columns, and the reason for each score that is missing."""
+
+    table: pl.DataFrame
+    unscored: tuple[str, ...]
+
+    @classmethod
+    def of(cls, words: Table, by_model: Mapping[str, pl.DataFrame]) -> Self:
+        """From each model's `columns`. What all the models have to say is said once."""
+        first, *others = by_model.values()
+        alike = all(each["read_as"].equals(first["read_as"]) for each in others)
+        added = [
+            column.alias(f"{column.name}_{name}" if others else column.name)
+            for name, columns in by_model.items()
+            for column in columns.drop("note", *["read_as"] * alike)
+        ]
+        notes = _one_note({name: each["note"] for name, each in by_model.items()})
+        reasons = _one_note(
+            {
+                name: each.select(pl.when(pl.first().is_null()).then(_REASON)).to_series()
+                for name, each in by_model.items()
+            }
+        )
+        new = pl.DataFrame([*added, *[first["read_as"]] * alike, notes])
+        return cls(with_new_columns(words.frame, new), tuple(reasons.drop_nulls()))
+
+
+def _one_note(by_model: Mapping[str, pl.Series]) -> pl.Series:
+    """Each row's notes together. One that not all the models make is put after their names."""
+    if len(by_model) == 1:
+        return next(iter(by_model.values()))
+
+    def joined(notes: Sequence[str | None]) -> str | None:
+        if len(set(notes)) == 1:
+            return notes[0]
+        makers: dict[str, list[str]] = {}
+        for name, note in zip(by_model, notes, strict=True):
+            if note:
+                makers.setdefault(note, []).append(name)
+        return "; ".join(f"{', '.join(names)}: {note}" for note, names in makers.items())
+
+    rows = zip(*(notes.to_list() for notes in by_model.values()), strict=True)
+    return pl.Series("note", list(map(joined, rows)), dtype=pl.String)
+
+
+def chosen_words(words: TableSource | None, file: File | None) -> TableSource:
+    """The words given, or those of a file or a bundled lexicon, whose name may be a word too."""
+    if (words is None) == (file is None):
+        raise PhonotaxError("Give either words, such as blɪk, or a list of them with --file.")
+    if not isinstance(file, str):
+        return words if file is None else file
+    return read_lexicon(file) if file in bundled_lexicons() else Path(file)
+
+
 def score(
-    words: TableSource,
+    words: TableSource | None = None,
     model: Models = DEFAULT_MODEL,
     *,
+    file: File | None = None,
     combine: Combine = "cumulative",
     over: Domain = "word",
     **reading: Unpack[WordReading],
 ) -> pl.DataFrame:
-    """Every row and column of `words`, and the model's columns after them.
+    """Every row and column of `words` or of a `file`, and the model's columns after them.
 
-    With several models, each column ends in its model's name, as in `score_english`. A model
+    With several models, each score ends in its model's name, as in `score_english`. A model
     that has parts can `combine` them by the `worst`, and score `over` the `onset` or the `rhyme`.
     """
-    return with_new_columns(*score_columns(words, model, combine=combine, over=over, **reading))
+    return scores(words, model, file=file, combine=combine, over=over, **reading).table
 
 
-def score_columns(
-    words: TableSource,
+def scores(
+    words: TableSource | None = None,
     model: Models = DEFAULT_MODEL,
     *,
+    file: File | None = None,
     combine: Combine = "cumulative",
     over: Domain = "word",
     **reading: Unpack[WordReading],
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The user's columns, and apart from them, the models'."""
-    models = named_models(model)
+) -> Scores:
+    """`score`, for a caller that reports the words that have none."""
+    source, models = chosen_words(words, file), named_models(model)
     if not models:
         raise PhonotaxError("Give at least one model.")
-    table = word_table(words, **reading)
-    added = [
-        column.alias(f"{column.name}_{name}" if len(models) > 1 else column.name)
-        for name, each in models.items()
-        for column in each.rescored(combine, over).columns(each.read(table, **reading))
-    ]
-    return table.frame, pl.DataFrame(added)
-
-
-def unscored(added: pl.DataFrame) -> list[str]:
-    """The note of every word that some model gave no score."""
-    notes: list[str] = []
-    first = added.to_series()
-    for column, following in zip(added, [*added.get_columns()[1:], first], strict=True):
-        if column.name.split("_")[0] == "note":
-            notes += column.filter(first.is_null()).fill_null("a word has no score").to_list()
-            first = following
-    return notes
+    table, by_model = word_table(source, **reading), {}
+    for name, each in models.items():
+        try:
+            by_model[name] = each.rescored(combine, over).columns(each.read(table, **reading))
+        except PhonotaxError as error:
+            if len(models) == 1:
+                raise
+            raise type(error)(f"{name}: {error}") from None
+    return Scores.of(table, by_model)
 
 
 def explain(
