@@ -50,6 +50,7 @@ def test_two_populations_are_logistic_regression(toy):
     )
     assert table["share_A"][1] == pytest.approx(traits[outcome, 1].mean())
     assert table["note"][1] == "wrong sign: prefers B"
+    assert ">wrong sign: prefers B</td></tr>" in grammar._repr_html_()
 
 
 def test_three_populations_are_multinomial_regression_with_positive_weights(toy):

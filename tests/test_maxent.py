@@ -197,12 +197,18 @@ def test_the_view_keys_each_class_once_and_on_its_tier(open_syllables):
     assert "<dt>[+nasal]</dt> <dd>m n</dd>" in grammar._repr_html_()
 
 
+def test_the_key_writes_an_english_vowel_once_if_every_stress_of_it_is_in_the_class():
+    words = ["P IY1 T IY0", "T AA1 P AA0", "K UW1"]
+    text = str(phonotax.learn(words, constraints=["*[+syllabic,+high] [+main]"]))
+    assert "[+main] AA1 IY1 UW;  [+syllabic,+high] IY UW" in text
+
+
 def test_the_view_gives_a_words_cost_with_and_without_its_length(grammar, open_syllables):
     whole = -grammar.score(open_syllables)["log_probability"].mean()
     lengths = phonotax.read_lexicon(open_syllables).lengths
     given = whole + grammar.norms.length_probabilities(lengths.max())[lengths].mean()
     text = " ".join(str(grammar).split())
-    assert f"{given:.2f} nats given its length, and {whole:.2f} with" in text
+    assert f"{given:.2f} nats a word given their lengths, and {whole:.2f} with" in text
     assert "Held-out words chose its size" in text
 
 

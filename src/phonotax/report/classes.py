@@ -18,7 +18,7 @@ def class_key(patterns: Iterable[Pattern | None], inventory: Inventory, shown: B
         name, among, found = str(bundle), shown, members(bundle, inventory)[:-1] & shown
         if tier and (found & ~(visible := members(tier, inventory)[:-1])).any():
             name, among = f"{bundle} on {tier}", shown & visible
-        entries[name] = _spelled(found & among, among, np.array(inventory.segments))
+        entries[name] = _spelled(found & among, among, inventory)
     order = sorted(entries, key=lambda name: name.translate(str.maketrans("", "", "[]^+-")) + name)
     return [Key("The classes", {name: entries[name] for name in order})] if entries else []
 
@@ -39,9 +39,18 @@ def _within(slot: syntax.Slot | None) -> list[syntax.Bundle]:
     return [slot] if isinstance(slot, syntax.Bundle) and slot.values else []
 
 
-def _spelled(found: Bools, among: Bools, symbols: np.ndarray) -> str:
+def _spelled(found: Bools, among: Bools, inventory: Inventory) -> str:
     """The members, or the others where those are far fewer."""
-    others = among & ~found
-    if 0 < 3 * others.sum() < found.sum():
-        return "all but " + " ".join(symbols[others])
-    return " ".join(symbols[found]) or "no segment"
+    inside, outside = _symbols(found, among, inventory), _symbols(among & ~found, among, inventory)
+    if 0 < 3 * len(outside) < len(inside):
+        return "all but " + " ".join(outside)
+    return " ".join(inside) or "no segment"
+
+
+def _symbols(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
+    """As in a pattern, an ARPAbet vowel with no digit stands for that vowel with any stress."""
+    symbols = np.array(inventory.segments)
+    if inventory.is_arpabet:
+        plain = np.char.rstrip(symbols, "012")
+        symbols = np.where(np.isin(plain, plain[among & ~chosen]), symbols, plain)
+    return list(dict.fromkeys(symbols[chosen].tolist()))

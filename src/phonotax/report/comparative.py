@@ -19,6 +19,7 @@ from phonotax.report.document import (
     Listing,
     Paragraph,
     Plot,
+    unbroken,
     without_empty,
 )
 
@@ -115,7 +116,7 @@ def _against(grammar: ComparativeGrammar) -> list[bool]:
 
 def _constraints(grammar: ComparativeGrammar) -> Listing:
     shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
-    examples = [", ".join(words) or None for words in grammar.examples()]
+    examples = list(map(unbroken, grammar.examples()))
     conflicts = [_first_few(each.conflicts) or None for each in grammar.evidence]
     prefers, against = pl.col("prefers").alias("prefer"), pl.Series(_against(grammar))
     if against.any():
@@ -133,14 +134,17 @@ def _constraints(grammar: ComparativeGrammar) -> Listing:
         pl.col("likelihood_ratio_p").alias("LR p"),
         *(pl.col(name).alias(heading) for name, heading in shares.items() if name in grammar.table),
         pl.Series("conflicts", conflicts, dtype=pl.String),
-        pl.col("note").replace("", None),
         examples=pl.Series(examples, dtype=pl.String),
     )
     formats = {"weight": ".2f", "SE": ".2f", "Wald p": "p", "LR p": "p"} | dict.fromkeys(
         shares.values(), ".2%"
     )
     return Listing(
-        without_empty(shown), "The grammar", formats, page_only=["examples", "note", "name"]
+        without_empty(shown),
+        "The grammar",
+        formats,
+        page_only=["examples", "name"],
+        notes=[each.note for each in grammar.evidence],
     )
 
 

@@ -38,8 +38,10 @@ class Listing:
     frame: pl.DataFrame
     title: str = ""
     formats: Mapping[str, str] = field(default_factory=dict)
-    # Columns too wide for a terminal.
+    # Columns too wide for a terminal. On a page they wrap before the others do.
     page_only: Sequence[str] = ()
+    # For each row, a remark, if any, which a page writes under the row.
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,11 @@ def document(result: Showable, title: str = "Words") -> Document:
 def without_empty(frame: pl.DataFrame) -> pl.DataFrame:
     """Without the columns that have nothing in them."""
     return frame[[c.name for c in frame if c.null_count() < len(c)] or frame.columns]
+
+
+def unbroken(words: Sequence[str]) -> str | None:
+    """Words for one cell, which wraps between them and not between their segments."""
+    return ", ".join(word.replace(" ", "\N{NO-BREAK SPACE}") for word in words) or None
 
 
 def cell_texts(column: pl.Series, specification: str | None = None) -> list[str]:

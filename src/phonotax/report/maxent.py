@@ -10,7 +10,15 @@ from phonotax.arrays import Json
 from phonotax.errors import counted
 from phonotax.models.maxent import MaxentGrammar
 from phonotax.report.classes import class_key
-from phonotax.report.document import Block, Document, Listing, Paragraph, Plot, without_empty
+from phonotax.report.document import (
+    Block,
+    Document,
+    Listing,
+    Paragraph,
+    Plot,
+    unbroken,
+    without_empty,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,14 +64,15 @@ def _summary(grammar: MaxentGrammar) -> str:
         -training[name] / training["total_weight"]
         for name in ("log_likelihood_given_lengths", "log_likelihood")
     )
-    text += f". On average, each of the {counted(training['words'], 'distinct word')} costs "
-    text += f"{given:.2f} nats given its length, and {whole:.2f} with its length."
+    text += f". Its {counted(training['words'], 'distinct word')} cost {given:.2f} nats a word "
+    text += f"given their lengths, and {whole:.2f} with the lengths."
     if any(point["held_out"] for point in training["curve"]) and not training.get("interrupted"):
         text += " Held-out words chose its size, and then all words its weights."
     return text
 
 
 def _constraints(grammar: MaxentGrammar) -> Listing:
+    examples = [unbroken(rule.examples[:_SHOWN_EXAMPLES]) for rule in grammar.rules]
     shown = grammar.constraints.select(
         pl.int_range(1, pl.len() + 1).alias("#"),
         pl.col("name").replace("", None),
@@ -72,11 +81,7 @@ def _constraints(grammar: MaxentGrammar) -> Listing:
         "gain",
         "observed",
         pl.col("expected_before").alias("expected before"),
-        pl.col("examples")
-        .list.head(_SHOWN_EXAMPLES)
-        .list.join(", ")
-        .replace("", None)
-        .alias("words that break it"),
+        pl.Series("words that break it", examples, dtype=pl.String),
     )
     formats = {"weight": ".2f", "gain": ",.1f", "observed": ",.0f", "expected before": ",.1f"}
     return Listing(without_empty(shown), "The grammar", formats, page_only=["words that break it"])
