@@ -26,6 +26,7 @@ from benchmarks.common import PHONOTAX, figure, process_cost
 
 SCALES = {"small": 0.025, "usual": 1, "tenfold": 10}
 LEXICON, WORDS, MAXENT = Path("lexicon.tsv"), Path("words.tsv"), Path("maxent.json")
+ENGLISH = {"model": "english"}
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,14 @@ JOBS = {
     ),
     "learn": Job("lexicon.tsv", {"lexicon": LEXICON}),
     "compare": Job("lexicon.tsv", {"lexicon": LEXICON}),
-    "score": Job("--file words.tsv", {"words": WORDS}),
+    "score": Job("--file words.tsv", {"words": WORDS} | ENGLISH),
     "explain": Job("bnɪk --model maxent.json", {"word": "bnɪk", "model": MAXENT}),
-    "measures": Job("--file words.tsv", {"words": WORDS}),
-    "ratings": Job("ratings.tsv", {"source": Path("ratings.tsv")}),
+    "measures": Job("--file words.tsv", {"words": WORDS, "lexicon": "english"}),
+    "ratings": Job("ratings.tsv", {"source": Path("ratings.tsv")} | ENGLISH),
     "tableau": Job("tableaux.tsv", {"source": Path("tableaux.tsv")}),
-    "observed-expected": Job("lexicon.tsv", {"lexicon": LEXICON}),
-    "generate": Job("", {"n": 1_000}),
-    "design": Job("#b[+nasal]", {"constraints": "#b[+nasal]", "n": 40}),
+    "observed-expected": Job("lexicon.tsv --least 5", {"lexicon": LEXICON, "least": 5}),
+    "generate": Job("", {"n": 1_000} | ENGLISH),
+    "design": Job("#b[+nasal]", {"constraints": "#b[+nasal]", "n": 40} | ENGLISH),
     "show": Job("maxent.json", {"source": MAXENT}, "load"),
     "convert": Job(
         "ucla/grammar.txt -o imported.json",
@@ -127,7 +128,7 @@ def on_page(verb: str, scale: float, folder: Path) -> tuple[float, float]:
     fields = {name: folder / v if isinstance(v, Path) else v for name, v in keywords.items()}
     with serving() as page:
         page.run("search", pattern="ʒ #", lexicon="english")
-        if "lexicon" in fields and verb != "check":
+        if isinstance(fields.get("lexicon"), Path) and verb != "check":
             fields["lexicon"] = page.word_list(fields["lexicon"])
         if verb != "explain":
             return watched(page.process.pid, lambda: page.run(verb, **fields))

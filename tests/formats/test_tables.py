@@ -280,3 +280,10 @@ def test_no_slip_on_the_command_line_overwrites_a_word_list(command, write, argu
     files = [write("words", "pa\nti\n"), write("t.csv", "pa\nti\n")]
     assert command("learn", *arguments, "--kind", "ngram").status == 2
     assert [file.read_bytes() for file in files] == [b"pa\nti\n"] * 2
+
+
+def test_an_encoding_applies_only_to_the_users_files(write):
+    words = write("words.tsv", "form\tlabel\nð a\tLatinate\nn a\tNative\n".encode("cp1252"))
+    grammar = phonotax.compare(words, encoding="cp1252", constraints=["prefer Latinate if ð"])
+    assert grammar.constraints["share_Latinate"].to_list() == [1]
+    assert "ʃ" in str(read_constraints("hayes2014", INVENTORY, "cp1252")[-1].pattern)

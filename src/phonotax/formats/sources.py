@@ -1,5 +1,6 @@
 """Where input comes from: a path, a bundled name, or bytes that were uploaded."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -69,7 +70,8 @@ def read_file(source: File, kind: str = "", most_bytes: int = limits.TABLE_BYTES
     path = Path(source).expanduser()
     names = bundled(kind) if kind else {}
     if isinstance(source, str) and source in names:
-        return Upload(source, names[source].read_bytes())
+        # The byte-order mark keeps it from being read in the --encoding of the user's files.
+        return Upload(source, BOM_UTF8 + names[source].read_bytes())
     try:
         with path.open("rb") as file:
             content = b"" if path.stat().st_size > most_bytes else file.read(most_bytes + 1)
