@@ -1,15 +1,14 @@
 """One call of the library, and the command line that does the same."""
 
 import inspect
-import os
-import shlex
-import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from phonotax.arrays import Progress
 from phonotax.formats.sources import Upload
+from phonotax.formats.writing import command_text
+from phonotax.keywords import several
 from phonotax.web.verbs import function_for
 
 POSITIONAL = ""
@@ -33,7 +32,7 @@ class Call:
     @property
     def files(self) -> list[Upload]:
         """The files that the command reads."""
-        values = (each for value in self.keywords.values() for each in _each(value))
+        values = (each for value in self.keywords.values() for each in several(value))
         return [value for value in values if isinstance(value, Upload)]
 
     @property
@@ -41,7 +40,7 @@ class Call:
         positional, named = [], []
         for name, value in self.keywords.items():
             option = self.options.get(name, option_for(name))
-            for each in _each(value):
+            for each in several(value):
                 text = each.name if isinstance(each, Upload) else str(each)
                 if option == POSITIONAL:
                     positional.append(text)
@@ -56,13 +55,8 @@ class Call:
 
     @property
     def command(self) -> str:
-        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-        return join(["phonotax", *self.arguments])
+        return command_text(self.arguments)
 
 
 def option_for(keyword: str) -> str:
     return f"--{keyword.replace('_', '-')}"
-
-
-def _each(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]

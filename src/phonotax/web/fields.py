@@ -183,7 +183,7 @@ class File(Menu):
         return {self.name: self.value(text)} if text.strip() else {}
 
     def value(self, text: str) -> Any:
-        return Upload(self.typed_as, text.encode(errors="replace"))
+        return Upload(self.typed_as, text.encode("utf-8-sig", "replace"))
 
 
 class Words(File):

@@ -58,6 +58,7 @@ OBSERVED_EXPECTED = Task(
             hint="By default, codas.",
             typed_as="columns.txt",
         ),
+        Number("least", "Fewest matches", "Rarer rows and columns are left out.", more=True),
         Menu(
             "among",
             "Reckon chance among",
