@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from phonotax.arrays import Bools, Floats
+from phonotax.arrays import Floats
 from phonotax.learning.choices import Choices
+from phonotax.learning.quadratic import blocked, bounded_step, updated
 
 MAX_STEPS = 200
 TOLERANCE = 1e-14  # nats an observation that one more step may still promise
@@ -56,6 +57,9 @@ class Objective:
         penalty = float((weights - self.mean) @ self.precision @ (weights - self.mean)) / 2
         return Point(weights, penalty - log_likelihood, log_likelihood, log_probabilities)
 
+    def room(self, point: Point) -> tuple[Floats, Floats]:
+        return self.lower - point.weights, self.upper - point.weights
+
     def gradient(self, point: Point) -> Floats:
         """Observed less expected violations, plus the pull of the prior."""
         surplus = self.choices.counts - self.sizes * np.exp(point.log_probabilities)
@@ -81,49 +85,16 @@ def descend(
     while not converged and steps < MAX_STEPS:
         if curvature is None or steps >= cheap_steps:
             curvature = objective.curvature(point)
-        direction = _direction(objective, point.weights, gradient, curvature)
+        direction = bounded_step(curvature, gradient, *objective.room(point))
         converged = bool(-gradient @ direction <= enough)
         moved = _line_search(objective, point, gradient, direction)
         if moved is None:
             break
         before, gradient = gradient, objective.gradient(moved)
-        curvature = _updated(curvature, moved.weights - point.weights, gradient - before)
+        curvature = updated(curvature, moved.weights - point.weights, gradient - before)
         point, steps = moved, steps + 1
-    movable = ~_blocked(objective, point.weights, -gradient)
+    movable = ~blocked(-gradient, *objective.room(point))
     return Descent(point, converged, steps, float(np.abs(gradient[movable]).max(initial=0.0)))
-
-
-def _blocked(objective: Objective, weights: Floats, direction: Floats) -> Bools:
-    at_floor = (weights <= objective.lower) & (direction <= 0)
-    return at_floor | ((weights >= objective.upper) & (direction >= 0))
-
-
-def _direction(
-    objective: Objective, weights: Floats, gradient: Floats, curvature: Floats
-) -> Floats:
-    """The step to the minimum of the quadratic model within the bounds, by active sets."""
-    room_below, room_above = objective.lower - weights, objective.upper - weights
-    held = _blocked(objective, weights, -gradient)
-    step = np.zeros_like(weights)
-    while not held.all():
-        move = np.zeros_like(weights)
-        move[~held] = _solve(curvature[np.ix_(~held, ~held)], -(gradient + curvature @ step)[~held])
-        room = np.where(move < 0, room_below, room_above) - step
-        reach = np.divide(room, move, out=np.full_like(move, np.inf), where=move != 0)
-        first = int(reach.argmin())
-        if reach[first] >= 1:
-            return step + move
-        step += reach[first] * move
-        step[first] = room_below[first] if move[first] < 0 else room_above[first]
-        held[first] = True
-    return step
-
-
-def _solve(curvature: Floats, slope: Floats) -> Floats:
-    """Solve on a unit diagonal, damped so that a flat direction gives a finite step."""
-    scale = np.sqrt(np.maximum(np.diag(curvature), 1e-100))
-    damped = curvature / np.outer(scale, scale) + 1e-13 * np.eye(len(scale))
-    return np.asarray(np.linalg.solve(damped, slope / scale) / scale, dtype=np.float64)
 
 
 def _line_search(
@@ -141,11 +112,3 @@ def _line_search(
             swing = float(np.abs(objective.choices.harmony(direction)).max())
             length = min(length, LONGEST_STEP / max(swing, 1.0))
     return None
-
-
-def _updated(curvature: Floats, step: Floats, change: Floats) -> Floats:
-    predicted = curvature @ step
-    if min(step @ change, step @ predicted) <= 1e-100:
-        return curvature
-    gained = np.outer(change, change) / (step @ change)
-    return np.asarray(curvature + gained - np.outer(predicted, predicted) / (step @ predicted))

@@ -17,6 +17,7 @@ from phonotax.arrays import Bools, Floats
 from phonotax.learning.maxent.chain import Expectation
 from phonotax.learning.maxent.terms import Term, Terms
 from phonotax.learning.maxent.windows import Boxes, Words
+from phonotax.learning.quadratic import bounded_step, updated
 
 _PROBE_WORDS = 3000
 _TRUSTED_COUNT = 3  # a constraint's correlations count for half when seen this often
@@ -120,8 +121,10 @@ def optimise(
     fit = evaluate(terms, start, evidence, sigma)
     history: list[tuple[Floats, Floats]] = []
     for _ in range(_MAX_STEPS):
-        hessian = _corrected(curvature(fit, dispersion, sigma), history[-_MEMORY:])
-        step = _bounded_step(hessian, fit.slope, fit.weights)
+        hessian = curvature(fit, dispersion, sigma)
+        for taken, change in history[-_MEMORY:]:
+            hessian = updated(hessian, taken, change)
+        step = bounded_step(hessian, fit.slope, -fit.weights, np.full(len(terms), np.inf))
         if -(step @ fit.slope) / 2 <= tolerance:
             return fit, True
         better = _line_search(fit, step, evidence, sigma)
@@ -157,36 +160,6 @@ def pruned(
             inverse -= np.outer(column, inverse[least])
             kept[rows[least]] = open_to_drop[least] = False
     return kept, np.maximum(weights[kept[rows]], 0)
-
-
-def _corrected(hessian: Floats, history: list[tuple[Floats, Floats]]) -> Floats:
-    """The BFGS updates for the steps taken so far."""
-    for step, change in history:
-        predicted = hessian @ step
-        if step @ change > 1e-14 and step @ predicted > 1e-14:
-            scaled = np.stack([change / (step @ change), -predicted / (step @ predicted)])
-            hessian += scaled.T @ np.stack([change, predicted])
-    return hessian
-
-
-def _bounded_step(hessian: Floats, slope: Floats, weights: Floats) -> Floats:
-    """A Newton step downhill that leaves no weight negative."""
-    free = (weights > 0) | (slope < 0)
-    step = np.zeros(len(weights))
-    while free.any():
-        pull = (slope + hessian @ step)[free]
-        move = -np.linalg.solve(hessian[free][:, free], pull)
-        room = (weights + step)[free]
-        crossing = np.flatnonzero(room + move < 0)
-        if not len(crossing):
-            step[free] += move
-            break
-        # Go as far as the first bound, hold that weight at zero, and solve for the others.
-        reach = room[crossing] / -move[crossing]
-        held = np.flatnonzero(free)[crossing[reach <= reach.min()]]
-        step[free] += reach.min() * move
-        step[held], free[held] = -weights[held], False
-    return step
 
 
 def _line_search(fit: Fit, step: Floats, evidence: Evidence, sigma: float) -> Fit | None:
