@@ -6,7 +6,16 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from phonotax.analysis import comparing
-from phonotax.cli.options import Cluster, Jobs, LexiconOptions, ModelFile, NoWords, given, pairs
+from phonotax.cli.options import (
+    Cluster,
+    Jobs,
+    LexiconOptions,
+    ModelFile,
+    NoWords,
+    given,
+    pairs,
+    repeatable,
+)
 from phonotax.cli.output import PLAIN, Output, save, say, working
 from phonotax.formats.sources import read_file
 from phonotax.formats.writing import write_table
@@ -59,19 +68,11 @@ def compare(
     comparison: Comparison | None = None,
     constraints: Annotated[
         tuple[str, ...],
-        Parameter(
-            help="A constraints file, hayes2014 or latinate-prefixes; may repeat.",
-            group="The comparison",
-            show_default=False,
-        ),
+        repeatable("A constraints file, hayes2014 or latinate-prefixes", group="The comparison"),
     ] = (),
     side: Annotated[
         tuple[str, ...],
-        Parameter(
-            help="POPULATION=KIND or POPULATION=MODEL.json; may repeat.",
-            group="The comparison",
-            show_default=False,
-        ),
+        repeatable("POPULATION=KIND or POPULATION=MODEL.json", group="The comparison"),
     ] = (),
     output: ModelFile = None,
     predictions: Annotated[
@@ -81,7 +82,7 @@ def compare(
     reading: LexiconOptions | None = None,
     view: Output = PLAIN,
 ) -> None:
-    view.check(output, predictions)
+    view.check(predictions, model=output)
     options = given(comparison) | given(reading)
     options["constraints"] = [read_file(name, "constraints") for name in constraints] or None
     with working() as progress:

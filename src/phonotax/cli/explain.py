@@ -1,13 +1,13 @@
 """phonotax explain"""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from phonotax.analysis import scoring
-from phonotax.cli.options import Notation, pairs
+from phonotax.cli.options import Notation, ReadAs, pairs, repeatable
 from phonotax.cli.output import PLAIN, Output
-from phonotax.cli.score import CombineOption, OverOption
+from phonotax.cli.words import CombineOption, OverOption
 from phonotax.models.kinds import DEFAULT_MODEL
 
 
@@ -19,15 +19,9 @@ def explain(
     combine: CombineOption = "cumulative",
     over: OverOption = "word",
     notation: Notation = None,
-    read_as: Annotated[
-        Literal["auto", "sounds", "spelling"],
-        Parameter(help="How an English model reads plain letters."),
-    ] = "auto",
+    read_as: ReadAs = "auto",
     column: Annotated[
-        tuple[str, ...],
-        Parameter(
-            help="NAME=VALUE, for constraints that read a column; may repeat.", show_default=False
-        ),
+        tuple[str, ...], repeatable("NAME=VALUE, for constraints that read a column")
     ] = (),
     view: Output = PLAIN,
 ) -> None:

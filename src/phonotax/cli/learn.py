@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from phonotax.cli.lexical_options import LexicalOptions
 from phonotax.cli.maxent_options import MaxentOptions
 from phonotax.cli.options import LexiconOptions, ModelFile, NoWords, given
-from phonotax.cli.output import PLAIN, Output, save, working
+from phonotax.cli.output import PLAIN, Output, save, say, working
 from phonotax.models import kinds
 
 
@@ -26,9 +26,12 @@ def learn(
     reading: LexiconOptions | None = None,
     view: Output = PLAIN,
 ) -> None:
-    view.check(output)
+    view.check(model=output)
     options = given(reading) | given(maxent) | given(lexical)
     with working(output, no_words) as progress:
         model = kinds.learn(lexicon, kind, projections=projections, progress=progress, **options)
     save(model, output, no_words)
     view.show(model)
+    if view.is_piped:
+        for caution in getattr(model, "cautions", ()):
+            say(f"Note: {caution}")
