@@ -154,3 +154,61 @@ def test_any_edit_of_a_file_gives_a_result_or_a_clear_error(edits):
         result = phonotax.tableau(upload("\n".join(map("\t".join, rows))), "all")
         assert "Maxent" in str(result)
         assert list(json.loads(document(result).json())) == ["ot", "hg", "maxent"]
+
+
+LETTERED = ",,Onset,Max,Dep\n/ata/,{},,*,\n,{},*!,,\n,{},,,*!\n"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ("☞ a. ta", "b. a.ta", "c. ʔa.ta"),
+        ("a. ☞ ta", "b. a.ta", "c. ʔa.ta"),
+        ("(a) ☞ta", "(b) a.ta", "(c) ʔa.ta"),
+        ("-> 1. ta", "2. a.ta", "3. ʔa.ta"),
+        ("☞a.ta", "b.a.ta", "c.ʔa.ta"),
+        ("☞ b. ta", "a.ta", "a. ʔa.ta"),
+        ("☞ta", "a.ta", "ʔa.ta"),
+    ],
+)
+def test_a_candidates_letter_is_no_syllable(typed):
+    tableaux = read_tableaux(Upload("t.csv", LETTERED.format(*typed).encode()))
+    assert tableaux.candidates.to_list() == ["ta", "a.ta", "ʔa.ta"]
+    assert tableaux.faithful.tolist() == [False, True, False]
+    assert tableaux.counts.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize("headings", ["H,p", "Harmony,exp(-H)", "eH,probability", "Z,predicted"])
+def test_a_spreadsheets_own_harmonies_and_probabilities_are_no_constraints(write, headings):
+    rows = "pat,pat,30,1,0,1,0.73\n,pa,10,0,1,2,0.27\n"
+    file = write("t.csv", f"input,candidate,frequency,NoCoda,Max,{headings}\n{rows}")
+    with pytest.warns(PhonotaxWarning, match="worked out from the violations"):
+        weights = phonotax.tableau(file).weights
+        ranked = phonotax.tableau(file, ranking="columns")
+    assert ranked.tableaux.constraints == ("NoCoda", "Max")
+    assert weights == pytest.approx({"NoCoda": 0, "Max": math.log(3)}, abs=1e-4)
+
+
+def test_a_constraint_on_high_tones_may_be_called_h(write):
+    text = "input,candidate,frequency,Max,{}\npá,pá,3,0,{}\n,pa,1,1,\n"
+    for heading, mark in (("*H", "1"), ("H", "*")):
+        tableaux = read_tableaux(write("t.csv", text.format(heading, mark)))
+        assert tableaux.constraints == ("Max", heading)
+    stated = phonotax.tableau(write("t.csv", text.format("H", "1")), weights="Max=2, H=1")
+    assert stated.weights == {"Max": 2, "H": 1}
+
+
+@pytest.mark.parametrize("ranking", ["Dep > *V>V", "Dep>*V>V", "Dep >> *V>V", "Dep ≫ *v>v"])
+def test_a_ranking_means_strict_ranking_with_any_sign(write, command, ranking):
+    file = write("t.csv", CSV.replace("Onset", "*V>V"))
+    result = json.loads(command("tableau", file, "--ranking", ranking, "--json").out)
+    assert (result["theory"], result["ranking"]) == ("ot", [["Dep"], ["*V>V"]])
+
+
+def test_weights_name_a_file_by_its_ending_but_never_with_an_equals_sign(write):
+    path = write("w.tsv", "constraint\tweight\nOnset\t3\nDep\t2\n")
+    assert phonotax.tableau(FRAME, weights=str(path)).weights == {"Onset": 3, "Dep": 2}
+    with pytest.raises(PhonotaxError, match="is no number"):
+        phonotax.tableau(FRAME, weights=f"Onset={path}")
+    with pytest.raises(PhonotaxError, match="goes with --prior"):
+        phonotax.tableau(FRAME, sigma=str(path))

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from phonotax.cli.options import repeatable
+
 
 @Parameter(name="*", group="Maxent grammars")
 @dataclass(frozen=True, kw_only=True)
@@ -13,10 +15,7 @@ class MaxentOptions:
         int | None,
         Parameter(help="Learn this many constraints, rather than stop on held-out words."),
     ] = None
-    tier: Annotated[
-        tuple[str, ...],
-        Parameter(help="auto (the default), none or a class; may repeat.", show_default=False),
-    ] = ()
+    tier: Annotated[tuple[str, ...], repeatable("auto (the default), none or a class")] = ()
     constraints: Annotated[
         str | None, Parameter(help="A file of constraints to weight, in place of learning any.")
     ] = None

@@ -7,6 +7,11 @@ from cyclopts import Parameter
 
 from phonotax.errors import PhonotaxError, quoted
 
+
+def repeatable(text: str, **settings: Any) -> Parameter:
+    return Parameter(help=f"{text}; may repeat.", show_default=False, **settings)
+
+
 ModelFile = Annotated[
     str | None, Parameter(name=("--output", "-o"), help="Save the model in this JSON file.")
 ]
@@ -17,12 +22,24 @@ NoWords = Annotated[bool, Parameter(help="Leave the training words out of the sa
 Notation = Annotated[
     Literal["xsampa", "disc"] | None, Parameter(help="A notation other than IPA and ARPAbet.")
 ]
+Form = Annotated[str | None, Parameter(help="The column of transcriptions.")]
+Encoding = Annotated[str | None, Parameter(help="The encoding of a file that is not UTF-8.")]
+Sheet = Annotated[str | None, Parameter(help="The sheet of a workbook.")]
+Distinct = Annotated[
+    Literal["rows", "entries", "forms"],
+    Parameter(help="Count every row, identical rows once, or homophones once."),
+]
+Ignore = Annotated[tuple[Literal["stress", "tone"], ...], repeatable("Marks to leave off")]
+ReadAs = Annotated[
+    Literal["auto", "sounds", "spelling"],
+    Parameter(help="How an English model reads plain letters; auto tries the dictionary first."),
+]
 Jobs = Annotated[int, Parameter(help="How many cores to use; -1 for all.")]
 Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler to run on.")]
 
 
 def given(options: Any) -> dict[str, Any]:
-    """The fields of a group of options that differ from their defaults, as the library's keywords."""
+    """The options of a group that differ from their defaults, as the library's keywords."""
     if options is None:
         return {}
     values = {field: getattr(options, field.name) for field in fields(options)}
@@ -39,7 +56,7 @@ def pairs(arguments: tuple[str, ...], option: str) -> dict[str, str]:
 @Parameter(name="*", group="Reading the lexicon")
 @dataclass(frozen=True, kw_only=True)
 class LexiconOptions:
-    form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    form: Form = None
     notation: Notation = None
     features: Annotated[
         str | None,
@@ -49,38 +66,23 @@ class LexiconOptions:
         None
     )
     log_weight: Annotated[bool, Parameter(help="Use ln(1 + weight).")] = False
-    distinct: Annotated[
-        Literal["rows", "entries", "forms"],
-        Parameter(help="Count every row, identical rows once, or homophones once."),
-    ] = "rows"
-    ignore: Annotated[
-        tuple[Literal["stress", "tone"], ...],
-        Parameter(help="Marks to leave off; may repeat.", show_default=False),
-    ] = ()
+    distinct: Distinct = "rows"
+    ignore: Ignore = ()
     where: Annotated[str | None, Parameter(help="Keep only the words that match this pattern.")] = (
         None
     )
     label_rule: Annotated[
         str | None, Parameter(help="Label the words by the rule in this file, or by: latinate.")
     ] = None
-    encoding: Annotated[str | None, Parameter(help="The encoding of a file that is not UTF-8.")] = (
-        None
-    )
-    sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None
+    encoding: Encoding = None
+    sheet: Sheet = None
 
 
 @Parameter(name="*", group="Reading the words")
 @dataclass(frozen=True, kw_only=True)
 class WordOptions:
-    form: Annotated[str | None, Parameter(help="The column of transcriptions.")] = None
+    form: Form = None
     notation: Notation = None
-    read_as: Annotated[
-        Literal["auto", "sounds", "spelling"],
-        Parameter(
-            help="How an English model reads plain letters; auto tries the dictionary first."
-        ),
-    ] = "auto"
-    encoding: Annotated[str | None, Parameter(help="The encoding of a file that is not UTF-8.")] = (
-        None
-    )
-    sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None
+    read_as: ReadAs = "auto"
+    encoding: Encoding = None
+    sheet: Sheet = None

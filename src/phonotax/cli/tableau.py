@@ -1,13 +1,12 @@
 """phonotax tableau"""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 from phonotax.analysis import tableaux
-from phonotax.cli.options import Cluster, Jobs, TableFile, given
+from phonotax.cli.options import Cluster, Encoding, Jobs, Sheet, TableFile, given, repeatable
 from phonotax.cli.output import PLAIN, Output, say, working
 from phonotax.formats.writing import write_file
 from phonotax.report.tableaux.views import tableau_view
@@ -48,22 +47,14 @@ class MaxentOptions:
     negative_weights: Annotated[bool, Parameter(help="Let weights fall below zero.")] = False
     temperature: Annotated[float, Parameter(help="Divide harmonies by this to predict.")] = 1.0
     without: Annotated[
-        tuple[str, ...],
-        Parameter(
-            help="Compare with a fit that lacks these: 'A, B'; may repeat.", show_default=False
-        ),
+        tuple[str, ...], repeatable("Compare with a fit that lacks these: 'A, B'")
     ] = ()
     folds: Annotated[int | None, Parameter(help="Cross-validate in this many folds.")] = None
     hold_out: Annotated[Literal["responses", "inputs"], Parameter(help="What a fold holds.")] = (
         "responses"
     )
-    try_mu: Annotated[
-        tuple[float, ...], Parameter(help="A mu to cross-validate; may repeat.", show_default=False)
-    ] = ()
-    try_sigma: Annotated[
-        tuple[float, ...],
-        Parameter(help="A sigma to cross-validate; may repeat.", show_default=False),
-    ] = ()
+    try_mu: Annotated[tuple[float, ...], repeatable("A mu to cross-validate")] = ()
+    try_sigma: Annotated[tuple[float, ...], repeatable("A sigma to cross-validate")] = ()
     simulations: Annotated[
         int | None, Parameter(help="Refit this many simulated data sets, for 95% intervals.")
     ] = None
@@ -77,26 +68,23 @@ def tableau(
     /,
     *,
     theory: Annotated[
-        Literal["maxent", "hg", "ot", "all"],
-        Parameter(help="Maxent, harmonic grammar, strict ranking, or all side by side."),
-    ] = "maxent",
+        Literal["maxent", "hg", "ot", "all"] | None,
+        Parameter(help="maxent unless set, or ot with --ranking. all sets the three side by side."),
+    ] = None,
     table: Annotated[
         str | None,
         Parameter(help="Give one table: constraints, candidates, acceptability, gang-effects..."),
     ] = None,
     latex: Annotated[str | None, Parameter(help="Write the tableaux as a LaTeX document.")] = None,
     output: TableFile = None,
-    encoding: Annotated[str | None, Parameter(help="The encoding, if it is not UTF-8.")] = None,
-    sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     grammar: GrammarOptions | None = None,
     maxent: MaxentOptions | None = None,
     view: Output = PLAIN,
 ) -> None:
     view.check(output, latex)
     options = given(grammar) | given(maxent)
-    weights = options.get("weights", "")
-    if "=" not in weights and Path(weights).suffix[1:].isalpha():
-        options["weights"] = Path(weights)
     with working() as progress:
         result = tableaux.tableau(
             file, theory, progress=progress, encoding=encoding, sheet=sheet, **options

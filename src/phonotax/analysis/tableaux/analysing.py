@@ -17,30 +17,34 @@ from phonotax.analysis.tableaux.programming import learn_weighting
 from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
 from phonotax.analysis.tableaux.settings import OPTIONS, Settings
 from phonotax.arrays import Bools, Floats, Progress
-from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
+from phonotax.errors import PhonotaxError, counted, quoted, remark
 from phonotax.formats.tableaux.stated import read_names, read_ranking
 from phonotax.formats.tables import TableSource
+from phonotax.keywords import check_known, several
 from phonotax.phonology.tableaux import TableauSet
 
 
 @overload
-def tableau(source: TableSource, theory: Theory = ..., **options: Any) -> TableauAnalysis: ...
+def tableau(
+    source: TableSource, theory: Theory | None = ..., **options: Any
+) -> TableauAnalysis: ...
 @overload
 def tableau(source: TableSource, theory: Literal["all"], **options: Any) -> SideBySide: ...
 def tableau(
     source: TableSource,
-    theory: Theory | Literal["all"] = "maxent",
+    theory: Theory | Literal["all"] | None = None,
     *,
     progress: Progress | None = None,
     **options: Any,
 ) -> TableauAnalysis | SideBySide:
     """Learn a grammar from tableaux, or with `weights` or a `ranking`, evaluate them under it.
 
-    `source` is an OTSoft file, maxent.ot's CSV, a workbook or a data frame. The options are those
-    of the command, and are listed in `phonotax.analysis.tableaux.settings.Settings`.
+    `source` is an OTSoft file, maxent.ot's CSV, a workbook or a data frame. Unless it is named, the
+    theory is `ot` with a ranking, and else `maxent`. The options are those of the command, and are
+    listed in `phonotax.analysis.tableaux.settings.Settings`.
     """
-    for name in options.keys() - OPTIONS:
-        raise PhonotaxError(f"There is no option {quoted(name)}. {suggestion(name, OPTIONS)}")
+    check_known(options, OPTIONS)
+    theory = theory or ("maxent" if options.get("ranking") is None else "ot")
     settings = Settings(theory=theory, **options)
     tableaux, others = prepared(source, settings)
     weights = stated_weights(tableaux, settings)
@@ -139,7 +143,7 @@ def _fitted(
     analysis = _weighted(replace(blank, maxent=maxent), maxent.fit.weights, settings)
     if settings.without:
         fits = {"all constraints": maxent}
-        for names in [settings.without] if isinstance(settings.without, str) else settings.without:
+        for names in several(settings.without):
             dropped = read_names(names, tableaux, "--without")
             smaller = problem.without(dropped)
             label = ", ".join(tableaux.constraints[n] for n in dropped)

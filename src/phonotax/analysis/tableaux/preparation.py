@@ -10,7 +10,9 @@ import numpy as np
 from phonotax.analysis.tableaux.settings import Settings
 from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError, listing, quoted, remark
+from phonotax.formats.sources import names_a_file
 from phonotax.formats.tableaux.candidates import LARGEST_NUMBER, read_tableaux
+from phonotax.formats.tableaux.layout import is_worked_out
 from phonotax.formats.tableaux.stated import read_prior, read_values, read_weights
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.tableaux import TableauSet
@@ -40,9 +42,10 @@ def prepared(source: TableSource, settings: Settings) -> tuple[TableauSet, Table
 def _is_stated(settings: Settings, heading: str) -> bool:
     """Whether the stated grammar has a constraint of this name, which is then no frequency."""
     weights = list(settings.weights) if isinstance(settings.weights, Mapping) else settings.weights
+    weights = None if names_a_file(weights) else weights
     stated = str([each for each in (weights, settings.ranking) if isinstance(each, Sequence)])
     named = re.search(rf"(?<!\w){re.escape(heading)}(?!\w)", stated, re.IGNORECASE)
-    return bool(named) or settings.ranking == "columns"
+    return bool(named) or (settings.ranking == "columns" and not is_worked_out(heading))
 
 
 def _aligned(others: TableauSet, tableaux: TableauSet) -> TableauSet:

@@ -10,7 +10,7 @@ import polars as pl
 
 from phonotax.analysis.tableaux.maxent import Problem
 from phonotax.arrays import Floats
-from phonotax.errors import PhonotaxError, counted
+from phonotax.errors import PhonotaxError
 from phonotax.phonology.tableaux import TableauSet
 
 HoldOut = Literal["responses", "inputs"]
@@ -25,28 +25,22 @@ def held_out_counts(
     tableaux: TableauSet, problem: Problem, folds: int, hold_out: HoldOut, seed: int
 ) -> list[Floats]:
     """For each fold, the counts that it holds, by the problem's rows."""
-    random = np.random.default_rng(seed)
+    from phonotax.analysis.validation import fold_numbers
+
     if hold_out == "inputs":
         inputs = tableaux.inputs.rank("dense").to_numpy().astype(np.int64) - 1
-        _check_folds(folds, int(inputs.max()) + 1, "input")
-        fold_of = (random.permutation(int(inputs.max()) + 1) % folds)[inputs]
+        fold_of = fold_numbers(inputs, folds, seed, unit="input", most=MOST_REFITS)
         shares = (tableaux.counts * (fold_of == fold) for fold in range(folds))
         return [np.bincount(problem.rows, share).astype(np.float64) for share in shares]
     left = _responses(problem, "Hold out whole inputs instead, with --hold-out inputs.")
-    _check_folds(folds, int(left.sum()), "response")
-    held = []
+    # There may be a billion responses, so no more are numbered than it takes to check the folds.
+    numbered = np.arange(min(int(left.sum()), MOST_REFITS))
+    fold_numbers(numbered, folds, seed, unit="response", most=MOST_REFITS)
+    random, held = np.random.default_rng(seed), []
     for remaining in range(folds, 0, -1):
         held.append(random.multivariate_hypergeometric(left, int(left.sum()) // remaining))
         left = left - held[-1]
     return [counts.astype(np.float64) for counts in held]
-
-
-def _check_folds(folds: int, units: int, unit: str) -> None:
-    if not 2 <= folds <= min(units, MOST_REFITS):
-        raise PhonotaxError(
-            f"{counted(units, unit)} cannot be split into {counted(folds, 'fold')}. Use at least 2 "
-            f"folds, no more than there are {unit}s, and at most {MOST_REFITS:,}."
-        )
 
 
 def _responses(problem: Problem, advice: str) -> np.ndarray:

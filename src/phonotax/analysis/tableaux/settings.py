@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import Literal, get_args
 
 from phonotax.analysis.tableaux.resampling import HoldOut
 from phonotax.errors import PhonotaxError
 from phonotax.formats.sources import File, Statements
 from phonotax.formats.tableaux.stated import Names, Ranking, Values
 from phonotax.formats.tables import TableSource
+from phonotax.keywords import check_choice, check_seed
 
 _FITTING = (
     *("prior", "mu", "sigma", "negative_weights", "without", "folds", "hold_out"),
@@ -24,7 +25,7 @@ _NEEDS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    theory: Literal["maxent", "hg", "ot", "all"] = "maxent"
+    theory: Literal["maxent", "hg", "ot", "all"]
     # A grammar to evaluate, in place of learning one.
     weights: Values | File | None = None
     ranking: Ranking | None = None
@@ -63,14 +64,11 @@ class Settings:
 
     def check(self, stated: bool) -> None:
         """`stated` is whether there are weights, from an option or from a file."""
-        if self.theory not in ("maxent", "hg", "ot", "all"):
-            raise PhonotaxError(f"The theory is maxent, hg, ot or all, not {self.theory!r}.")
-        if self.hold_out not in ("responses", "inputs"):
-            raise PhonotaxError(f"--hold-out is responses or inputs, not {self.hold_out!r}.")
+        check_choice("theory", self.theory, ("maxent", "hg", "ot", "all"))
+        check_choice("hold_out", self.hold_out, get_args(HoldOut))
+        check_seed(self.seed)
         if not 1e-6 <= self.temperature <= 1e6:
             raise PhonotaxError(f"--temperature must be from 1e-6 to 1e6, not {self.temperature}.")
-        if self.seed < 0:
-            raise PhonotaxError(f"--seed must be 0 or more, not {self.seed}.")
         for name, needed in _NEEDS.items():
             self._refuse([name], not self.given(needed), f"needs --{needed}")
         self._refuse(

@@ -8,7 +8,7 @@ import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, counted, quoted, remark
-from phonotax.formats.tableaux.layout import HAND, Layout, read_layout
+from phonotax.formats.tableaux.layout import HAND, LETTER, Layout, read_layout
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.symbols import LOOK_ALIKES
 from phonotax.phonology.tableaux import TableauSet
@@ -32,7 +32,7 @@ def read_tableaux(
     table, roles = layout.table, layout.roles
     _check_shape(layout)
     typed = table.frame[roles["candidate"]]
-    candidates = typed.str.replace(HAND, "").str.normalize("NFC")
+    candidates = _unlettered(typed.str.replace(HAND, "$1").str.normalize("NFC"))
     inputs = table.frame[roles["input"]].str.normalize("NFC")
     violations = _violations(layout)
     counts = _flags(table, roles["frequency"]) if "frequency" in roles else np.zeros(len(table))
@@ -55,6 +55,20 @@ def read_tableaux(
     _remark_on_repeats(tableaux)
     _remark_on_lone_candidates(tableaux)
     return replace(tableaux, faithful=_faithful(tableaux))
+
+
+def _unlettered(candidates: pl.Series) -> pl.Series:
+    """Without the letters or numbers of `a. pa`, `b. pat`.
+
+    The dot of `a.ta` is a syllable's, so with no space after it every candidate must have a letter.
+    """
+    for letter, least in ((rf"^{LETTER}\s+", 0.5), (rf"^{LETTER}\s*", 1.0)):
+        labels = candidates.str.extract(f"({letter})\\S").str.extract(r"(\w+)").str.to_lowercase()
+        found = set(labels.unique())
+        counts_up = found >= {"a", "b"} or found >= {"1", "2"}
+        if counts_up and labels.count() >= least * len(labels):
+            return candidates.str.replace(rf"{letter}(\S)", "$1")
+    return candidates
 
 
 def _check_shape(layout: Layout) -> None:

@@ -8,18 +8,21 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 
 import numpy as np
 import polars as pl
 
-from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.sources import Upload, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.table import Table, heading_key
 
-HAND = r"^(?:[☞👉→]|->)\s*"
+LETTER = r"\(?(?:[A-Za-z]|\d{1,3})[.)]"
+# The hand stands before a candidate's letter or after it.
+HAND = rf"^({LETTER}\s*)?(?:[☞👉→]|->)\s*"
 _ROLES = {
     "input": ("input", "inputs", "ur", "underlying", "underlying_form"),
     "candidate": ("output", "outputs", "candidate", "candidates", "sr", "surface", "surface_form"),
@@ -31,6 +34,12 @@ _ROLES = {
     "note": ("note", "notes", "comment", "comments", "remark", "remarks", "gloss", "source"),
 }
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names}
+# What a spreadsheet works out from the violations, by headings without their spaces and signs.
+_WORKED_OUT = re.compile(
+    r"(e|exp)?(h|harmony|score|penalty)|z|maxent(value|score)?|(ln|log)?(p|prob|probability)"
+    r"|(pred|predicted|obs|observed)(p|prob|probability|freq|frequency)?|expected|proportion"
+    r"|(ln|log)?likelihood"
+)
 _MARKS = re.compile(r"[-+−]?[\d.,]*(e[-+]?\d+)?|[*!\s]+")
 _WEIGHTS = re.compile(r"weights?:?", re.IGNORECASE)
 _TITLE_ROWS = 30
@@ -141,6 +150,8 @@ def _laid_out(
     # R and pandas write row numbers in a first column with no heading.
     numbering = [n for n in used if n < min(places.values()) and not headings[n]]
     rest = [n for n in used if n not in (*places.values(), *notes, *numbering)]
+    stated = partial(_is_marked, headings, columns, places, is_constraint)
+    rest = _without_results(rest, headings, stated, header_place)
     for n in rest:
         if not headings[n]:
             row = int((columns[n] != "").arg_max() or 0)
@@ -162,6 +173,40 @@ def _laid_out(
         [headings[n] for n in rest],
         [short_names[n] or headings[n] for n in rest],
     )
+
+
+def is_worked_out(heading: str) -> bool:
+    return bool(_WORKED_OUT.fullmatch(re.sub(r"[\s_.^()−-]", "", heading).casefold()))
+
+
+def _without_results(
+    rest: list[int], headings: list[str], is_marked: Callable[[int], bool], header_place: str
+) -> list[int]:
+    """Harmonies and probabilities are no constraints. Among A, B and C, though, H is one."""
+    results = [n for n in rest if is_worked_out(headings[n]) and not is_marked(n)]
+    kept = [n for n in rest if n not in results]
+    if not results or (len(kept) > 6 and all(len(headings[n]) == 1 for n in rest)):
+        return rest
+    names = [headings[n] for n in results]
+    remark(
+        f"{header_place}: passed over {listing(list(map(quoted, names)))}, as worked out from the "
+        f"violations. If one is a constraint, rename it, as in *{names[0]}."
+    )
+    return kept
+
+
+def _is_marked(
+    headings: list[str],
+    columns: list[pl.Series],
+    places: dict[str, int],
+    is_constraint: Callable[[str], bool],
+    n: int,
+) -> bool:
+    """Whether a column is surely a constraint: it has a star, a weight or a place in a grammar."""
+    label = columns[places["input"]][0] + columns[places["candidate"]][0]
+    has_weight = _WEIGHTS.fullmatch(label) and columns[n][0]
+    has_star = headings[n][0] == "*" or columns[n].str.starts_with("*").any()
+    return bool(has_weight or has_star or is_constraint(headings[n]))
 
 
 def _role_places(
@@ -189,9 +234,7 @@ def _role_places(
         return places
     if heading := headings[third]:
         has_hands = columns[places["candidate"]].str.contains(HAND).any()
-        label = columns[places["input"]][0] + columns[places["candidate"]][0]
-        has_weight = _WEIGHTS.fullmatch(label) and columns[third][0]
-        if as_in_otsoft or has_hands or has_weight or heading[0] == "*" or is_constraint(heading):
+        if as_in_otsoft or has_hands or _is_marked(headings, columns, places, is_constraint, third):
             return places
         remark(f"{header_place}: took the third column, {quoted(heading)}, for the frequencies.")
     return places | {"frequency": third}

@@ -1,9 +1,8 @@
 """What a user states about the constraints of tableaux: weights, priors and rankings."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -11,8 +10,9 @@ import polars as pl
 from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError, counted, listing, quoted
 from phonotax.formats.grids import read_grid
-from phonotax.formats.sources import File, Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, File, names_a_file, read_file
 from phonotax.formats.tables import TableSource, read_table
+from phonotax.numerals import read_number
 from phonotax.phonology.tableaux import TableauSet
 from phonotax.table import Table, heading_key
 
@@ -29,8 +29,16 @@ _FIRST_HEADINGS = ("constraint", "constraints", "name")
 _VARIANCE = ("sigma2", "sigma^2", "sigma²", "sigma_squared", "variance")
 
 
+def _is_table(values: object) -> bool:
+    """Text with an equals sign is never a path, so a form can pass on what was typed into it."""
+    assigns = isinstance(values, str) and "=" in values
+    return (names_a_file(values) and not assigns) or hasattr(values, "columns")
+
+
 def read_values(values: Values, tableaux: TableauSet, option: str) -> Floats:
     """A number for each constraint, NaN for any that is not named."""
+    if _is_table(values):
+        raise PhonotaxError(f"{option} takes numbers. A table of mu and sigma goes with --prior.")
     if isinstance(values, str):
         named = re.findall(r"[\s,;]*(.+?)\s*=\s*([^\s,;=]+)(?=[\s,;]|$)", values)
         if not named or not values.rstrip(" ,;").endswith(named[-1][1]):
@@ -42,7 +50,7 @@ def read_values(values: Values, tableaux: TableauSet, option: str) -> Floats:
 
 
 def _in_order(values: Sequence[object], tableaux: TableauSet, option: str) -> Floats:
-    numbers = np.array([_number(value, option) for value in values])
+    numbers = np.array([read_number(value, option) for value in values])
     if len(numbers) not in (1, len(tableaux.constraints)):
         raise PhonotaxError(
             f"{option} has {counted(len(numbers), 'number')}, for the constraints "
@@ -57,26 +65,16 @@ def _by_name(entries: Iterable[tuple[str, object, str]], tableaux: TableauSet) -
         constraint = tableaux.number(name, place)
         if not np.isnan(numbers[constraint]):
             raise PhonotaxError(f"{place}: {quoted(name)} is named twice. Remove one.")
-        numbers[constraint] = _number(value, place)
+        numbers[constraint] = read_number(value, place)
     return numbers
 
 
-def _number(value: object, place: str) -> float:
-    try:
-        number = float(str(value).replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if math.isnan(number):
-        raise PhonotaxError(f"{place}: {quoted(str(value))} is no number. Write one like 1.5.")
-    return number
-
-
 def read_weights(weights: Values | File, tableaux: TableauSet, encoding: str | None) -> Floats:
-    """As `read_values`, or from a table of constraints and weights: a Path or a data frame."""
-    if isinstance(weights, PathLike | Upload) or hasattr(weights, "columns"):
+    """As `read_values`, or from a table of constraints and weights: a file or a data frame."""
+    if _is_table(weights):
         table = _constraint_table(weights, ("constraint", "weight"), encoding)
         return _column(table, "weight", tableaux)
-    return read_values(weights, tableaux, "--weights")
+    return read_values(cast(Values, weights), tableaux, "--weights")
 
 
 def read_prior(
@@ -92,7 +90,7 @@ def read_prior(
 
 def _constraint_table(source: TableSource, headings: Sequence[str], encoding: str | None) -> Table:
     """A table with a header, or else with exactly these columns."""
-    if isinstance(source, str | PathLike | Upload):
+    if isinstance(source, FILE_TYPES):
         source = read_file(source)
         grid = read_grid(source, encoding)
         if not any(heading_key(cell) in _FIRST_HEADINGS for row in grid.rows for cell in row):
@@ -128,11 +126,20 @@ def read_names(names: Names, tableaux: TableauSet, option: str) -> tuple[int, ..
     return tuple(numbers)
 
 
+def _strata(ranking: str, tableaux: TableauSet) -> list[str]:
+    """A single `>` ranks too, unless it is part of a name, as in `*V>C`."""
+    names = [name for name in (*tableaux.constraints, *tableaux.short_names) if ">" in name]
+    kept = [re.escape(name) for name in sorted(names, key=len, reverse=True)]
+    signs = re.finditer("|".join([*kept, "([>≫»]+)"]), ranking, re.IGNORECASE)
+    cuts = [0, *(end for sign in signs if sign[1] for end in sign.span()), len(ranking)]
+    return [ranking[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
 def read_ranking(ranking: Ranking, tableaux: TableauSet) -> Strata:
     """Strata from the top. `columns` ranks the constraints as they stand, from left to right."""
     if ranking == "columns":
         return tuple((number,) for number in range(len(tableaux.constraints)))
-    parts = re.split(r">>|≫|»", ranking) if isinstance(ranking, str) else ranking
+    parts = _strata(ranking, tableaux) if isinstance(ranking, str) else ranking
     strata = tuple(read_names(part, tableaux, "--ranking") for part in parts)
     ranked = [number for stratum in strata for number in stratum]
     for number, name in enumerate(tableaux.constraints):
