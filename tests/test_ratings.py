@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import product
 
 import numpy as np
@@ -6,6 +7,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import statsmodels.formula.api as smf
+from matplotlib.figure import Figure
 from scipy import stats
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multitest import multipletests
@@ -14,6 +16,7 @@ import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
 from phonotax.analysis.ratings.correlations import correlations
 from phonotax.analysis.ratings.resampling import Resampler
+from phonotax.report.document import document
 
 ONSETS, RHYMES = ["b l", "b n", "p t", "s", "k r", "d l"], ["ɪ k", "æ d", "u", "ɛ m p", "i n"]
 CONSTRAINTS = ["stop nasal: *# [-sonorant] [+nasal]", "dl: *# d l"]
@@ -211,7 +214,7 @@ def test_the_report_has_plots_and_keeps_text_as_text(command, means, tmp_path):
         ({"where": "# b l ɪ"}, "3 or more"),
         ({"predictor": "bn", "where": "bn = 1"}, "No predictor varies"),
         ({"predictor": "form"}, "cannot test"),
-        ({"folds": 1}, "2 folds"),
+        ({"folds": 1}, "at least 2"),
         ({"z_scores": True}, "participant"),
     ],
 )
@@ -226,3 +229,70 @@ def test_the_polish_ceiling_is_the_published_one(data):
         trials, constraints="markedness", features=trials.with_name("features.tsv")
     )
     assert found.ceiling.ceiling == pytest.approx(0.995, abs=0.002)
+
+
+def on_a_scale(means, odd):
+    ratings = [odd if row in (3, 20) else 1 + row % 7 for row in range(30)]
+    return means.with_columns(rating=pl.Series(ratings))
+
+
+@pytest.mark.parametrize("code", [-99, -9, 99, 999])
+def test_a_code_for_no_answer_is_refused_with_its_rows(means, code):
+    with pytest.raises(PhonotaxError, match=rf"{code} in 2 rows \(4, 21\).* from 1 to 7"):
+        phonotax.ratings(on_a_scale(means, code), predictor="x")
+
+
+def test_a_slip_far_off_the_scale_is_remarked_on(means):
+    with pytest.warns(PhonotaxWarning, match=r"55 in 1 row \(4\)"):
+        phonotax.ratings(on_a_scale(means, 55).head(20), predictor="x")
+
+
+def test_99_is_a_rating_on_a_scale_to_100(means):
+    percents = on_a_scale(means, 9).with_columns(pl.col("rating") * 11)
+    assert phonotax.ratings(percents, predictor="x").items["rating"].max() == 99
+
+
+@pytest.mark.parametrize("options", [{"folds": "subject"}, {"group": "subject"}, {"group": "age"}])
+def test_participants_are_not_offered_as_items(options):
+    trials = simulated_trials(1).with_columns(age=pl.col("subject").str.len_chars())
+    with pytest.raises(PhonotaxError, match="tells of participants") as refusal:
+        phonotax.ratings(trials, predictor="true", **options)
+    assert "--item" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("folds", [1000, "-3", 1])
+def test_folds_that_cannot_be_made_are_refused(means, folds):
+    with pytest.raises(
+        PhonotaxError, match=f"30 distinct forms cannot be split into {int(folds):,}"
+    ):
+        phonotax.ratings(means, predictor="x", folds=folds)
+
+
+def test_predictions_say_how_each_word_was_read():
+    table = {"form": ["pit", "B L IH K", "B N IH K", "table", ""], "rating": [6, 5, 2, 7, 1]}
+    with pytest.warns(PhonotaxWarning, match=r"2 items \(row 1, 4\): read as English spelling"):
+        items = phonotax.ratings(table).items
+    assert items["read_as"].to_list() == ["P IH T", "B L IH K", "B N IH K", "T EY B AH L", None]
+    assert items["note"][0] == "read as English spelling"
+
+
+def test_constraints_and_chart_are_read_in_the_named_encoding(write):
+    def old(name, text):
+        return write(name, text.encode("cp1252"))
+
+    table = old("r.csv", "form,rating\np æ,1\nt æ,2\np a,5\nt a,6\n")
+    chart = old("f.csv", "segment,syllabic,back\np,-,-\nt,-,+\næ,+,-\na,+,+\n")
+    result = phonotax.ratings(
+        table, constraints=old("c.txt", "*æ\n"), features=chart, encoding="windows-1252"
+    )
+    assert result.weights["weight"].to_list() == pytest.approx([5.5, -4])
+
+
+def test_large_weights_and_long_names_are_shown_whole_or_marked(means):
+    name = "a group with a name that is much too long"
+    table = means.with_columns(rating=150 + pl.col("x"), frame=pl.col("frame").replace("a", name))
+    result = phonotax.ratings(table, predictor="x", group="frame")
+    assert re.search(r"\(intercept\) +150 ", str(result))
+    figure = Figure()
+    document(result).blocks()[-1].draw(figure)
+    assert figure.axes[0].get_xticklabels()[0].get_text() == "a group with a name that is m…"

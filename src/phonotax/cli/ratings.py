@@ -6,30 +6,26 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from phonotax.analysis.ratings import verb
-from phonotax.cli.options import Cluster, Jobs, NoWords, WordOptions, given
+from phonotax.cli.options import Cluster, Jobs, NoWords, WordOptions, given, repeatable
 from phonotax.cli.output import PLAIN, Output, save, say, working
-from phonotax.cli.score import status
+from phonotax.cli.words import status
 from phonotax.formats.writing import write_table
 from phonotax.models.parts import Combine, Domain
-
-
-def _many(text: str) -> Parameter:
-    return Parameter(help=f"{text}; may repeat.", show_default=False)
 
 
 @Parameter(name="*", group="Predictors (with none, the bundled English model)")
 @dataclass(frozen=True, kw_only=True)
 class PredictorOptions:
-    model: Annotated[tuple[str, ...], _many("A saved or bundled model")] = ()
+    model: Annotated[tuple[str, ...], repeatable("A saved or bundled model")] = ()
     constraints: Annotated[str | None, Parameter(help="A constraints file, or markedness.")] = None
-    predictor: Annotated[tuple[str, ...], _many("A column of numbers or categories")] = ()
+    predictor: Annotated[tuple[str, ...], repeatable("A column of numbers or categories")] = ()
     keep_weights: Annotated[
         bool, Parameter(help="Make one term of the constraints that state a weight.")
     ] = False
     combine: Annotated[
-        tuple[Combine, ...], _many("Add up each model's parts, or take the worst")
+        tuple[Combine, ...], repeatable("Add up each model's parts, or take the worst")
     ] = ()
-    over: Annotated[tuple[Domain, ...], _many("What each model scores")] = ()
+    over: Annotated[tuple[Domain, ...], repeatable("What each model scores")] = ()
     features: Annotated[str | None, Parameter(help="A feature chart for the constraints.")] = None
 
 
@@ -38,9 +34,9 @@ class PredictorOptions:
 class ExperimentOptions:
     rating: Annotated[str | None, Parameter(help="The column of ratings.")] = None
     participant: Annotated[str | None, Parameter(help="The column of participants.")] = None
-    item: Annotated[tuple[str, ...], _many("A column that tells items of one form apart")] = ()
+    item: Annotated[tuple[str, ...], repeatable("A column that tells items of one form apart")] = ()
     z_scores: Annotated[bool, Parameter(help="Standardise each participant's ratings.")] = False
-    group: Annotated[tuple[str, ...], _many("A column of groups to contrast")] = ()
+    group: Annotated[tuple[str, ...], repeatable("A column of groups to contrast")] = ()
     where: Annotated[str | None, Parameter(help="Keep the rows that match this pattern.")] = None
     folds: Annotated[
         str | None, Parameter(help="A number or a column; unless set, each form is held out alone.")
@@ -67,7 +63,7 @@ def ratings(
     reading: WordOptions | None = None,
     view: Output = PLAIN,
 ) -> int:
-    view.check(output, predictions)
+    view.check(predictions, model=output)
     options = given(predictors) | given(experiment) | given(reading)
     with working() as progress:
         result = verb.ratings(file, jobs=jobs, cluster=cluster, progress=progress, **options)
@@ -76,4 +72,4 @@ def ratings(
         write_table(predictions, result.items)
         say(f"Wrote the items to {predictions}.")
     view.show(result)
-    return status(list(result.unscored))
+    return status(result.unscored)

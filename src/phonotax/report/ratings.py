@@ -16,7 +16,7 @@ from phonotax.report.scatter import scatter, strips
 
 _MOST_PLOTS = 8
 _FORMATS = {"p": "p", "p (Holm)": "p", "t": ".2f", "F": ".2f", "df": ".1f"}
-_FORMATS |= dict.fromkeys(("weight", "standard error", "low", "high"), "#.3g")
+_ESTIMATES = ("weight", "standard error", "low", "high")
 _MISSES = 8
 
 
@@ -51,13 +51,24 @@ def _blocks(result: Ratings) -> Iterator[Block]:
     title = f"Correlations, with 95% intervals from {RESAMPLES:,} resamples of the items"
     yield Listing(_with_intervals(result.correlations), title)
     weights = result.weights.rename({"standard_error": "standard error"})
-    yield Listing(weights, "Weights in the regression", _FORMATS, page_only=("low", "high"))
+    yield Listing(
+        weights, "Weights in the regression", _formats(weights), page_only=("low", "high")
+    )
     if result.comparisons.height > 1:
         yield Listing(_comparisons(result.comparisons), "What each predictor adds", _FORMATS)
     yield from _plots(result)
     yield Listing(_misses(result), "The largest misses")
     for groups in result.groups:
         yield from _groups(result, groups)
+
+
+def _formats(frame: pl.DataFrame) -> dict[str, str]:
+    """Three figures with their final zeros, but more where three would not reach the decimals."""
+    return _FORMATS | {
+        name: ",.6g" if (frame[name].abs() >= 99.95).any() else "#.3g"
+        for name in _ESTIMATES
+        if name in frame
+    }
 
 
 def _summary(result: Ratings) -> Iterator[Block]:
@@ -128,7 +139,7 @@ def _groups(result: Ratings, groups: Groups) -> Iterator[Block]:
     )
     yield Listing(groups.means)
     contrasts = groups.contrasts.drop("standard_error").rename({"p_holm": "p (Holm)"})
-    yield Listing(contrasts, "Each pair, by Welch's test, with 95% intervals", _FORMATS)
+    yield Listing(contrasts, "Each pair, by Welch's test, with 95% intervals", _formats(contrasts))
     members = result.grouping[groups.column].to_list()
     yield strips(result.fit.ratings, result.labels.to_list(), members, groups.column)
 

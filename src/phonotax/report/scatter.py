@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 _FONT_SIZE = 7.0
 _MOST_TRIED = 400
 _MOST_COLOURS = 7
-_LONGEST_LABEL = 24
+_LONGEST_LABEL, _LONGEST_AXIS = 30, 80
+
+
+def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def scatter(
@@ -44,8 +48,13 @@ def scatter(
                 axes.scatter(x[member == g], ratings[member == g], s=14, linewidths=0)
                 for g in levels
             ]
-            figure.legend(dots, levels, loc="outside upper center", ncols=min(len(levels), 4))
-        axes.set(xlabel=name[:80], ylabel="rating")
+            figure.legend(
+                dots,
+                list(map(shortened, levels)),
+                loc="outside upper center",
+                ncols=min(len(levels), 4),
+            )
+        axes.set(xlabel=shortened(name, _LONGEST_AXIS), ylabel="rating")
         axes.margins(0.07)
         _name_points(figure, axes, x, ratings, labels, np.abs(ratings - line))
 
@@ -66,10 +75,8 @@ def strips(ratings: Floats, labels: Sequence[str], groups: Sequence[str], name: 
         ticks = np.arange(len(levels))
         axes.hlines(means, ticks - 0.38, ticks + 0.38, color="#999999", linewidth=1, zorder=1)
         axes.scatter(x, rated, s=12, linewidths=0)
-        axes.set_xticks(
-            ticks, [g[:_LONGEST_LABEL] for g in levels], rotation=90 * (len(levels) > 7)
-        )
-        axes.set(xlabel=name[:80], ylabel="rating")
+        axes.set_xticks(ticks, [shortened(g) for g in levels], rotation=90 * (len(levels) > 7))
+        axes.set(xlabel=shortened(name, _LONGEST_AXIS), ylabel="rating")
         _name_points(
             figure, axes, x, rated, [labels[r] for r in rows], np.abs(rated - means[places])
         )
@@ -89,7 +96,7 @@ def _name_points(
     for item in np.argsort(-interest, kind="stable")[:_MOST_TRIED]:
         label = labels[item]
         # IPA reads well without its spaces, but ARPAbet does not.
-        label = (label.replace(" ", "") if label.islower() else label)[:_LONGEST_LABEL]
+        label = shortened(label.replace(" ", "") if label.islower() else label)
         reach = (
             np.array([sum(0.36 if c.isupper() else 0.16 if c == " " else 0.3 for c in label), 0.55])
             * _FONT_SIZE

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.contingency import corrected
 from phonotax.analysis.ratings.regression import Fit, t_tests
 from phonotax.arrays import Floats, Json
 from phonotax.errors import PhonotaxError, quoted
@@ -65,7 +66,7 @@ def _contrasts(means: pl.DataFrame) -> pl.DataFrame:
 
 
 def _holm(p: Floats) -> Floats:
-    order = np.argsort(p)[: np.isfinite(p).sum()]
-    corrected = np.full(len(p), np.nan)
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return corrected
+    """A pair that has no test is not counted."""
+    tested, results = np.isfinite(p), p.copy()
+    results[tested] = corrected(p[tested], "holm")
+    return results

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.ratings.scale import check_scale
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.table import Table
@@ -37,7 +38,6 @@ class Items:
 
     table: Table
     rows: Ints
-    rating_column: str
     ratings: Floats
     trials: Trials | None
 
@@ -59,8 +59,14 @@ def rated_items(
     rating = _rating_column(table, rating)
     person = table.column(participant) if participant else _first_found(table, _PARTICIPANT_NAMES)
     people = _ranks(table.labels(person)) if person else None
+    if person in keys:
+        remark(
+            f"With --item {person}, a word counts once for each participant, so the tests and "
+            "intervals overstate the evidence."
+        )
     ratings = table.numbers(rating, blanks=True)
     rated = _rated(table, rating, ratings, chosen)
+    check_scale(table, rating, np.where(rated, ratings, np.nan))
     if z_scores:
         ratings = _standardised(ratings, people)
     rows = np.flatnonzero(rated)
@@ -72,15 +78,15 @@ def rated_items(
     if people is None and 2 * np.sum(np.bincount(items) > 1) <= items.max() + 1:
         others = _ranks(table.frame[rows].cast(pl.String, strict=False).to_struct())
         rows = rows[np.lexsort((others, items))]
-        return Items(table.take(rows), rows, rating, ratings[rows], None)
+        return Items(table.take(rows), rows, ratings[rows], None)
     order = np.lexsort((ratings[rows], items if people is None else people[rows], items))
     rows, items = rows[order], items[order]
     trials = Trials(items, ratings[rows], None if people is None else people[rows])
     first = np.minimum.reduceat(rows, np.flatnonzero(np.diff(items, prepend=-1)))
     means = _means(items, trials.ratings)
-    frame = _item_columns(table.take(rows), items, keys, averaged, constant, [rating, person])
+    frame = _item_columns(table.take(rows), items, keys, averaged, constant, rating, person)
     frame = frame.with_columns(pl.Series(rating, means))
-    return Items(replace(table.take(first), frame=frame), first, rating, means, trials)
+    return Items(replace(table.take(first), frame=frame), first, means, trials)
 
 
 def _rating_column(table: Table, rating: str | None) -> str:
@@ -123,14 +129,15 @@ def _item_columns(
     keys: Sequence[str],
     averaged: Sequence[str],
     constant: Sequence[str],
-    of_trials: Sequence[str | None],
+    rating: str,
+    person: str | None,
 ) -> pl.DataFrame:
     """The columns that say something of an item, rather than of a trial."""
     first = np.flatnonzero(np.diff(items, prepend=-1))
     columns = []
     for column in trials.frame:
         differs = column.ne_missing(column[first[items]]).to_numpy()
-        if column.name in keys or not (differs.any() or column.name in of_trials):
+        if column.name in keys or not (differs.any() or column.name in (rating, person)):
             columns.append(column[first])
         elif column.name in averaged:
             means = _means(items, trials.numbers(column.name, blanks=True))
@@ -138,9 +145,24 @@ def _item_columns(
         elif column.name in constant:
             raise PhonotaxError(
                 f"{trials.place(int(differs.argmax()))}: the trials of one item differ in "
-                f"{quoted(column.name)}. To make them separate items, add --item {column.name}."
+                f"{quoted(column.name)}. {_advice(trials, column.name, person)}"
             )
     return pl.DataFrame(columns)
+
+
+def _advice(trials: Table, column: str, person: str | None) -> str:
+    """Making items of each participant's trials would count every word once for each of them."""
+    if (
+        person
+        and trials.frame.select(list({column, person})).n_unique()
+        == trials.frame[person].n_unique()
+    ):
+        return (
+            "That column tells of participants, but groups, folds and predictors are of items, "
+            "whose ratings are averaged over participants. To compare participants, analyse each "
+            "set's rows apart, or fit a mixed model to the trials with the scores of --predictions."
+        )
+    return f"If they are different stimuli, make them separate items with --item {column}."
 
 
 def _means(groups: Ints, values: Floats) -> Floats:

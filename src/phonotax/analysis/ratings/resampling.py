@@ -8,7 +8,7 @@ import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
 from phonotax.arrays import Floats, Progress
-from phonotax.errors import PhonotaxError
+from phonotax.keywords import check_seed
 
 # Given a generator and a number of draws, the result of each along the last axis.
 Draws = Callable[[np.random.Generator, int], Floats]
@@ -24,8 +24,7 @@ class Resampler:
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
-        if self.seed < 0:
-            raise PhonotaxError(f"The seed must be 0 or more, not {self.seed}.")
+        check_seed(self.seed)
 
     def repeat(self, draws: Draws, times: int, rows: int, doing: str) -> Floats:
         """`times` draws, in blocks that are smaller the more `rows` each draw has."""

@@ -1,6 +1,6 @@
 """Rated items with every predictor's values, and which of them the statistics can use."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from phonotax.analysis.ratings.items import Items
 from phonotax.arrays import Bools, Floats
-from phonotax.errors import PhonotaxError, counted, quoted
+from phonotax.errors import PhonotaxError, counted, listing, quoted
 from phonotax.formats.words import Words
 from phonotax.models.predictors import Predictor, Values, merged
 from phonotax.phonology.inventory import Inventory
@@ -65,14 +65,36 @@ class Scored:
             for predictor, values in zip(self.predictors, self.values, strict=True)
         }
 
+    @cached_property
+    def notes(self) -> dict[int, str]:
+        """How an item was read, if that is worth a word, and why it lacks a value."""
+        read, reasons = self.words.notes, self.reasons
+        return {
+            item: "; ".join(dict.fromkeys(each[item] for each in (read, reasons) if item in each))
+            for item in read.keys() | reasons.keys()
+        }
+
+    @cached_property
+    def readings(self) -> list[str]:
+        """Each different note on how the items in use were read, with the lines that it is on."""
+        table, lines = self.items.table, defaultdict(list)
+        for item in sorted(self.words.notes, key=lambda item: self.items.rows[item]):
+            if self.used[item]:
+                lines[self.words.notes[item]].append(table.line(item))
+        return [
+            f"{counted(len(some), 'item')} ({table.unit} {listing(some, 3)}): {note}"
+            for note, some in lines.items()
+        ]
+
     def table(self, **predictions: Floats) -> pl.DataFrame:
         """Every item in the order of the input, with its values and its note."""
-        items, notes = self.items, self.words.notes | self.reasons
+        items, notes = self.items, self.notes
         pairs = zip(self.predictors, self.values, strict=True)
         added = {
             **({"trials": np.bincount(items.trials.items)} if items.trials else {}),
             **merged([values for each, values in pairs if each.source != "column"]).terms,
             **{name: _spread(column, self.used) for name, column in predictions.items()},
+            "read_as": _spread_text(self.words.lexicon.forms, self.words.readable),
             "note": pl.Series([notes.get(i) for i in range(len(self.used))], dtype=pl.String),
         }
         table = with_new_columns(items.table.frame, pl.DataFrame(added).fill_nan(None))
@@ -91,6 +113,11 @@ def item_values(predictor: Predictor, words: Words) -> Values:
             for word, reason in values.reasons.items()
         },
     )
+
+
+def _spread_text(texts: pl.Series, present: Bools) -> pl.Series:
+    gaps = pl.repeat(None, len(present), dtype=pl.String, eager=True)
+    return gaps.scatter(np.flatnonzero(present), texts)
 
 
 def _spread(values: Floats, present: Bools) -> Floats:

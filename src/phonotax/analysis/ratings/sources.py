@@ -10,12 +10,11 @@ import polars as pl
 
 from phonotax.analysis.ratings.groups import MOST_GROUPS
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.charts import read_chart
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import read_lexicon
 from phonotax.formats.sources import Statements
 from phonotax.formats.statements import statements_file
-from phonotax.formats.tables import TableSource
+from phonotax.keywords import several
 from phonotax.models.base import Model
 from phonotax.models.predictors import (
     ColumnPredictor,
@@ -23,15 +22,15 @@ from phonotax.models.predictors import (
     ModelPredictor,
     categories,
 )
-from phonotax.phonology.chart import BUILT_IN
+from phonotax.phonology.chart import BUILT_IN, Chart
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.transcription import transcribe
 from phonotax.table import Table
 
 
-def several(choice: Any) -> list[Any]:
+def distinct(choice: Any) -> list[Any]:
     """One name, or a sequence of them."""
-    return [choice] if isinstance(choice, str) else list(dict.fromkeys(choice or ()))
+    return list(dict.fromkeys(several(choice)))
 
 
 def model_predictors(
@@ -49,13 +48,15 @@ def model_predictors(
 
 
 def constraints_predictors(
-    source: Statements | None, inventory: Inventory, keep_weights: bool
+    source: Statements | None, inventory: Inventory, keep_weights: bool, encoding: str | None
 ) -> list[ConstraintsPredictor]:
     if not source:
         return []
     file = statements_file(source, "constraints")
     name = PurePath(file.name).stem.removeprefix("the ")
-    return [ConstraintsPredictor.of(name, read_constraints(file, inventory), keep_weights)]
+    return [
+        ConstraintsPredictor.of(name, read_constraints(file, inventory, encoding), keep_weights)
+    ]
 
 
 def is_numeric(table: Table, column: str) -> bool:
@@ -89,16 +90,15 @@ def column_predictor(table: Table, column: str) -> ColumnPredictor:
 
 
 def shared_inventory(
-    models: Mapping[str, Model], forms: pl.Series, features: TableSource | None, constrained: bool
+    models: Mapping[str, Model], forms: pl.Series, chart: Chart | None, constrained: bool
 ) -> Inventory:
     """The inventory that the words are read in, and handed on to each model from.
 
     That is the one that loses least: English in ARPAbet can be had from IPA, and a word without
     stress from one with it, but not the reverse. Constraints may need marks that no model has.
     """
-    chart = BUILT_IN if features is None else read_chart(features, None)
-    own = transcribe(forms.to_list(), chart).lexicon.inventory
-    if features is not None:
+    own = transcribe(forms.to_list(), chart or BUILT_IN).lexicon.inventory
+    if chart is not None:
         return own
     inventories = [model.inventory for model in models.values()]
     fullest = max(inventories, key=lambda i: (not i.is_arpabet, *_prosody(i)), default=None)

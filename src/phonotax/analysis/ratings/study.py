@@ -14,6 +14,7 @@ from phonotax.analysis.ratings.groups import Groups, compare_groups
 from phonotax.analysis.ratings.regression import Fit, nested
 from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored
+from phonotax.analysis.validation import fold_numbers
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.writing import Destination
@@ -22,6 +23,7 @@ from phonotax.presentable import Presentable
 from phonotax.table import Table
 
 FITTED, HELD_OUT = "(fitted)", "(cross-validated)"
+_MOST_FOLDS = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,7 +80,13 @@ def study(
         cross_validation=cross_validation,
         ceiling=ceiling(trials, resampler) if trials else None,
         groups=tuple(compare_groups(column, fit) for column in groups),
-        model=RegressionModel(scored.inventory, scored.predictors, intercept, by_term),
+        model=RegressionModel(
+            scored.inventory,
+            scored.predictors,
+            intercept,
+            by_term,
+            (float(rated.min()), float(rated.max())),
+        ),
         unscored=tuple(scored.reasons.values()),
         labels=lexicon.names,
         grouping=groups,
@@ -106,14 +114,15 @@ def _fit(terms: dict[str, Floats], ratings: Floats) -> Fit:
 def _folds(folds: int | str | None, table: Table, forms: Ints, seed: int) -> tuple[Ints, str]:
     """Each item's fold, and the scheme in words. Items of one form are held out together."""
     if folds is None:
-        numbers, scheme = forms, "each form held out in turn"
-    elif isinstance(folds, str) and not folds.isdecimal():
-        numbers = table.text(folds).rank("dense").to_numpy()
-        scheme = f"each value of {table.column(folds)} held out in turn"
-    else:
-        shuffled = np.random.default_rng(seed).permutation(int(forms.max()) + 1)
-        numbers = shuffled[forms] % np.clip(int(folds), 1, len(shuffled))
-        scheme = f"{numbers.max() + 1} random folds"
-    if not np.ptp(numbers):
-        raise PhonotaxError("Cross-validation needs 2 folds or more, and these items make one.")
-    return numbers, scheme
+        if not np.ptp(forms):
+            raise PhonotaxError("Cross-validation needs 2 forms or more, and these items have one.")
+        return forms, "each form held out in turn"
+    numbers = fold_numbers(forms, folds, seed, table, most=_MOST_FOLDS)
+    if column := fold_column(folds, table):
+        return numbers, f"each value of {column} held out in turn"
+    return numbers, f"{folds} random folds"
+
+
+def fold_column(folds: int | str | None, table: Table) -> str | None:
+    named = isinstance(folds, str) and not folds.removeprefix("-").isdecimal()
+    return table.column(str(folds)) if named else None

@@ -9,14 +9,16 @@ from phonotax.analysis.ratings import sources
 from phonotax.analysis.ratings.items import RATING_NAMES, rated_items
 from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored, item_values
-from phonotax.analysis.ratings.sources import several
-from phonotax.analysis.ratings.study import Ratings, study
+from phonotax.analysis.ratings.sources import distinct
+from phonotax.analysis.ratings.study import Ratings, fold_column, study
 from phonotax.analysis.scoring import Models, named_models
 from phonotax.arrays import Bools, Progress
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, listing, quoted, remark
+from phonotax.formats.charts import read_chart
 from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource, form_column, read_table
 from phonotax.formats.words import WordReading, read_words
+from phonotax.keywords import check_column_names, several
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.models.parts import Combine, Domain
 from phonotax.models.predictors import Predictor
@@ -54,6 +56,9 @@ def ratings(
     With none of them named, the predictor is the bundled English model. Rows are item means, or
     trials if there is a participant column or most forms recur.
     """
+    check_column_names(
+        predictor=predictor, rating=rating, participant=participant, item=item, group=group
+    )
     resampler = Resampler(seed, jobs, cluster, progress)
     headings = [reading.get("form"), rating, *RATING_NAMES]
     encoding, sheet = reading.get("encoding"), reading.get("sheet")
@@ -61,21 +66,22 @@ def ratings(
     form = reading["form"] = form_column(table, reading.get("form"))
     models = named_models(model or (() if constraints or predictor else DEFAULT_MODEL))
     forms = to_ipa(table.text(form).unique().sort(), reading.get("notation"))
-    inventory = sources.shared_inventory(models, forms, features, bool(constraints))
-    grouping = [table.column(name) for name in several(group)]
-    by_column = [table.column(folds)] if isinstance(folds, str) and not folds.isdecimal() else []
-    labelled = [name for name in several(predictor) if not sources.is_numeric(table, name)]
+    chart = None if features is None else read_chart(features, encoding)
+    inventory = sources.shared_inventory(models, forms, chart, bool(constraints))
+    grouping = [table.column(name) for name in distinct(group)]
+    by_column = several(fold_column(folds, table))
+    labelled = [name for name in distinct(predictor) if not sources.is_numeric(table, name)]
     table = sources.with_categories(table, [*grouping, *by_column, *labelled])
-    columns = [sources.column_predictor(table, name) for name in several(predictor)]
+    columns = [sources.column_predictor(table, name) for name in distinct(predictor)]
     predictors: list[Predictor] = [
-        *sources.constraints_predictors(constraints, inventory, keep_weights),
-        *sources.model_predictors(models, several(combine), several(over)),
+        *sources.constraints_predictors(constraints, inventory, keep_weights, encoding),
+        *sources.model_predictors(models, distinct(combine), distinct(over)),
         *columns,
     ]
     items = rated_items(
         table,
         _chosen(table, where, inventory, reading),
-        keys=[form, *map(table.column, several(item))],
+        keys=[form, *map(table.column, distinct(item))],
         averaged=[column.name for column in columns if not column.levels],
         constant=[*grouping, *by_column, *(column.name for column in columns)],
         rating=rating,
@@ -89,6 +95,8 @@ def ratings(
             progress(f"Scoring with {each.name}", done, len(predictors))
         values.append(item_values(each, words))
     scored = Scored(items, words, inventory, tuple(predictors), tuple(values))
+    if scored.readings:
+        remark(f"{table.name}: {listing(scored.readings, 3)}. --predictions shows each reading.")
     return study(scored, grouping, folds, resampler)
 
 
