@@ -131,7 +131,7 @@ def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"rows": "p a", "tier": "C"}, "is no class of segments"),
+        ({"rows": "p a", "tier": "C"}, "is not one class of segments"),
         ({"rows": "# s", "columns": "k #"}, "No word .* matches both"),
         ({"rows": ["p", "p"]}, "comes twice"),
         ({"least": 99}, "Lower --least"),
@@ -141,3 +141,37 @@ def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
 def test_a_table_that_cannot_be_made_says_why(options, message):
     with pytest.raises(PhonotaxError, match=message):
         phonotax.observed_expected(WORDS, **options)
+
+
+LONG = ["p i t", "p i: t", "t i p", "t a: p", "p a p"]
+
+
+def test_a_name_before_a_word_edge_is_no_long_vowel():
+    table = phonotax.observed_expected(LONG, ["i: # C i", "a: # C a"], ["t #", "p #"])
+    assert observed(table) == {("i", "t #"): 1, ("i", "p #"): 1, ("a", "p #"): 1}
+
+
+def test_a_long_vowel_that_could_be_a_name_is_pointed_out():
+    with pytest.warns(PhonotaxWarning, match='write "i": C'):
+        table = phonotax.observed_expected(LONG, "i: C", ["t #"])
+    assert table.cells["observed"].to_list() == [1]
+
+
+def test_each_empty_row_has_its_reason():
+    with pytest.warns(PhonotaxWarning) as notes:
+        phonotax.observed_expected(LONG, ["# p", "# t", "# i"], "t #")
+    assert [str(note.message).split(",")[0] for note in notes] == [
+        'No word matches "# i"',
+        'No word that matches "# t" matches any column',
+    ]
+
+
+@pytest.mark.parametrize("options", [{"rows": "[+labial]", "columns": "a"}, {"tier": "C"}])
+def test_features_are_not_counted_where_a_symbol_has_none(options):
+    with pytest.raises(PhonotaxError, match="KP"):
+        phonotax.observed_expected(["p a t", "KP a t"], **options)
+
+
+def test_a_file_of_patterns_is_known_by_its_ending(write):
+    table = phonotax.observed_expected(LONG, str(write("rows.txt", "labial: # p\n")), "t #")
+    assert observed(table) == {("labial", "t #"): 2}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import ClassVar, Literal, Unpack, get_args
 
 import numpy as np
@@ -10,10 +11,11 @@ import polars as pl
 from phonotax.analysis import contingency, pattern_sets
 from phonotax.analysis.contingency import Correction
 from phonotax.analysis.pattern_sets import Patterns, PatternSet
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, listing, quoted, remark
 from phonotax.formats.lexicons import Reading, read_lexicon
 from phonotax.formats.tables import TableSource
+from phonotax.keywords import check_choice
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 from phonotax.presentable import Presentable
@@ -73,24 +75,25 @@ def observed_expected(
         )
     first, second = (side.only(side.totals(weights) >= least) for side in (first, second))
     _check_size(first, second, least)
+    unit: Literal["word", "pair"] = "word" if tier is None else "pair"
+    found = [side.totals(weights) > 0 for side in (first, second)]
     if among == "table":
         for side in (first, second):
             weights = weights * np.isin(np.arange(len(weights)), side.members["unit"])
-    unit: Literal["word", "pair"] = "word" if tier is None else "pair"
+    for side, matched, other in zip((first, second), found, ("column", "row"), strict=True):
+        _remark_on_empty(side, matched, weights, unit, other)
     if not weights.any():
         raise PhonotaxError(f"No {unit} in {words.rows.name} matches both a row and a column.")
     counted = _are_counts(words.weights)
-    cells = _cells(first, second, weights, unit)
+    cells = _cells(first, second, weights)
     total = float(weights.sum())
     cells = _with_tests(cells, total, confidence, correction, counted)
     return Cooccurrence(cells, first.labels, second.labels, unit, total, confidence, correction)
 
 
 def _check(among: str, correction: str, confidence: float) -> None:
-    if among not in ("table", "all"):
-        raise PhonotaxError(f"--among is table or all, not {quoted(among)}.")
-    if correction not in get_args(Correction):
-        raise PhonotaxError(f"--correction is one of {listing(get_args(Correction))}.")
+    check_choice("among", among, ("table", "all"))
+    check_choice("correction", correction, get_args(Correction))
     if not 0 < confidence < 1:
         raise PhonotaxError(f"--confidence is between 0 and 1, as in 0.95, not {confidence:g}.")
 
@@ -102,6 +105,20 @@ def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:
         raise PhonotaxError(
             f"{len(first.labels):,} rows by {len(second.labels):,} columns is over the limit of "
             f"{MOST_CELLS:,} cells. State fewer, or leave out the rare ones with --least."
+        )
+
+
+def _remark_on_empty(
+    side: PatternSet, matched: Bools, weights: Floats, unit: str, other: str
+) -> None:
+    """`weights` are of what is in the table, and `matched` is whether a label matches anything."""
+    if absent := [quoted(label) for label in compress(side.labels, ~matched)]:
+        remark(f"No {unit} matches {listing(absent)}, so those cells have no ratio.")
+    outside = matched & (side.totals(weights) == 0) & weights.any()
+    if apart := [quoted(label) for label in compress(side.labels, outside)]:
+        remark(
+            f"No {unit} that matches {listing(apart)} matches any {other}, so those cells have no "
+            f"ratio. --among all counts such a {unit} too."
         )
 
 
@@ -121,14 +138,16 @@ def _pairs(
 ) -> tuple[PatternSet, PatternSet, Floats]:
     """The units are the distinct pairs of segments, each weighted by how often it occurs."""
     inventory, size = words.inventory, len(words.inventory)
-    visible = pattern_sets.class_members(Pattern.parse(tier, inventory, place="--tier"), "--tier")
+    tiered = Pattern.parse(tier, inventory, place="--tier")
+    tiered.check_features(words)
+    visible = tiered.segment_class("--tier")
     projected = words.on_tier(visible)
     starts = np.flatnonzero(projected.owners[1:] == projected.owners[:-1])
     codes = projected.segments[starts].astype(np.int64) * size + projected.segments[starts + 1]
     pairs, numbers = np.unique(codes, return_inverse=True)
 
     def side(patterns: Patterns | None, segments: np.ndarray) -> PatternSet:
-        classes = pattern_sets.of_segments(patterns, inventory, visible, encoding)
+        classes = pattern_sets.of_segments(patterns, words, visible, encoding)
         units = pl.DataFrame({"segment": segments, "unit": np.arange(len(pairs))})
         members = units.join(classes.members.rename({"unit": "segment"}), on="segment")
         return PatternSet(classes.labels, members.drop("segment"))
@@ -137,16 +156,13 @@ def _pairs(
     return side(rows, pairs // size), side(columns, pairs % size), weights
 
 
-def _cells(first: PatternSet, second: PatternSet, weights: Floats, unit: str) -> pl.DataFrame:
+def _cells(first: PatternSet, second: PatternSet, weights: Floats) -> pl.DataFrame:
     height, width = len(first.labels), len(second.labels)
 
     both = first.members.join(second.members, on="unit", maintain_order="left")
     places = (both["label"] * width + both["label_right"]).to_numpy()
     observed = np.bincount(places, weights[both["unit"].to_numpy()], height * width)
     margins = first.totals(weights), second.totals(weights)
-    for side, margin in zip((first, second), margins, strict=True):
-        if empty := [quoted(side.labels[n]) for n in np.flatnonzero(margin == 0)]:
-            remark(f"No {unit} in the table has {listing(empty)}, so those cells have no ratio.")
     row_totals, column_totals = np.repeat(margins[0], width), np.tile(margins[1], height)
     return pl.DataFrame(
         {

@@ -1,24 +1,26 @@
 """The rows or the columns of an observed/expected table, and what falls under each."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
-from os import PathLike
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, quoted, remark
 from phonotax.formats.constraints import read_constraints
-from phonotax.formats.sources import File, Upload
+from phonotax.formats.sources import File, names_a_file
+from phonotax.formats.statements import statements_file
+from phonotax.keywords import several
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
-# Patterns, each with an optional name; one of `WORD_PARTS`; or files of patterns, as Path objects.
+# Patterns, each with an optional name; one of `WORD_PARTS`; or files of patterns.
 Patterns = File | Sequence[File]
 WORD_PARTS = ("onsets", "nuclei", "codas", "rhymes")
 
@@ -47,58 +49,65 @@ def _members(units: Sequence[Ints]) -> pl.DataFrame:
 
 def of_words(patterns: Patterns, lexicon: Lexicon, encoding: str | None) -> PatternSet:
     """The words that match each pattern, or that have each onset, nucleus, coda or rhyme."""
-    listed = _listed(patterns)
+    listed = several(patterns)
     if len(listed) == 1 and listed[0] in WORD_PARTS:
         return _word_parts(str(listed[0]), lexicon)
-    stated = _stated(listed, lexicon.inventory, encoding)
+    stated = _stated(listed, lexicon, encoding)
     matching = [np.flatnonzero(each.counts(lexicon)) for each in stated]
     return PatternSet([each.label for each in stated], _members(matching))
 
 
 def of_segments(
-    patterns: Patterns | None, inventory: Inventory, tier: Bools, encoding: str | None
+    patterns: Patterns | None, lexicon: Lexicon, tier: Bools, encoding: str | None
 ) -> PatternSet:
     """The segments of each class. With no classes, each segment of the tier stands alone."""
+    inventory = lexicon.inventory
     if patterns is None:
         segments = np.flatnonzero(tier & inventory.attested)
         return PatternSet(
             [inventory.segments[n] for n in segments], _members(list(segments[:, None]))
         )
-    stated = _stated(_listed(patterns), inventory, encoding)
-    classes = [np.flatnonzero(class_members(each.pattern, each.place)) for each in stated]
+    stated = _stated(several(patterns), lexicon, encoding)
+    classes = [np.flatnonzero(_pattern(each).segment_class(each.place)) for each in stated]
     return PatternSet([each.label for each in stated], _members(classes))
 
 
-def class_members(pattern: Pattern | None, place: str) -> Bools:
-    if (
-        pattern is None
-        or pattern.window is None
-        or len(pattern.window) > 1
-        or pattern.window[0, -1]
-    ):
-        raise PhonotaxError(
-            f"{place}: {quoted(str(pattern))} is no class of segments. With --tier, the tier and "
-            "each row and column is one segment, set or bundle, such as {p,b} or [+labial]."
-        )
-    return np.asarray(pattern.window[0, :-1])
+def _pattern(stated: Constraint) -> Pattern:
+    if stated.pattern is None:
+        raise PhonotaxError(f"{stated.place}: a row or a column needs a pattern.")
+    return stated.pattern
 
 
-def _listed(patterns: Patterns) -> list[File]:
-    return [patterns] if isinstance(patterns, str | PathLike | Upload) else list(patterns)
-
-
-def _stated(listed: Sequence[File], inventory: Inventory, encoding: str | None) -> list[Constraint]:
-    lines = [each for each in listed if isinstance(each, str)]
-    sources = [each for each in listed if each not in lines]
+def _stated(listed: Sequence[File], lexicon: Lexicon, encoding: str | None) -> list[Constraint]:
+    inventory = lexicon.inventory
+    sources = [each for each in listed if names_a_file(each)]
+    lines = [_with_name_quoted(str(each)) for each in listed if not names_a_file(each)]
+    for line in lines:
+        _remark_on_colon(line, inventory)
     if lines or not sources:
-        sources.append(Upload("the patterns", "\n".join(lines).encode("utf-8-sig", "replace")))
+        sources.append(statements_file(lines, "patterns"))
     stated = [each for source in sources for each in read_constraints(source, inventory, encoding)]
     labels: set[str] = set()
     for each in stated:
         if each.label in labels:
             raise PhonotaxError(f"{each.place}: {quoted(each.label)} comes twice. Remove one.")
         labels.add(each.label)
+        _pattern(each).check_features(lexicon)
     return stated
+
+
+def _with_name_quoted(line: str) -> str:
+    """`i: C` may begin with a long vowel, but `i: # C` cannot: nothing precedes a word."""
+    return re.sub(r'^\s*([^\s:"]+):(?=\s+#\s*[^\s)|])', r'"\1":', line)
+
+
+def _remark_on_colon(line: str, inventory: Inventory) -> None:
+    named = re.match(r'\s*([^\s:"]+):\s+(?!\*|prefer\s)(\S.*)', line)
+    if named and inventory.number(f"{named[1]}:") is not None:
+        remark(
+            f'In {quoted(line)}, "{named[1]}:" is read as a long segment. To make it the name, '
+            f'write "{named[1]}": {named[2]}'
+        )
 
 
 def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:

@@ -1,6 +1,5 @@
 """phonotax observed-expected"""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -18,7 +17,7 @@ def observed_expected(
     rows: Annotated[
         tuple[str, ...],
         Parameter(
-            help="A pattern or a .txt file of them (may repeat); or onsets, nuclei, codas, rhymes.",
+            help="A pattern or a file of them (may repeat); or onsets, nuclei, codas, rhymes.",
             show_default=False,
         ),
     ] = (),
@@ -44,8 +43,8 @@ def observed_expected(
     view.check(output)
     table = cooccurrence.observed_expected(
         lexicon,
-        _patterns(rows),
-        _patterns(columns),
+        rows,
+        columns,
         tier=tier,
         least=least,
         among=among,
@@ -54,8 +53,3 @@ def observed_expected(
         **given(reading),
     )
     view.show(table, output)
-
-
-def _patterns(arguments: tuple[str, ...]) -> list[str | Path]:
-    is_file = (".txt", ".tsv", ".csv")
-    return [Path(each) if each.lower().endswith(is_file) else each for each in arguments]

@@ -8,6 +8,7 @@ import numpy as np
 from phonotax.analysis.cooccurrence import Cooccurrence
 from phonotax.arrays import Ints
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot, without_empty
+from phonotax.report.scatter import shortened
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,11 +71,7 @@ def _caption(table: Cooccurrence, rows: Ints, columns: Ints) -> str:
 
 
 def _room(labels: list[str]) -> float:
-    return 0.07 * max(len(_cut(label)) for label in labels)
-
-
-def _cut(label: str) -> str:
-    return label if len(label) <= 30 else f"{label[:29]}…"
+    return 0.07 * max(len(shortened(label)) for label in labels)
 
 
 def _commonest(table: Cooccurrence, rows: int, columns: int) -> tuple[Ints, Ints]:
@@ -112,10 +109,10 @@ def _heat_map(table: Cooccurrence, rows: Ints, columns: Ints, figure: "Figure") 
             color=colour,
             weight=weight,
         )
-    names = [_cut(table.columns[n]) for n in columns]
+    names = [shortened(table.columns[n]) for n in columns]
     upright = max(map(len, names)) > (4 if len(names) > 4 else 7)
     axes.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=90 if upright else 0)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, [_cut(table.rows[n]) for n in rows])
+    axes.set_yticks(np.arange(len(rows)) + 0.5, [shortened(table.rows[n]) for n in rows])
     axes.invert_yaxis()
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
