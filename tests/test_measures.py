@@ -61,8 +61,8 @@ def test_every_row_and_column_is_kept(command, write):
     assert [row["id"] for row in outcome.rows] == ["007", "nan", "x"]
     assert "brick" in blick["neighbor_words"]
     assert (empty["length"], outcome.status) == ("", 1)
-    assert (odd["length"], odd["gnm"]) == ("4", "")
-    assert "no gnm" in odd["note"]
+    assert (odd["length"], odd["gnm"]) == ("", "")
+    assert '"$" is not in' in odd["note"]
 
 
 def test_symbols_without_features_still_get_the_other_measures():
@@ -76,3 +76,21 @@ def test_symbols_without_features_still_get_the_other_measures():
 def test_an_unknown_measure_gets_a_suggestion():
     with pytest.raises(PhonotaxError, match='"trigram"'):
         phonotax.measures(["p a"], LEXICON, only="trigrams")
+
+
+def test_a_symbol_in_no_chart_is_refused_as_score_refuses_it(command):
+    run = command("measures", "blIk", "blɪk", "--only", "trigram")
+    assert (run.status, [bool(row["trigram"]) for row in run.rows]) == (1, [False, True])
+    assert run.err == command("score", "blIk", "blɪk").err
+
+
+def test_ignoring_tone_does_not_bring_english_stress_back():
+    table = phonotax.measures(["blɪk"], only="trigram", ignore=["tone"])
+    assert table["read_as"][0] == "B L IH K"
+    assert table.equals(phonotax.measures(["blɪk"], only="trigram"))
+
+
+def test_advice_on_the_lexicon_names_the_lexicons_option(write):
+    lexicon = write("old.txt", "p æ t\n".encode("cp1252"))
+    with pytest.raises(PhonotaxError, match="--lexicon-encoding windows-1252"):
+        phonotax.measures(["p a"], lexicon)

@@ -1,6 +1,8 @@
 """All the standard measures of wordlikeness, in one table."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal, Unpack
 
@@ -12,8 +14,10 @@ from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading, read_words
+from phonotax.keywords import several
 from phonotax.models.base import Columns, by_row
 from phonotax.models.kinds import model_class
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.table import with_new_columns
 
@@ -24,8 +28,10 @@ _KINDS = {
     "constituent": "constituent",
     "gnm": "gnm",
 }
-MEASURES = ("length", "syllables", "neighbors", *_KINDS, "uci")
-_NEED_FEATURES = ("class_bigram", "gnm")
+# The measures that are one number, and need real words.
+LEXICAL = ("neighbors", *_KINDS)
+MEASURES = ("length", "syllables", *LEXICAL, "uci")
+NEED_FEATURES = ("class_bigram", "gnm")
 _WEIGHTED = "_freq_weighted"
 
 
@@ -51,30 +57,49 @@ def measures(
     With `weight`, each measure comes twice: by types, and as `_freq_weighted`. A bundled lexicon
     is read without its stress, as these measures usually are.
     """
-    names = _chosen(only)
+    names = measure_names(only) or list(MEASURES)
     if log_weight and not weight:
         raise PhonotaxError("--log-weight needs --weight, to name the column of frequencies.")
     if isinstance(lexicon, str) and lexicon in bundled_lexicons():
-        ignore = ignore or ("stress",)
-    real = read_lexicon(
-        lexicon,
-        form=lexicon_form,
-        notation=lexicon_notation,
-        encoding=lexicon_encoding,
-        sheet=lexicon_sheet,
-        features=features,
-        weight=weight,
-        distinct=distinct,
-        ignore=ignore,
+        ignore = ["stress", *several(ignore)]
+    with _advice_for_lexicon():
+        real = read_lexicon(
+            lexicon,
+            form=lexicon_form,
+            notation=lexicon_notation,
+            encoding=lexicon_encoding,
+            sheet=lexicon_sheet,
+            features=features,
+            weight=weight,
+            distinct=distinct,
+            ignore=ignore,
+        )
+        if set(names) & set(NEED_FEATURES):
+            names = _with_features(names, real, insist=bool(only))
+    read = read_words(
+        words, real.inventory, needs_features=not featureless(real.inventory), **reading
     )
-    if set(names) & set(_NEED_FEATURES):
-        names = _with_features(names, real, insist=bool(only))
-    read = read_words(words, real.inventory, needs_features=False, **reading)
 
     def measure(some: Lexicon) -> Columns:
         return measure_columns(some, real, names, bool(weight), log_weight, progress)
 
     return with_new_columns(read.table.frame, by_row(read, measure))
+
+
+def unread(table: pl.DataFrame) -> list[str]:
+    """Why each word in a table of measures that has none could not be read."""
+    read_as, notes = table.get_columns()[-2:]
+    return notes.filter(read_as.is_null()).to_list()
+
+
+@contextmanager
+def _advice_for_lexicon() -> Iterator[None]:
+    """Here the plain options are for the words, so a message must name the lexicon's own."""
+    try:
+        yield
+    except PhonotaxError as error:
+        advice = re.sub(r"(?<= --)(?=(form|notation|encoding|sheet)\b)", "lexicon-", str(error))
+        raise type(error)(advice) from None
 
 
 def measure_columns(
@@ -108,27 +133,31 @@ def measure_columns(
     return columns | {"note": _reasons(columns, len(words))}
 
 
-def _chosen(only: str | Sequence[str]) -> list[str]:
-    typed = ",".join([only] if isinstance(only, str) else only).replace("-", "_").split(",")
-    names = [name.strip().replace("neighbours", "neighbors") for name in typed if name.strip()]
+def measure_names(typed: str | Sequence[str], known: Sequence[str] = MEASURES) -> list[str]:
+    """The distinct measures that are named, in a list or with commas between them."""
+    names = [name.strip() for text in several(typed) for name in text.split(",") if name.strip()]
+    names = [n if n in known else n.replace("-", "_").replace("bours", "bors") for n in names]
     for name in names:
-        if name not in MEASURES:
-            raise PhonotaxError(f"There is no measure {quoted(name)}. {suggestion(name, MEASURES)}")
-    return list(dict.fromkeys(names or MEASURES))
+        if name not in known:
+            raise PhonotaxError(f"There is no measure {quoted(name)}. {suggestion(name, known)}")
+    return list(dict.fromkeys(names))
+
+
+def featureless(inventory: Inventory) -> list[str]:
+    return [symbol for symbol in inventory.segments if symbol not in inventory.described]
 
 
 def _with_features(names: list[str], lexicon: Lexicon, insist: bool) -> list[str]:
     """Measures that need features are left out where there are none, unless they were asked for."""
-    inventory = lexicon.inventory
-    unknown = [quoted(s) for s in inventory.segments if s not in inventory.chart.rows]
+    inventory, unknown = lexicon.inventory, list(map(quoted, featureless(lexicon.inventory)))
     if insist or not unknown:
         lexicon.require_features()
         return names
     remark(
-        f"{' and '.join(_NEED_FEATURES)} are left out, since {inventory.chart.name} lacks "
+        f"{' and '.join(NEED_FEATURES)} are left out, since {inventory.chart.name} lacks "
         f"{listing(unknown)}. Give a chart that has them with --features."
     )
-    return [name for name in names if name not in _NEED_FEATURES]
+    return [name for name in names if name not in NEED_FEATURES]
 
 
 def _neighbors(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tuple[str, Any]]:
@@ -141,12 +170,7 @@ def _neighbors(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tup
 
 
 def _scores(kind: str, words: Lexicon, lexicon: Lexicon) -> Any:
-    model = model_class(kind).learn(lexicon)
-    scores = model.measure(words)["score"]
-    if not model.needs_features:
-        return scores
-    featureless = ~np.isin(words.inventory.segments, words.inventory.described)
-    return np.where(words.count(featureless) > 0, np.nan, scores)
+    return model_class(kind).learn(lexicon).measure(words)["score"]
 
 
 def _reasons(columns: dict[str, Any], words: int) -> pl.Series:
@@ -158,14 +182,8 @@ def _reasons(columns: dict[str, Any], words: int) -> pl.Series:
 
     def note(gap: int) -> str:
         missing = [name for bit, name in enumerate(numbers) if gap >> bit & 1]
-        featural = [name for name in missing if name.startswith(_NEED_FEATURES)]
-        causes = {
-            "a sequence that the lexicon lacks has probability 0": [
-                n for n in missing if n not in featural
-            ],
-            "a symbol has no features": featural,
-        }
-        return "; ".join(f"no {', '.join(names)}: {why}" for why, names in causes.items() if names)
+        why = "a sequence that the lexicon lacks has probability 0"
+        return f"no {', '.join(missing)}: {why}" if missing else ""
 
     kinds, which = np.unique(gaps, return_inverse=True)
     return pl.Series([note(gap) for gap in kinds.tolist()], dtype=pl.String).gather(which)
