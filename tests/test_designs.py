@@ -1,13 +1,14 @@
 """Matched words, minimal pairs and 2x2 sets."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import polars as pl
 import pytest
 
 import phonotax
-from phonotax import PhonotaxError
+from phonotax import PhonotaxError, PhonotaxWarning
 
 GIVEN = ["cat", "frustration", "table", "window", "strength", "dog", "animal", "believe"]
 
@@ -79,7 +80,9 @@ def test_a_real_word_is_not_its_own_analogy():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"like": "eye", "n": 40}, 'shape of "eye"'),
+        ({"like": "like.cvs"}, "looks like the name of a file"),
+        ({"like": "like.csv"}, "no such file"),
+        ({"like": ["like.csv"]}, "stands in a list of words"),
         ({"like": "cat", "require": "# s t r"}, 'shape of "cat"'),
         ({"like": "cat", "within": 1e-9}, "within 1e-09 standard deviations"),
         ({"like": "cat", "match": "nieghbors"}, 'Did you mean "neighbors"'),
@@ -91,6 +94,40 @@ def test_a_real_word_is_not_its_own_analogy():
 def test_a_word_that_cannot_be_matched_is_named(options, message):
     with pytest.raises(PhonotaxError, match=message):
         phonotax.generate(**options)
+
+
+def test_a_word_with_too_few_matches_keeps_a_row_and_the_rest_are_matched(command, write):
+    write("like.csv", "item,word\n1,cat\n2,\n3,eye\n4,qqq\n")
+    run = command("generate", "--like", "like.csv", "--form", "word", "-n", 20)
+    made = Counter(row["like"] for row in run.rows if row["form"])
+    empty = [row for row in run.rows if not row["form"]]
+    assert (run.status, made["cat"], [row["like"] for row in empty]) == (1, 20, ["", "eye", "qqq"])
+    assert re.match(f"found {made['eye']} of 20 matches.*shape of", empty[1]["note"])
+    assert empty[1]["like_form"] == "AY1"
+    assert "like.csv, line 5: no matches" in run.err
+
+
+def test_matches_with_gaps_can_be_avoided_next_time():
+    first = phonotax.generate(like=["cat", ""], n=5)
+    with pytest.warns(PhonotaxWarning, match="1 empty cell"):
+        second = phonotax.generate(like="cat", n=5, avoid=first.words)
+    assert len(first) == 5
+    assert set(second.words["form"]).isdisjoint(first.words["form"])
+
+
+def test_a_word_that_the_model_rules_out_keeps_its_row():
+    model = phonotax.learn(
+        ["p a t", "t a p", "p i t", "t i k", "k a p"], "ngram", order=2, smoothing="none"
+    )
+    stimuli = phonotax.generate(model, 1, like=["a a", "p a t"])
+    assert stimuli.words["form"].is_null().to_list() == [True, False]
+    assert "rules out" in stimuli.unmatched[0]
+
+
+@pytest.mark.parametrize("like", [["window"], ["window", "window"]])
+def test_one_given_word_has_no_spread_to_measure_a_difference_by(like):
+    balance = phonotax.generate(like=like, n=3).balance.filter(group="new")
+    assert balance["difference"].to_list() == [0, 0, None]
 
 
 def test_blick_and_bnick_differ_in_one_segment():
@@ -135,7 +172,8 @@ def test_a_band_of_scores_holds_of_the_control():
         (["# b n", "# p w"], {}, 'No word .*"# b n".*"# p w"'),
         (["# b n", "b n"], {}, "can be undone alone"),
         (["# b n", "# b n"], {}, "are the same"),
-        (["# b n"], {"min_score": 9}, "score at least 9"),
+        (["# b n"], {"min_score": 9}, "Found 0 of 10 items.* score at least 9"),
+        (["# b n"], {"length": 3, "n": 900}, "of 900 items"),
         (["#", "b", "n"], {}, "in quotes"),
     ],
 )
@@ -155,6 +193,6 @@ def test_piped_words_stay_apart_from_the_table_of_matching(command, write):
 
 def test_the_design_command_labels_items_and_groups(command):
     run = command("design", "# b n", "-n", 2, "--measure", "neighbors")
-    assert list(run.rows[0]) == ["form", "score", "item", "group", "neighbors"]
+    assert list(run.rows[0]) == ["form", "score", "ipa", "item", "group", "neighbors"]
     assert [row["group"] for row in run.rows] == ["control", "violation"] * 2
     assert "How well the groups match" in run.err

@@ -14,6 +14,7 @@ from scipy.stats import chisquare
 
 import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
+from phonotax.analysis.generation.pronouncing import in_ipa
 
 TOY = ["p a", "t a", "p i t", "t a p a", "a p", "t i t a", "p a t i", "i", "t a t", "p i p a t"]
 RULES = ["*C C", "*V V", "*on V: i a", "*# V", "*p [] [] p"]
@@ -246,7 +247,7 @@ def test_when_good_words_run_out_worse_ones_come_with_a_note():
         ({"n": 0}, "-n takes"),
         ({"n": 10**9}, "the limit is"),
         ({"seed": -1}, "--seed takes"),
-        ({"sylables": 2}, "no option sylables"),
+        ({"sylables": 2}, 'Did you mean "syllables"'),
     ],
 )
 def test_a_request_that_cannot_be_met_names_its_condition(open_syllables, options, message):
@@ -256,6 +257,26 @@ def test_a_request_that_cannot_be_met_names_its_condition(open_syllables, option
 
 def test_the_command_writes_form_and_score(command):
     run = command("generate", "-n", 5, "--seed", 3)
-    assert (run.status, list(run.rows[0])) == (0, ["form", "score"])
+    assert (run.status, list(run.rows[0])) == (0, ["form", "score", "ipa"])
     assert [row["form"] for row in run.rows] == forms(n=5, seed=3)
     assert len(json.loads(command("generate", "--json").out)["words"]) == 10
+
+
+def test_a_number_is_no_model():
+    with pytest.raises(PhonotaxError, match="write n=5"):
+        phonotax.generate(5)
+
+
+def test_english_words_are_written_as_a_dictionary_has_them():
+    english = phonotax.read_lexicon("english")
+    words = english.take([english.names.index_of(w) for w in ("cat", "frustration", "butter")])
+    assert in_ipa(words).to_list() == ["kæt", "fɹəˈstɹeɪʃən", "ˈbʌtɚ"]
+
+
+def test_the_real_words_are_read_with_the_reading_options(command, write, open_syllables):
+    open_syllables.save("bare.json", words=False)
+    rows = "".join(f"café,{word},{word}\n" for word in OPEN_WORDS)
+    write("real.csv", f"gloss,old,new\n{rows}".encode("cp1252"))
+    options = ("--lexicon", "real.csv", "--form", "new", "--encoding", "windows-1252")
+    run = command("generate", "--model", "bare.json", "-n", 100, *options)
+    assert len({row["form"] for row in run.rows} - set(OPEN_WORDS)) == 100

@@ -3,14 +3,20 @@
 import polars as pl
 
 from phonotax.analysis.generation import Stimuli
-from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts
+from phonotax.errors import counted
+from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts, without_empty
 
 
 def stimuli_view(stimuli: Stimuli) -> Document:
     def blocks() -> list[Block]:
         labels = [name for name in ("item", "group", "like", "like_form") if name in stimuli.words]
-        words = stimuli.words.select(*labels, pl.exclude(labels))
-        return [*_balance(stimuli), Listing(words, "The words" if labels else "")]
+        front = [*labels, *(name for name in ("form", "ipa") if name in stimuli.words)]
+        words = without_empty(stimuli.words.select(*front, pl.exclude(front)))
+        return [
+            *_unmatched(stimuli),
+            *_balance(stimuli),
+            Listing(words, "The words" if labels else ""),
+        ]
 
     data = {"words": stimuli.words, "balance": stimuli.balance, "key": stimuli.key or None}
     return Document(stimuli.title, blocks, stimuli.words, lambda: data)
@@ -20,6 +26,13 @@ def balance_view(stimuli: Stimuli) -> Document:
     """Only how well the groups match, to show beside words that went to a file or a pipe."""
     table = pl.DataFrame() if stimuli.balance is None else stimuli.balance
     return Document(stimuli.title, lambda: _balance(stimuli), table, lambda: table)
+
+
+def _unmatched(stimuli: Stimuli) -> list[Block]:
+    if not stimuli.unmatched:
+        return []
+    lacking = counted(len(stimuli.unmatched), "word")
+    return [Paragraph(f"Too few matches for {lacking}; the note column says why.", caution=True)]
 
 
 def _balance(stimuli: Stimuli) -> list[Block]:
@@ -32,11 +45,16 @@ def _balance(stimuli: Stimuli) -> list[Block]:
     farthest = pl.col("difference").sort_by(pl.col("difference").abs().fill_null(-1)).last()
     differences = rows.group_by("measure").agg(farthest)
     table = table.join(differences, "measure", maintain_order="left")
+    legend = "Each cell is a mean, with its standard deviation."
+    if stimuli.balance["words"][0] == 1:
+        table = table.drop("difference")
+    else:
+        legend += (
+            f' The difference is that of the group farthest from "{table.columns[1]}", in '
+            "standard deviations."
+        )
     return [
         *([Paragraph(stimuli.key)] if stimuli.key else []),
         Listing(table, "How well the groups match", {"difference": "+.2f"}),
-        Paragraph(
-            "Each cell is a mean, with its standard deviation. The difference is that of the "
-            f'group farthest from "{table.columns[1]}", in standard deviations.'
-        ),
+        Paragraph(legend),
     ]

@@ -15,14 +15,16 @@ from phonotax.analysis.generation.conditions import matching, room_for
 from phonotax.analysis.generation.judges import Judge
 from phonotax.analysis.generation.ladder import Ladder
 from phonotax.analysis.generation.measuring import chosen_measures, measured, word_table
-from phonotax.analysis.generation.real_words import joined, stressless
+from phonotax.analysis.generation.real_words import stressless
+from phonotax.analysis.generation.refusals import Shortfall
 from phonotax.analysis.generation.repairs import Repairer, independent, repaired
-from phonotax.analysis.generation.request import Choices, listed, random_numbers, read_request
+from phonotax.analysis.generation.request import Choices, random_numbers, read_request
 from phonotax.analysis.generation.stimuli import Stimuli, balance
 from phonotax.analysis.generation.supply import Supply
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Progress
 from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.keywords import several
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.models.maxent import MaxentGrammar
 from phonotax.phonology.lexicon import Lexicon
@@ -53,7 +55,7 @@ def design(
     A constraint is a pattern, or the name of one in a maxent grammar. Conditions on form hold of
     every word; those on scores, of the word with no violation. `measure` adds lexical measures.
     """
-    texts = listed(constraints)
+    texts = several(constraints)
     if len(texts) not in _GROUPS:
         raise PhonotaxError(
             f"Give one constraint for pairs, or two for a 2x2 set, not {len(texts)}. "
@@ -86,6 +88,14 @@ def _constraint(text: str, judge: Judge) -> Pattern:
     return Pattern.parse(text.strip().removeprefix("*"), judge.inventory, place="the constraint")
 
 
+def _violators(supply: Supply, wanted: int, found: int, n: int) -> Lexicon:
+    """Words to make more items from, when `found` of the `n` are made."""
+    try:
+        return supply.take(wanted, 1)
+    except Shortfall as short:
+        raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {short.why}") from None
+
+
 @dataclass
 class _Designer:
     ladder: Ladder
@@ -98,21 +108,25 @@ class _Designer:
         request, judge = self.ladder.request, self.ladder.request.panel.languages[0]
         violations = [matching(pattern, wanted=True) for pattern in self.patterns]
         conditions = (*violations, *request.form, *judge.habits)
-        others = independent(judge.model, Supply(self.ladder, conditions, self.rng).take(100, 1))
+        others = independent(
+            judge.model, _violators(Supply(self.ladder, conditions, self.rng), 100, 0, n)
+        )
         repairer = Repairer(self.ladder, self.patterns, others, self.rng)
         supply = Supply(self.ladder, conditions, self.rng, taken=self.taken)
         fitting = _MOST_SEGMENTS // (request.room**2 * len(judge.inventory)) + 1
         parts, found, empty = [], 0, 0
         while found < n:
             size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
-            words, obstacle = self._completed(supply.take(min(size, fitting), 1), repairer)
+            words, obstacle = self._completed(
+                _violators(supply, min(size, fitting), found, n), repairer
+            )
             parts.append(self._best(words, repairer, n - found))
             found += len(parts[-1]) // self.size
             if (empty := 0 if len(parts[-1]) else empty + 1) == _EMPTY_BATCHES:
                 raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {obstacle}")
             if progress:
                 progress("Making items", found, n)
-        words = joined(request.panel.inventory, parts)
+        words = Lexicon.joined(request.panel.inventory, parts)
         if confounded := np.count_nonzero(repairer.side_effects(words)[0]):
             remark(
                 f"In {confounded:,} of {counted(n, 'item')}, the words differ in other "

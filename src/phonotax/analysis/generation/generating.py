@@ -6,7 +6,8 @@ from typing import Unpack
 import numpy as np
 
 from phonotax.analysis.generation.ladder import Ladder
-from phonotax.analysis.generation.matching import match_words
+from phonotax.analysis.generation.lists import read_given
+from phonotax.analysis.generation.matches import match_words
 from phonotax.analysis.generation.measuring import measured, word_table
 from phonotax.analysis.generation.request import Choices, Request, random_numbers, read_request
 from phonotax.analysis.generation.stimuli import Stimuli
@@ -39,8 +40,9 @@ def generate(
     """`n` good words that are distinct and new, or `n` for each word of `like`.
 
     Matches have their word's shape, and the nearest values of the measures in `match`; with
-    `within`, no further off than that many standard deviations. `exact` draws from the model's own
-    distribution, given the conditions; with `repeats` too, the draws are independent.
+    `within`, no further off than that many standard deviations. A word that lacks any gets an empty
+    row, with the reason in `note`. `exact` draws from the model's own distribution, given the
+    conditions; with `repeats` too, the draws are independent.
     """
     rng, matching = random_numbers(n, seed), like is not None
     if repeats and not exact:
@@ -51,7 +53,8 @@ def generate(
         raise PhonotaxError("--match and --within need --like, to give the words to match.")
     request = read_request(model, choices, remark_on_words=not repeats)
     if matching:
-        return match_words(request, like, n, match, within, seed, progress)
+        given = read_given(like, request.panel.inventory, choices)
+        return match_words(request, given, n, match, within, seed, progress)
     if exact:
         conditions = (*request.form, *request.merit)
         supply = Supply(Ladder(request, exact=True), conditions, rng, repeats=repeats)

@@ -1,22 +1,17 @@
 """The nonce words nearest to given ones: the same shape, and the closest measures."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from numbers import Real
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from phonotax.analysis.generation.conditions import Condition, graded, shaped
 from phonotax.analysis.generation.ladder import Ladder
-from phonotax.analysis.generation.measuring import chosen_measures, measured, word_table
-from phonotax.analysis.generation.panel import read_lists
-from phonotax.analysis.generation.real_words import joined, stressless
-from phonotax.analysis.generation.request import Request, random_numbers
-from phonotax.analysis.generation.stimuli import Stimuli, balance
+from phonotax.analysis.generation.measuring import measured
+from phonotax.analysis.generation.real_words import stressless
+from phonotax.analysis.generation.refusals import Shortfall
 from phonotax.analysis.generation.supply import Supply
 from phonotax.arrays import Bools, Floats, Ints, Progress
-from phonotax.errors import PhonotaxError, quoted
-from phonotax.formats.tables import TableSource
+from phonotax.errors import quoted
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.symbols import prosody
@@ -24,34 +19,6 @@ from phonotax.phonology.symbols import prosody
 # Candidates drawn for each match that is wanted.
 _CANDIDATES = 20
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 200, 200_000
-
-
-def match_words(
-    request: Request,
-    like: TableSource,
-    n: int,
-    match: str | Sequence[str],
-    within: float | None,
-    seed: int,
-    progress: Progress | None,
-) -> Stimuli:
-    if within is not None and not (isinstance(within, Real) and within > 0):
-        raise PhonotaxError(f"--within is a number of standard deviations above 0, not {within}.")
-    panel = request.panel
-    given, names = read_lists(like, panel.inventory)
-    if not len(given):
-        raise PhonotaxError("--like has no words to match.")
-    measures = chosen_measures(match, panel)
-    request = replace(request, room=max(request.room, int(given.lengths.max())))
-    matcher = _Matcher(Ladder(request), given, names, measures, random_numbers(n, seed, len(given)))
-    words = matcher.matches(n, within, progress)
-    request.remark_on_gaps(words)
-    old, new = (measured(each, panel, measures) for each in (given, words))
-    owners = np.repeat(np.arange(len(given)), n)
-    table = word_table(words, new, like=[names[i] for i in owners], like_form=given.forms[owners])
-    table = table.hstack([old[name][owners].alias(f"like_{name}") for name in measures])
-    title = f"{n:,} like {names[0] if len(given) == 1 else f'each of {len(given):,} words'}"
-    return Stimuli(f"New words: {title}", table, balance({"given": old, "new": new}))
 
 
 def shapes(inventory: Inventory) -> list[str]:
@@ -64,50 +31,71 @@ def shapes(inventory: Inventory) -> list[str]:
 
 
 @dataclass
-class _Matcher:
+class Matcher:
     ladder: Ladder
     given: Lexicon
     names: list[str]
     measures: list[str]
     rng: np.random.Generator
     taken: set[str] = field(default_factory=set)
+    # Why a given word, by its number, has too few matches.
+    obstacles: dict[int, str] = field(default_factory=dict)
 
-    def matches(self, n: int, within: float | None, progress: Progress | None) -> Lexicon:
-        """`n` words for each given one, in its order. The order of the given words changes none."""
+    def matches(self, n: int, within: float | None, progress: Progress | None) -> list[Lexicon]:
+        """Up to `n` words for each given one. The order of the given words changes none."""
+        inventory, targets = self.ladder.request.panel.inventory, self._values(self.given)
         self.taken.update(stressless(self.given))
+        for row in np.flatnonzero(~np.isfinite(targets).all(axis=1)).tolist():
+            self.obstacles[row] = (
+                f"The model rules out {quoted(self.names[row])}, so it has no score."
+            )
         groups = self._by_shape()
-        pools = []
-        for done, rows in enumerate(groups):
-            if progress:
-                progress("Drawing words of each shape", done, len(groups))
-            least = n * len(rows)
-            wanted = max(2 * least, min(_CANDIDATES * least, _MOST_CANDIDATES), _FEWEST_CANDIDATES)
-            pools.append(self._supply(rows[0]).take(wanted, least))
-        pool = joined(self.ladder.request.panel.inventory, pools)
-        values, targets = self._values(pool), self._values(self.given)
-        if not np.isfinite(targets).all():
-            name = self.names[int(np.isfinite(targets).all(axis=1).argmin())]
-            raise PhonotaxError(f"The model rules out {quoted(name)}, so it has no score to match.")
+        pools = [self._pool(groups, done, n, progress) for done in range(len(groups))]
+        found: dict[int, Lexicon] = {}
+        pool = Lexicon.joined(inventory, [words for words, _ in pools])
+        values = self._values(pool) if len(pool) else np.zeros((1, targets.shape[1]))
         spread = np.nan_to_num(np.nanstd(values, axis=0))
         spread[spread == 0] = 1
-        found: dict[int, Lexicon] = {}
-        for rows, part, end in zip(groups, pools, np.cumsum([*map(len, pools)]), strict=True):
-            forms = stressless(part)
+        start = 0
+        for rows, (part, why) in zip(groups, pools, strict=True):
+            forms, own = stressless(part), values[start : (start := start + len(part))]
             for row in rows:
-                offsets = np.abs(values[end - len(part) : end] - targets[row]) / spread
-                near = self._nearest(forms, np.nan_to_num(offsets, nan=np.inf), n, within)
-                found[row] = part.take(near)
-                if len(near) < n:
-                    more = self._more(row, n - len(near), targets[row], spread, within)
-                    found[row] = joined(pool.inventory, [found[row], more])
-        return joined(pool.inventory, [found[row] for row in range(len(self.given))])
+                offsets = np.nan_to_num(np.abs(own - targets[row]) / spread, nan=np.inf)
+                found[row] = part.take(self._nearest(forms, offsets, n, within))
+                if (lacking := n - len(found[row])) and why:
+                    self.obstacles[row] = why
+                elif lacking:
+                    if progress:
+                        progress("Seeking nearer matches", len(found), len(self.given))
+                    more = self._more(row, lacking, targets[row], spread, within)
+                    found[row] = Lexicon.joined(inventory, [found[row], more])
+        none = Lexicon.of(inventory, [])
+        return [found.get(row, none) for row in range(len(self.given))]
+
+    def _pool(
+        self, groups: list[list[int]], done: int, n: int, progress: Progress | None
+    ) -> tuple[Lexicon, str]:
+        """Candidates for the given words of one shape."""
+        if progress:
+            progress("Drawing words of each shape", done, len(groups))
+        least = n * len(groups[done])
+        wanted = max(2 * least, min(_CANDIDATES * least, _MOST_CANDIDATES), _FEWEST_CANDIDATES)
+        return self._drawn(self._supply(groups[done][0]), wanted, least)
+
+    def _drawn(self, supply: Supply, wanted: int, least: int) -> tuple[Lexicon, str]:
+        """The words that there are, and if they are fewer than `least`, why."""
+        try:
+            return supply.take(wanted, least), ""
+        except Shortfall as short:
+            return short.words or Lexicon.of(self.ladder.request.panel.inventory, []), short.why
 
     def _by_shape(self) -> list[list[int]]:
         groups: dict[str, list[int]] = {}
         for _, _, row in sorted(
             zip(self.given.forms, self.names, range(len(self.given)), strict=True)
         ):
-            groups.setdefault("".join(self._shape(row)), []).append(row)
+            if row not in self.obstacles:
+                groups.setdefault("".join(self._shape(row)), []).append(row)
         return list(groups.values())
 
     def _shape(self, row: int) -> list[str]:
@@ -145,6 +133,8 @@ class _Matcher:
             return np.asarray((np.abs(self._values(words) - target) / spread).max(axis=1) - within)
 
         name = f"are within {within} standard deviations of it in {' and '.join(self.measures)}"
-        words = self._supply(row, *([graded(name, miss)] if within else [])).take(n, n)
+        words, why = self._drawn(self._supply(row, *([graded(name, miss)] if within else [])), n, n)
+        if why:
+            self.obstacles[row] = why
         self.taken.update(stressless(words))
         return words

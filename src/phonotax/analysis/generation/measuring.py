@@ -8,26 +8,21 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.generation.panel import Panel
-from phonotax.analysis.generation.request import listed
-from phonotax.analysis.measures import MEASURES, measure_columns
-from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
+from phonotax.analysis.generation.pronouncing import in_ipa
+from phonotax.analysis.measures import LEXICAL, NEED_FEATURES, measure_columns, measure_names
+from phonotax.errors import PhonotaxError, counted, remark
 from phonotax.phonology.lexicon import Lexicon
-
-# These need the real words. Every other measure is a column of the panel.
-LEXICAL = tuple(name for name in MEASURES if name not in ("length", "syllables", "uci"))
 
 
 def chosen_measures(names: str | Sequence[str], panel: Panel) -> list[str]:
-    """`names` may be separated by commas."""
-    known = ["length", "syllables", *panel.column_names, *LEXICAL]
-    chosen = [name.strip() for text in listed(names) for name in text.split(",") if name.strip()]
-    chosen = [n if n in known else n.replace("-", "_").replace("bours", "bors") for n in chosen]
+    chosen = measure_names(names, ["length", "syllables", *panel.column_names, *LEXICAL])
+    real = panel.languages[0].words
     for name in chosen:
-        if name not in known:
-            raise PhonotaxError(f"There is no measure {quoted(name)}. {suggestion(name, known)}")
-        if name in LEXICAL and panel.languages[0].words is None:
+        if name in LEXICAL and real is None:
             raise PhonotaxError(f"{name} is measured against real words. Name them with --lexicon.")
-    return list(dict.fromkeys(chosen))
+        if name in NEED_FEATURES and real is not None:
+            real.require_features()
+    return chosen
 
 
 def measured(words: Lexicon, panel: Panel, names: Sequence[str]) -> pl.DataFrame:
@@ -47,8 +42,9 @@ def measured(words: Lexicon, panel: Panel, names: Sequence[str]) -> pl.DataFrame
 def word_table(
     words: Lexicon, measures: pl.DataFrame, **labels: Sequence[object] | pl.Series
 ) -> pl.DataFrame:
-    """`form` and `score`, then `labels`, then the other measures but for length and syllables."""
+    """`form`, `score`, for ARPAbet `ipa`, `labels`, and the measures beyond length and shape."""
     if missing := measures["score"].null_count():
         remark(f"The score is empty for {counted(missing, 'word')} that the model rules out.")
-    front = pl.DataFrame({"form": words.forms, "score": measures["score"], **labels})
+    ipa = {"ipa": in_ipa(words)} if words.inventory.is_arpabet else {}
+    front = pl.DataFrame({"form": words.forms, "score": measures["score"], **ipa, **labels})
     return front.hstack(measures.drop("score", "length", "syllables"))

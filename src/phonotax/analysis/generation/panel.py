@@ -3,24 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from numbers import Integral
 
 import numpy as np
 import polars as pl
 
 from phonotax.analysis.generation.conditions import Condition
 from phonotax.analysis.generation.judges import Judge
-from phonotax.analysis.generation.real_words import joined
 from phonotax.analysis.scoring import Models, named_models
 from phonotax.errors import PhonotaxError
 from phonotax.formats.lexicons import read_lexicon
-from phonotax.formats.tables import TableSource, form_column
 from phonotax.formats.words import read_words
 from phonotax.models.base import Model
 from phonotax.models.classifier import Classifier
 from phonotax.models.kinds import DEFAULT_MODEL, learn, load
-from phonotax.models.lexical import bare
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.table import Table
 
 
 @dataclass(frozen=True)
@@ -56,11 +55,19 @@ class Panel:
         return self.scores(Lexicon.of(self.inventory, [[0]])).columns
 
 
-def seat(models: Models, lexicon: TableSource | None) -> Panel:
+def seat(models: Models, lexicon: Lexicon | None) -> Panel:
     """`lexicon` stands in for the training words of the first language."""
+    if isinstance(models, Integral):
+        raise PhonotaxError(
+            f"A model is wanted here, not a number. For how many, write n={models}."
+        )
     judges = [_judge(name, model) for name, model in named_models(models).items()]
     if not judges:
         raise PhonotaxError("Give at least one model.")
+    for judge in judges:
+        judge.model.require_columns(
+            Table(), "New words have none, so choose a model that reads only sounds."
+        )
     classifiers = tuple(judge for judge in judges if isinstance(judge.model, Classifier))
     languages = [judge for judge in judges if judge not in classifiers]
     # An English model reads IPA, but no other reads ARPAbet.
@@ -81,10 +88,10 @@ def _judge(name: str, model: Model) -> Judge:
 
 @lru_cache(maxsize=1)
 def _english(name: str) -> Judge:
-    return Judge(name, load(DEFAULT_MODEL), bare(read_lexicon(DEFAULT_MODEL)))
+    return Judge(name, load(DEFAULT_MODEL), read_lexicon(DEFAULT_MODEL).bare())
 
 
-def _proposer(classifier: Judge, lexicon: TableSource | None) -> Judge:
+def _proposer(classifier: Judge, lexicon: Lexicon | None) -> Judge:
     """A comparative grammar only sorts words, so another model must come up with them."""
     if lexicon is not None:
         return _judge("ngram", learn(lexicon, "ngram"))
@@ -96,37 +103,12 @@ def _proposer(classifier: Judge, lexicon: TableSource | None) -> Judge:
     return _judge(DEFAULT_MODEL, load(DEFAULT_MODEL))
 
 
-def _with_words(judge: Judge, lexicon: TableSource) -> Judge:
+def _with_words(judge: Judge, lexicon: Lexicon) -> Judge:
     inventory = judge.inventory
-    words = read_words(read_lexicon(lexicon), inventory, needs_features=False).lexicon
+    words = read_words(lexicon, inventory, needs_features=False).lexicon
     # A word with a segment that the model lacks can be neither drawn nor copied.
     words = words.take(words.count(np.arange(len(words.inventory)) >= len(inventory)) == 0)
     if not len(words):
         raise PhonotaxError(f"No word of --lexicon is written in the segments of {judge.name}.")
     own = [] if judge.words is None else [judge.words]
-    return replace(judge, words=joined(inventory, [*own, words]))
-
-
-def read_lists(source: TableSource | None, inventory: Inventory) -> tuple[Lexicon, list[str]]:
-    """Words, tables of words, or both, and each word's name. In a list, a string is a word."""
-    several = isinstance(source, list | tuple)
-    pieces = [] if source is None else list(source) if several else [source]
-    if several and all(isinstance(piece, str) for piece in pieces):
-        pieces = [source] if pieces else []
-    forms, names = [], []
-    for piece in pieces:
-        words = read_words(
-            [piece] if several and isinstance(piece, str) else piece,
-            inventory,
-            needs_features=False,
-        )
-        table = words.table
-        if not words.readable.all():
-            row = int(words.readable.argmin())
-            raise PhonotaxError(f"{table.place(row)}: {words.notes[row].partition(': ')[2]}.")
-        column = table.find("spelling") or table.find("word") or form_column(table)
-        forms += words.lexicon.forms.to_list()
-        names += table.text(column).to_list()
-    if len(pieces) > 1:
-        words = read_words(forms, inventory, needs_features=False, read_as="sounds")
-    return (words.lexicon if pieces else Lexicon.of(inventory, [])), names
+    return replace(judge, words=Lexicon.joined(inventory, [*own, words]))

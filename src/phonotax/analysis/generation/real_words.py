@@ -1,7 +1,6 @@
 """What counts as a real word, and as the same word: the segments, whatever their stress."""
 
 import gzip
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -50,11 +49,3 @@ def dictionary(inventory: Inventory) -> frozenset[str]:
 @cache
 def _known_english() -> frozenset[str]:
     return frozenset(gzip.decompress(KNOWN_ENGLISH.read_bytes()).decode("ascii").split("\n"))
-
-
-def joined(inventory: Inventory, parts: Sequence[Lexicon]) -> Lexicon:
-    """The words of several lexicons over one inventory, in order."""
-    none = np.zeros(0, dtype=np.int32)
-    segments = np.concatenate([none, *(part.segments for part in parts)])
-    lengths = np.concatenate([none, *(part.lengths for part in parts)])
-    return Lexicon.of_lengths(inventory, segments, lengths)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import TypedDict
 
 import numpy as np
 
@@ -21,11 +20,14 @@ from phonotax.analysis.generation.conditions import (
     tally,
 )
 from phonotax.analysis.generation.judges import Judge
-from phonotax.analysis.generation.panel import Panel, read_lists, seat
+from phonotax.analysis.generation.lists import read_avoided, read_real
+from phonotax.analysis.generation.panel import Panel, seat
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Floats
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark, suggestion
+from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
 from phonotax.formats.tables import TableSource
+from phonotax.formats.words import WordReading
+from phonotax.keywords import check_column_names, check_known, check_seed, several
 from phonotax.models.classifier import Classifier
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
@@ -34,8 +36,11 @@ MOST_WORDS = 1_000_000
 Amount = int | str | tuple[int, int]
 
 
-class Choices(TypedDict, total=False):
-    """What to choose words by. `generate` and `design` both take these keywords."""
+class Choices(WordReading, total=False):
+    """What to choose words by. `generate` and `design` both take these keywords.
+
+    Those of `WordReading` are for the words of `like`, `avoid` and `lexicon`.
+    """
 
     length: Amount | None
     syllables: Amount | None
@@ -81,11 +86,12 @@ class Request:
 
 
 def read_request(models: Models, choices: Choices, remark_on_words: bool = True) -> Request:
-    if unknown := sorted(set(choices) - set(Choices.__annotations__)):
-        raise PhonotaxError(f"There is no option {listing(unknown)} here.")
+    check_known(choices, Choices.__annotations__)
+    check_column_names(form=choices.get("form"))
     lengths = _span(choices.get("length"), "--length", least=1)
     syllables = _span(choices.get("syllables"), "--syllables", least=0)
-    panel = seat(models, choices.get("lexicon"))
+    lexicon = choices.get("lexicon")
+    panel = seat(models, None if lexicon is None else read_real(lexicon, choices))
     for judge in panel.languages:
         if judge.words is None and remark_on_words:
             option = "--lexicon" if judge is panel.languages[0] else "--avoid"
@@ -94,7 +100,7 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
                 f"real. Name its word list with {option}."
             )
     required, banned = (
-        [Pattern.parse(text, panel.inventory, place=f"--{option}") for text in listed(texts)]
+        [Pattern.parse(text, panel.inventory, place=f"--{option}") for text in several(texts)]
         for option, texts in (("require", choices.get("require")), ("ban", choices.get("ban")))
     )
     form = [matching(pattern, wanted=True) for pattern in required]
@@ -105,22 +111,18 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
         name = f"have {lengths.of('segment')}"
         form.append(Condition(name, lambda words: lengths.holds(words.lengths)))
     band = list(_band(panel.languages[0], choices.get("min_score"), choices.get("max_score")))
-    avoided = read_lists(choices.get("avoid"), panel.inventory)[0]
+    avoided = read_avoided(choices.get("avoid"), panel.inventory, choices)
     fewest = syllables.least if syllables else 0
     return Request(
         panel,
         tuple(form),
         (*panel.legal(), *band, *_verdict(panel, choices)),
-        set(real_words.stressless(avoided)) if len(avoided) else set(),
+        {form for words in avoided for form in real_words.stressless(words)},
         lengths,
         lengths.most if lengths else max(room_for(required), SYLLABLE_ROOM * fewest),
         has_required=bool(required),
         has_band=bool(band),
     )
-
-
-def listed(texts: str | Sequence[str] | None) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts or ())
 
 
 def random_numbers(n: int, seed: int, each: int = 1) -> np.random.Generator:
@@ -129,8 +131,7 @@ def random_numbers(n: int, seed: int, each: int = 1) -> np.random.Generator:
         raise PhonotaxError(f"-n takes a whole number from 1 up, not {n}.")
     if n * each > MOST_WORDS:
         raise PhonotaxError(f"That is {n * each:,} words, and the limit is {MOST_WORDS:,}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise PhonotaxError(f"--seed takes a whole number from 0 up, not {seed}.")
+    check_seed(seed)
     return np.random.default_rng(seed)
 
 

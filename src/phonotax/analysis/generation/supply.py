@@ -12,7 +12,7 @@ import numpy as np
 
 from phonotax.analysis.generation.conditions import Condition
 from phonotax.analysis.generation.ladder import Ladder, Sampler
-from phonotax.analysis.generation.real_words import joined, stressless
+from phonotax.analysis.generation.real_words import stressless
 from phonotax.analysis.generation.refusals import impossible, too_tight
 from phonotax.analysis.generation.source import Source
 from phonotax.arrays import Bools, Floats, Progress
@@ -73,7 +73,7 @@ class Supply:
 
     def take(self, wanted: int, least: int, progress: Progress | None = None) -> Lexicon:
         """`wanted` words if they come easily, and at any rate `least`."""
-        parts, found = [], 0
+        inventory, parts, found = self._ladder.request.panel.inventory, [], 0
         while found < wanted:
             size = int(
                 np.clip(1.2 * (wanted - found) / self._rate, _SMALLEST_ROUND, _LARGEST_ROUND)
@@ -92,8 +92,8 @@ class Supply:
             elif found >= least:
                 break
             elif size == _LARGEST_ROUND and tried.is_spent(least - found) and not self._descend():
-                raise too_tight(tried.rates, self._asked, found, least)
-        return joined(self._ladder.request.panel.inventory, parts)
+                raise too_tight(tried.rates, self._asked, Lexicon.joined(inventory, parts), least)
+        return Lexicon.joined(inventory, parts)
 
     def _round(self, size: int) -> _Round:
         words = self._source.draw(size, self._rng, self._slots)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from phonotax.analysis.generation.measuring import LEXICAL
+from phonotax.analysis.measures import LEXICAL
 from phonotax.web.calls import POSITIONAL
 from phonotax.web.fields import TYPED, Flag, Lines, Menu, Number, Text, Words
 from phonotax.web.forms import Task
