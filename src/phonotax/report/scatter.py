@@ -75,7 +75,9 @@ def strips(ratings: Floats, labels: Sequence[str], groups: Sequence[str], name: 
         ticks = np.arange(len(levels))
         axes.hlines(means, ticks - 0.38, ticks + 0.38, color="#999999", linewidth=1, zorder=1)
         axes.scatter(x, rated, s=12, linewidths=0)
-        axes.set_xticks(ticks, [shortened(g) for g in levels], rotation=90 * (len(levels) > 7))
+        names = list(map(shortened, levels))
+        crowded = len(names) > 7 or len(names) * max(map(len, names)) > _LONGEST_AXIS
+        axes.set_xticks(ticks, names, rotation=30 * crowded, ha="right" if crowded else "center")
         axes.set(xlabel=shortened(name, _LONGEST_AXIS), ylabel="rating")
         _name_points(
             figure, axes, x, rated, [labels[r] for r in rows], np.abs(rated - means[places])
