@@ -5,7 +5,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 .PHONY: demo test test-install test-oldest lint bundle
 
 demo: .venv/installed
-	$(BIN)/phonotax compare english-latinate -o latinate.json --report latinate.html
+	$(BIN)/phonotax compare english-latinate --folds 5 --jobs -1 -o latinate.json --report latinate.html
 	$(BIN)/phonotax score --model latinate.json "T EH2 M N IH0 K EY1 SH AH0 N" "P UW2 K IH0 CH EY1 SH AH0 N"
 
 test: .venv/installed-test

@@ -14,7 +14,7 @@ import polars as pl
 import phonotax
 
 LATINATE = DATA / "en_latinate" / "lexicon.tsv"
-# Held-out log-loss of logistic regression on segment 1-3-grams, from each lexicon's SOURCE.md.
+# Held-out log-loss of logistic regression on segment 1-3-grams, as the research data give it.
 REGRESSION = {
     "nez_perce_verb_classes": 0.4832,
     "nl_final_devoicing": 0.3725,

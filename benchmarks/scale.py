@@ -9,6 +9,7 @@ the page from submitting a form to having the result's page. Each has default se
 import argparse
 import contextlib
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -105,12 +106,13 @@ def watched(pid: int, work: Callable[[], object]) -> tuple[float, float]:
     return seconds, max(peak) / 2**20
 
 
-def in_library(verb: str, scale: float) -> None:
+def in_library(verb: str, scale: float, folder: str) -> None:
     """Runs in a process of its own, so that its memory is its own."""
     import resource
 
     import phonotax
 
+    os.chdir(folder)
     warnings.simplefilter("ignore")
     function = getattr(phonotax, JOBS[verb].function or verb.replace("-", "_"))
     start = time.perf_counter()
@@ -137,7 +139,7 @@ def on_page(verb: str, scale: float, folder: Path) -> tuple[float, float]:
 
 
 def row(verb: str, scale: float, folder: Path) -> list[str]:
-    code = f"from benchmarks.scale import in_library; import os; os.chdir({str(folder)!r}); in_library({verb!r}, {scale})"
+    code = f"from benchmarks.scale import *; in_library({verb!r}, {scale}, {str(folder)!r})"
     library = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     shutil.rmtree(folder / "batch", ignore_errors=True)
     cost = process_cost([*PHONOTAX, verb, *JOBS[verb].scaled(scale)[0]], cwd=folder)
@@ -176,9 +178,8 @@ def main() -> None:
                 cells = [*row(verb, SCALES[size], folder), ""][:3]
                 print(f"| `{verb}` | {size} | {' | '.join(cells)} |", flush=True)
         if "million" in verbs:
-            prepare(
-                f"spliced(10**6, 3).select('form').write_csv({str(folders['usual'] / 'million.tsv')!r})"
-            )
+            words = str(folders["usual"] / "million.tsv")
+            prepare(f"spliced(10**6, 3).select('form').write_csv({words!r})")
             million(folders["usual"])
 
 

@@ -9,7 +9,7 @@ import phonotax
 
 
 def spliced(number: int, seed: int) -> pl.DataFrame:
-    """Labelled words: the start of one real word, and from a shared segment on, the end of another."""
+    """Labelled words: the start of one real word and the end of another, joined at a segment."""
     real = phonotax.read_lexicon("english-latinate")
     rng = np.random.default_rng(seed)
     order = np.argsort(real.segments, kind="stable")

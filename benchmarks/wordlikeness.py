@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 
 import phonotax
 from benchmarks.common import DATA, PHONOTAX, figure, process_cost, require_data
-from phonotax.models.wordlikeness import BLEND, Blend, rating
+from phonotax.models.wordlikeness.model import BLEND, Blend, rating
 
 # Pearson r ignores the size of the weights where the curve is straight, so a prior settles it.
 SHRINKAGE = 1e-3

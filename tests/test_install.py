@@ -1,4 +1,4 @@
-"""Installed from a wheel or from git, phonotax works far from its source, and writes nothing there."""
+"""Installed from a wheel or from git, phonotax works anywhere and writes nothing to itself."""
 
 import os
 import stat

@@ -19,7 +19,7 @@ from phonotax.learning.maxent.selection import CHARGE_SHARE, LEAST_CHARGE, SLOT_
 from phonotax.learning.maxent.windows import Words
 from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.chart import Chart
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory

@@ -11,7 +11,7 @@ import phonotax
 from benchmarks import wordlikeness as benchmark
 from phonotax.errors import PhonotaxError, PhonotaxWarning
 from phonotax.formats.lexicons import read_lexicon
-from phonotax.models.wordlikeness import BLEND, WordlikenessModel, rating
+from phonotax.models.wordlikeness.model import BLEND, WordlikenessModel, rating
 
 WORDS = ["p a t", "p a t a", "p l a n t", "t a p", "s t i k", "k i l i", "a m p", "t r u k u"]
 words = st.lists(st.sampled_from("ptsnlwaiu"), min_size=1, max_size=7).map(" ".join)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from phonotax.analysis.searching import search
     from phonotax.analysis.tableaux import tableau
     from phonotax.formats.lexicons import read_lexicon
-    from phonotax.models.exchange import export_grammar, import_grammar
     from phonotax.models.kinds import learn, load
+    from phonotax.models.maxent.exchange import export_grammar, import_grammar
     from phonotax.report.html import write_report
 
 __all__ = [
@@ -55,9 +55,9 @@ _HOMES = {
     "compare": "analysis.comparing",
     "design": "analysis.generation",
     "explain": "analysis.scoring",
-    "export_grammar": "models.exchange",
+    "export_grammar": "models.maxent.exchange",
     "generate": "analysis.generation",
-    "import_grammar": "models.exchange",
+    "import_grammar": "models.maxent.exchange",
     "learn": "models.kinds",
     "load": "models.kinds",
     "measures": "analysis.measures",

@@ -15,12 +15,12 @@ from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource
 from phonotax.keywords import check_choice, check_column_names, check_seed
 from phonotax.models import kinds
-from phonotax.models.classifier import Predictions
-from phonotax.models.comparative_fit import Recipe, with_populations
+from phonotax.models.comparative.classifier import Predictions
+from phonotax.models.comparative.fit import Recipe, with_populations
 from phonotax.models.stated import remark_on_refitting
 
 if TYPE_CHECKING:
-    from phonotax.models.compared_absolute import AbsoluteRecipe
+    from phonotax.models.comparative.absolute import AbsoluteRecipe
 
 
 def compare(
@@ -173,7 +173,7 @@ def _absolute(
     size: int | None,
     seed: int,
 ) -> "AbsoluteRecipe":
-    from phonotax.models.compared_absolute import AbsoluteRecipe
+    from phonotax.models.comparative.absolute import AbsoluteRecipe
 
     chosen: dict[str, Any] = dict.fromkeys(words.populations, kind)
     for name, side in sides.items():

@@ -11,7 +11,7 @@ from phonotax.arrays import Bools, Floats, Ints, Json, Progress
 from phonotax.errors import PhonotaxError, counted, quoted
 from phonotax.formats.populations import Labelled
 from phonotax.keywords import check_seed
-from phonotax.models.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.table import Table
 
 _MOST_FOLDS = 100

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from phonotax.cli.output import PLAIN, save, say
 from phonotax.errors import PhonotaxError, listing
-from phonotax.models.exchange import export_grammar, import_grammar
+from phonotax.models.maxent.exchange import export_grammar, import_grammar
 
 
 def convert(

@@ -91,7 +91,7 @@ PLAIN = Output()
 
 
 def _names(argument: str, path: Path) -> bool:
-    """Whether an argument names a file: by itself, after a short option, or after an equals sign."""
+    """Whether an argument names a file: by itself, after -o, or after an equals sign."""
     ways = {
         argument,
         argument.removeprefix("-o"),

@@ -1,4 +1,4 @@
-"""Constraints files: `name: prefer Population if PATTERN weight 1.5`, all but the pattern optional."""
+"""Constraints files: lines of `name: prefer Population if PATTERN weight 1.5`."""
 
 import math
 import re

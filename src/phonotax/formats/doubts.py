@@ -17,7 +17,8 @@ def doubts(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
 
     def some(words: np.ndarray) -> str:
         row = int(words.argmax())
-        return f"{counted(int(words.sum()), 'word')}, as in {quoted(texts[row])} on {lexicon.rows.unit} {lexicon.rows.line(row)}"
+        place = f"{lexicon.rows.unit} {lexicon.rows.line(row)}"
+        return f"{counted(int(words.sum()), 'word')}, as in {quoted(texts[row])} on {place}"
 
     inventory = lexicon.inventory
     if inventory.is_arpabet:
@@ -37,9 +38,15 @@ def doubts(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
         return
     toned = lexicon.count(np.array([bool(prosody(s).tone) for s in inventory.segments])) > 0
     if 0 < toned.mean() < 0.5:
-        yield f"a number was read as tone in only {some(toned)}. If these count homonyms, add --ignore tone."
+        yield (
+            f"a number was read as tone in only {some(toned)}. "
+            "If these count homonyms, add --ignore tone."
+        )
     if accented := [s for s in inventory.segments if without_accent(s) != s]:
-        yield f"the accents of {listing(accented, 4)} were read as tones. For length write aː, and for stress ˈa."
+        yield (
+            f"the accents of {listing(accented, 4)} were read as tones. "
+            "For length write aː, and for stress ˈa."
+        )
     if split.any() and (untied := _untied_affricates(lexicon)):
         yield (
             f"{listing(untied)} were read as two segments each. If they are single sounds, give "

@@ -66,7 +66,8 @@ def form_column(table: Table, form: str | None = None) -> str:
         and _looks_transcribed(table, likely[0])
     ):
         remark(
-            f"{table.name}: read the column {quoted(sure[0])}. To read {quoted(likely[0])}, give --form."
+            f"{table.name}: read the column {quoted(sure[0])}. "
+            f"To read {quoted(likely[0])}, give --form."
         )
     if len(found or columns) == 1:
         return (found or columns)[0]
@@ -158,7 +159,7 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
 
 
 def _with_form_named(table: Table) -> Table:
-    """A table with no header, as the Java learners take: a word, then perhaps a count or a label."""
+    """With no header, as the Java learners take it: a word, then perhaps a count or a label."""
     wordy = [
         c.name for c in table.frame if c.cast(pl.Float64, strict=False).null_count() * 2 > len(c)
     ]

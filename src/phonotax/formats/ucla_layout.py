@@ -49,7 +49,7 @@ class UclaLayout:
         return {name: text for name, text in files.items() if text}
 
     def score_table(self, words: Lexicon, harmonies: pl.Series) -> str:
-        """Three header rows (constraints, tiers, weights), then each word's score and violations."""
+        """Rows of constraints, tiers and weights, then each word's score and violations."""
         headers = [
             ["word", "score", *row] for row in (self._constraints, self._tiers, self._weights)
         ]

@@ -120,7 +120,10 @@ class Model(Presentable, ABC):
 def by_row(words: Words, measure: Callable[[Lexicon], Columns]) -> pl.DataFrame:
     """The measures of the readable words in the rows of all, with `read_as` and `note` last."""
     lexicon = words.lexicon if len(words.lexicon) else Lexicon.of(words.lexicon.inventory, [[0]])
-    measured = pl.DataFrame(dict(measure(lexicon))).with_columns(read_as=lexicon.forms)
+    measured = pl.concat(
+        pl.DataFrame(dict(measure(batch))).with_columns(read_as=batch.forms)
+        for batch in lexicon.batches()
+    )
     finite = pl.col(pl.Float64).is_finite()
     measured = measured.with_columns(pl.when(finite).then(pl.col(pl.Float64)).name.keep())
     if not words.readable.all() or not len(words.lexicon):

@@ -25,18 +25,18 @@ ModelSource = Model | File
 
 # Each of these classes has `learn(lexicon, *, progress=None, **its own settings)`.
 LEARNED = {
-    "maxent": "maxent.MaxentGrammar",
+    "maxent": "maxent.grammar.MaxentGrammar",
     "ngram": "ngram.NgramModel",
     "positional": "positional.PositionalModel",
     "class-bigram": "class_bigram.ClassBigramModel",
     "constituent": "constituent.ConstituentModel",
     "neighbors": "neighbors.NeighborModel",
     "gnm": "gnm.GeneralizedNeighborhoodModel",
-    "wordlikeness": "wordlikeness.WordlikenessModel",
+    "wordlikeness": "wordlikeness.model.WordlikenessModel",
 }
 KINDS = LEARNED | {
-    "comparative": "comparative.ComparativeGrammar",
-    "compared-absolute": "compared_absolute.ComparedAbsolute",
+    "comparative": "comparative.grammar.ComparativeGrammar",
+    "compared-absolute": "comparative.absolute.ComparedAbsolute",
     "rescored": "rescored.Rescored",
     "regression": "regression.RegressionModel",
 }
@@ -112,7 +112,7 @@ def load(source: ModelSource) -> Any:
 
     file = read_file(source, "models", limits.MODEL_BYTES)
     if java_layout(file.content[:1_000].decode("utf-8-sig", errors="replace")):
-        from phonotax.models.exchange import import_grammar
+        from phonotax.models.maxent.exchange import import_grammar
 
         return import_grammar(source)
     return read_model_file(file, _tried)

@@ -91,7 +91,7 @@ class Inventory:
         return np.zeros(len(self), np.int8) if column is None else self._matrix[:, column]
 
     def nearest(self, symbol: str) -> str:
-        """A sentence that offers the known symbol which sounds or looks most like an unknown one."""
+        """A sentence that offers the known symbol most like this one in sound or looks."""
         known = self.described or self.segments
         if sound := BUILT_IN.values(symbol):
             alike = {s: len(sound.items() & (BUILT_IN.values(s) or {}).items()) for s in known}

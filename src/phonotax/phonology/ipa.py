@@ -162,7 +162,7 @@ FEATURES = frozenset(name for each in (*LETTERS.values(), *_MARKS.values()) for 
 
 @lru_cache(maxsize=4096)
 def ipa_features(symbol: str) -> Values | None:
-    """The features of a symbol that bears no stress or tone, or None if it is not one IPA segment."""
+    """The features of a symbol without stress or tone, or None if it is not one segment."""
     match = _SYMBOL.fullmatch(key(symbol).replace("c\u0327", "ç"))
     if not match:
         return None

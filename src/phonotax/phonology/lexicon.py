@@ -1,6 +1,6 @@
 """Words as segment numbers in one flat array, with the user's other columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -139,6 +139,15 @@ class Lexicon:
             rows=self.rows.take(chosen),
             breaks=None if self.breaks is None else self.breaks[places],
         )
+
+    def batches(self, size: int = 50_000) -> Iterator[Self]:
+        """The words in runs, so that working memory does not grow with a very long list."""
+        for start in range(0, len(self), size):
+            yield (
+                self
+                if len(self) <= size
+                else self.take(np.arange(start, min(start + size, len(self))))
+            )
 
     def on_tier(self, members: Bools) -> Self:
         """The words with only the segments of a class."""

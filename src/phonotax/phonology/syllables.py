@@ -40,7 +40,7 @@ def syllable_starts(lexicon: Lexicon) -> Bools:
     starts = np.zeros(len(segments), dtype=bool)
     starts[later - taken] = True
     if lexicon.breaks is not None:
-        # A mark settles its own cluster. In a marked word, vowels with none between share a syllable.
+        # A mark settles its own cluster. In a marked word, unparted vowels share a syllable.
         passed = np.cumsum(lexicon.breaks)
         settled = passed[later] > passed[later - consonants - 1]
         marked = np.bincount(owners[lexicon.breaks], minlength=len(lexicon)) > 0

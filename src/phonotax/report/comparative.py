@@ -9,8 +9,8 @@ import polars as pl
 
 from phonotax.arrays import Json
 from phonotax.errors import counted
-from phonotax.models.classifier import Classifier, Predictions
-from phonotax.models.comparative import ComparativeGrammar, Evidence
+from phonotax.models.comparative.classifier import Classifier, Predictions
+from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
 from phonotax.report.classes import class_key
 from phonotax.report.document import (
     Block,
@@ -26,7 +26,7 @@ from phonotax.report.document import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from phonotax.models.compared_absolute import ComparedAbsolute
+    from phonotax.models.comparative.absolute import ComparedAbsolute
 
 _TESTED = {
     "held_out": "held-out words",

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from phonotax.formats.constraints import constraint_line
 from phonotax.models.base import Model
-from phonotax.models.comparative import ComparativeGrammar
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.comparative.grammar import ComparativeGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.constraint import Constraint
 
 

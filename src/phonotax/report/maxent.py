@@ -8,7 +8,7 @@ import polars as pl
 
 from phonotax.arrays import Json
 from phonotax.errors import counted
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.report.classes import class_key
 from phonotax.report.document import (
     Block,

@@ -3,7 +3,7 @@
 import polars as pl
 
 from phonotax.errors import counted
-from phonotax.models.wordlikeness import HIGHEST, LOWEST, WordlikenessModel
+from phonotax.models.wordlikeness.model import HIGHEST, LOWEST, WordlikenessModel
 from phonotax.report.document import Block, Document, Listing, Paragraph
 
 _MEANINGS = {

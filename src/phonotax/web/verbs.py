@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 import phonotax
-from phonotax.analysis.scoring import score_columns, unscored
+from phonotax.analysis.measures import unread
+from phonotax.analysis.scoring import scores
 from phonotax.arrays import Progress
 from phonotax.errors import counted, listing, remark
 from phonotax.report.document import Document, Listing, document
 from phonotax.report.measures import measures_view
-from phonotax.table import with_new_columns
 
 
 def function_for(verb: str) -> Callable[..., Any]:
@@ -23,16 +23,15 @@ def function_for(verb: str) -> Callable[..., Any]:
 
 
 def _score(**keywords: Any) -> Document:
-    own, added = score_columns(**keywords)
-    _remark_on(unscored(added))
-    return document(with_new_columns(own, added), "Scores")
+    result = scores(**keywords)
+    _remark_on(list(result.unscored))
+    return document(result.table, "Scores")
 
 
 def _measures(progress: Progress | None, **keywords: Any) -> Document:
     """A page scrolls sideways, so the table stays in one piece."""
     table = phonotax.measures(progress=progress, **keywords)
-    read_as, notes = table.get_columns()[-2:]
-    _remark_on(notes.filter(read_as.is_null()).to_list())
+    _remark_on(unread(table))
     shown = measures_view(table)
     prose = [block for block in shown.blocks() if not isinstance(block, Listing)]
     return replace(shown, blocks=lambda: [*document(table).blocks(), *prose])

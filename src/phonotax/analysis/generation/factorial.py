@@ -26,7 +26,7 @@ from phonotax.arrays import Bools, Progress
 from phonotax.errors import PhonotaxError, counted, quoted, remark
 from phonotax.keywords import several
 from phonotax.models.kinds import DEFAULT_MODEL
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 

@@ -12,9 +12,9 @@ from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError
 from phonotax.models.base import Model
 from phonotax.models.counts import windows
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
-from phonotax.models.wordlikeness import WordlikenessModel
+from phonotax.models.wordlikeness.model import WordlikenessModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.transcription import transcribe_for

@@ -13,7 +13,7 @@ from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError
 from phonotax.learning.maxent.catalogue import MAX_SEGMENTS, Alphabet
 from phonotax.models.counts import log
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
 from phonotax.phonology.lexicon import Lexicon
 

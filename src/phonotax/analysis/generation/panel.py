@@ -15,7 +15,7 @@ from phonotax.errors import PhonotaxError
 from phonotax.formats.lexicons import read_lexicon
 from phonotax.formats.words import read_words
 from phonotax.models.base import Model
-from phonotax.models.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.models.kinds import DEFAULT_MODEL, learn, load
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon

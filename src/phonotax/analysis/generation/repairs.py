@@ -11,7 +11,7 @@ from phonotax.analysis.generation.matching import shapes
 from phonotax.analysis.generation.source import Source
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.models.base import Model
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 

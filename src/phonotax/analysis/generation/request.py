@@ -28,7 +28,7 @@ from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
 from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading
 from phonotax.keywords import check_column_names, check_known, check_seed, several
-from phonotax.models.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 

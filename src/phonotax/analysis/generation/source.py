@@ -17,7 +17,7 @@ from phonotax.learning.maxent.catalogue import Alphabet
 from phonotax.learning.maxent.chain import Chain
 from phonotax.learning.maxent.machines import Machine
 from phonotax.models.counts import log, windows
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
 from phonotax.phonology.lexicon import Lexicon
 

@@ -89,7 +89,8 @@ class Resolver:
         if meaning is None and self.strict and not known and not self._is_english(name.text):
             raise PatternFault(
                 name.column,
-                f"{quoted(name.text)} is no segment or class of these words. {self._advice(name.text)}",
+                f"{quoted(name.text)} is no segment or class of these words. "
+                f"{self._advice(name.text)}",
             )
         return meaning or name
 
@@ -126,5 +127,6 @@ class Resolver:
         if sign == "-" and not chart.built_in and self.inventory.values(feature).min() >= 0:
             raise PatternFault(
                 column,
-                f"nothing is -{feature} in {chart.name}. For all that lack it, write [^+{feature}].",
+                f"nothing is -{feature} in {chart.name}. "
+                f"For all that lack it, write [^+{feature}].",
             )

@@ -78,7 +78,7 @@ class Pattern:
         return first
 
     def ends(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
-        """The word of every counted match, and where it ends. A whole-word test ends at the edge."""
+        """The word of each match, and where it ends. A whole-word test ends at the edge."""
         counts, first = self.counts(lexicon), self.clauses[0]
         if first.quantifier == "not" or not isinstance(first.test, syntax.Sounds):
             return np.flatnonzero(counts), lexicon.lengths[counts > 0]
@@ -115,7 +115,8 @@ class Pattern:
         window = self.window
         if window is None or len(window) != 1 or self.tier is not None or window[0, -1]:
             raise PhonotaxError(
-                f"{place}: {self} is not one class of segments. Write one like [+syllabic] or {{p,t,k}}."
+                f"{place}: {self} is not one class of segments. "
+                "Write one like [+syllabic] or {p,t,k}."
             )
         if not window.any():
             raise PhonotaxError(f"{place}: no segment of these words is in {self}.")
@@ -160,7 +161,7 @@ class Pattern:
         sounds = self.sounds
         if sounds is None or sounds.not_before or uses_syllables(sounds):
             raise PhonotaxError(
-                f"{self}: this model cannot take a pattern with syllable edges, a length, a column, "
+                f"{self}: this model takes no pattern with syllable edges, a length, a column, "
                 '"unless before", "any", "not" or "and". Restate it as a sequence of sounds.'
             )
         automaton = Matcher(sounds, self.inventory).complete(most_states)

@@ -6,7 +6,7 @@ from phonotax.analysis.measures import LEXICAL
 from phonotax.web.calls import POSITIONAL
 from phonotax.web.fields import TYPED, Flag, Lines, Menu, Number, Text, Words
 from phonotax.web.forms import Task
-from phonotax.web.tasks.shared import MODEL, SEED
+from phonotax.web.tasks.shared import FILE_OPTIONS, FORM, MODEL, NOTATION, READ_AS, SEED
 
 _MODELS = replace(
     MODEL, label="Models", hint="With several, each must accept the words.", several=True
@@ -55,6 +55,10 @@ GENERATE = Task(
             "match", "Match in", "By default, the score.", labels=_MEASURES, several=True, more=True
         ),
         Flag("exact", "Include poor words", "As often as the model draws them.", more=True),
+        replace(FORM, more=True),
+        READ_AS,
+        NOTATION,
+        *FILE_OPTIONS,
     ),
     examples=(
         ("Monosyllables", {"syllables": "1"}),

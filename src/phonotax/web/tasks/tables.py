@@ -112,7 +112,6 @@ TABLEAU = Task(
             "ranking",
             "Your ranking",
             example="*Complex >> Dep >> Max",
-            when=("theory", "ot", "all"),
         ),
         File("constraints", "Patterns to count", typed_as="constraints.txt", ipa=True, more=True),
         File("predict", "Other tableaux to predict", more=True),

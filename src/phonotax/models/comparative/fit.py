@@ -9,8 +9,8 @@ from phonotax.arrays import Floats, Progress
 from phonotax.errors import PhonotaxError, quoted, remark, suggestion
 from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Fit, Populations, Prior, fit_weights
-from phonotax.models.comparative import ComparativeGrammar, Evidence
-from phonotax.models.comparative_evidence import weigh_evidence
+from phonotax.models.comparative.evidence import weigh_evidence
+from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.patterns import Pattern
 

@@ -11,7 +11,7 @@ from phonotax.formats.tables import TableSource
 from phonotax.formats.ucla_layout import UclaLayout
 from phonotax.formats.writing import Destination, make_folder, write_file
 from phonotax.models.kinds import ModelSource, load
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
 

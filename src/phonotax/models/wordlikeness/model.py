@@ -5,6 +5,7 @@ module weighs them, and puts the sum on a rating scale.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,9 +15,9 @@ from phonotax.errors import counted, listing, remark
 from phonotax.models.base import Columns, Model
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
-from phonotax.models.margins import Margins, sonority_levels
 from phonotax.models.neighbors import NeighborModel
-from phonotax.models.typicality import Typicality
+from phonotax.models.wordlikeness.margins import Margins, sonority_levels
+from phonotax.models.wordlikeness.typicality import Typicality
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -144,16 +145,25 @@ class WordlikenessModel(Model):
         forms = [part.name for part in self.neighbors.account(word).parts]
         return Part(counted(len(forms), "neighbour"), support, remark=listing(forms, 4))
 
+    @cached_property
+    def _peer_scores(self) -> dict[int, Floats]:
+        """The training words' scores by length, kept since the page explains every keystroke."""
+        return {}
+
     def _standing(self, score: float, length: int) -> str:
         if self.words is None or (self.words.lengths == length).sum() < _FEWEST_PEERS:
             return ""
-        peers = self.words.take(self.words.lengths == length)
-        scores = np.asarray(self.measure(peers)["score"])
+        if length not in self._peer_scores:
+            peers = self.words.take(self.words.lengths == length)
+            self._peer_scores[length] = np.asarray(self.measure(peers)["score"])
+        scores = self._peer_scores[length]
         way, beaten = (
             ("higher", scores < score) if score > np.median(scores) else ("lower", scores > score)
         )
-        share = "all" if beaten.all() else f"{100 * beaten.sum() // len(peers)}% of the"
-        return f", {way} than {share} {len(peers):,} training words of {counted(length, 'segment')}"
+        share = "all" if beaten.all() else f"{100 * beaten.sum() // len(scores)}% of the"
+        return (
+            f", {way} than {share} {len(scores):,} training words of {counted(length, 'segment')}"
+        )
 
     @property
     def holds_words(self) -> bool:

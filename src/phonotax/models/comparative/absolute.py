@@ -13,9 +13,9 @@ from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Populations, Prior, fit_weights
 from phonotax.models import kinds
 from phonotax.models.base import Columns, Model
-from phonotax.models.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.models.explanation import Explanation, Part
-from phonotax.models.maxent import MaxentGrammar
+from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon

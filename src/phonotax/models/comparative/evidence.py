@@ -11,7 +11,7 @@ from phonotax.errors import listing
 from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Fit
 from phonotax.learning.inference import significance
-from phonotax.models.comparative import Evidence
+from phonotax.models.comparative.grammar import Evidence
 from phonotax.phonology.constraint import Constraint
 
 # Two constraints conflict if they pull different ways, and this share of the words that

@@ -13,10 +13,10 @@ from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.terms import Terms
 from phonotax.learning.maxent.weights import Evidence, evaluate
 from phonotax.models.lexical import example_words
-from phonotax.models.maxent import MaxentGrammar
-from phonotax.models.maxent_norms import Norms
-from phonotax.models.maxent_rules import Rule
-from phonotax.models.maxent_settings import Settings
+from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.models.maxent.norms import Norms
+from phonotax.models.maxent.rules import Rule
+from phonotax.models.maxent.settings import Settings
 from phonotax.models.stated import Stated, remark_on_refitting, stated_constraints
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon

@@ -8,7 +8,7 @@ import polars as pl
 
 from phonotax.arrays import Floats, Json
 from phonotax.learning.fitter import Populations
-from phonotax.models.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.lexical import example_words
 from phonotax.models.stated import columns_read
@@ -16,8 +16,6 @@ from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
-
-_WORDS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -101,9 +99,6 @@ class ComparativeGrammar(Classifier):
         return examples
 
     def probabilities(self, lexicon: Lexicon) -> Floats:
-        if len(lexicon) > _WORDS_AT_ONCE:
-            batches = np.array_split(np.arange(len(lexicon)), len(lexicon) // _WORDS_AT_ONCE + 1)
-            return np.vstack([self.probabilities(lexicon.take(batch)) for batch in batches])
         unknown = np.zeros((len(lexicon), len(self.populations)))
         return Populations(self.matches(lexicon), self._prefers, unknown).probabilities(
             self.weights

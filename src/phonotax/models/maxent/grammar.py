@@ -18,9 +18,9 @@ from phonotax.learning.maxent.terms import Terms
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
-from phonotax.models.maxent_harmony import harmonies
-from phonotax.models.maxent_norms import Norms
-from phonotax.models.maxent_rules import Rule, rule_table
+from phonotax.models.maxent.harmony import harmonies
+from phonotax.models.maxent.norms import Norms
+from phonotax.models.maxent.rules import Rule, rule_table
 from phonotax.models.parts import Parts, violations
 from phonotax.models.stated import Stated
 from phonotax.phonology.constraint import Constraint
@@ -65,8 +65,8 @@ class MaxentGrammar(LexicalModel):
         progress: Progress | None = None,
     ) -> "MaxentGrammar":
         """Stated `constraints` are only weighted, unless `extend` or `max_constraints` is set."""
-        from phonotax.models.maxent_fit import fit_grammar
-        from phonotax.models.maxent_settings import Settings
+        from phonotax.models.maxent.fit import fit_grammar
+        from phonotax.models.maxent.settings import Settings
 
         tiers = tuple(several(tier))
         settings = Settings(

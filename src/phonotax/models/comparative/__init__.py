@@ -1,0 +1,1 @@
+"""Models that sort words into populations, directly or by comparing absolute models."""

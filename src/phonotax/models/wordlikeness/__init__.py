@@ -1,0 +1,1 @@
+"""The wordlikeness model: sequence statistics, neighbours and bias at the margins."""
