@@ -6,7 +6,7 @@ BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
 demo: .venv/installed
 	$(BIN)/phonotax compare english-latinate --folds 5 --jobs -1 -o latinate.json --report latinate.html
-	$(BIN)/phonotax score --model latinate.json "T EH2 M N IH0 K EY1 SH AH0 N" "P UW2 K IH0 CH EY1 SH AH0 N"
+	$(BIN)/phonotax score --model latinate.json --file examples/nonce.tsv
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q -n auto

@@ -8,9 +8,9 @@ the processor fill several cells at once.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from phonotax.arrays import Floats, Ints
+from phonotax.learning.compiled import kernel
 
 _LANES = 64
 # Every table starts this high, so that the likeness of the longest words does not underflow.
@@ -49,7 +49,7 @@ def log_support(
         return np.asarray(np.log(sums) - np.log(_SCALE))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _align(
     segments: Ints,
     depths: Ints,

@@ -1,12 +1,12 @@
 """Choosing a few weights out of many, on a quadratic model of the log posterior."""
 
 import numpy as np
-from numba import njit
 
 from phonotax.arrays import Floats
+from phonotax.learning.compiled import kernel
 
 
-@njit(cache=True)
+@kernel
 def lasso(curvature: Floats, pull: Floats, taxes: Floats, start: Floats) -> Floats:
     """Maximise `pull @ w - w @ curvature @ w / 2 - taxes @ |w|`, one weight at a time."""
     weights, slope = start.copy(), pull.copy()

@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe import numbers
+
+from phonotax.learning.compiled import kernel
 
 trailing_zeros: Any = numbers.trailing_zeros
 
 
-@njit(cache=True)
+@kernel
 def _select(bits: Any, members: Any, pattern: Any, selected: Any, union: Any) -> None:
     for block in range(len(selected)):
         selected[block] = bits[-1, 0, block]
@@ -25,7 +26,7 @@ def _select(bits: Any, members: Any, pattern: Any, selected: Any, union: Any) ->
                 selected[block] &= union[block]
 
 
-@njit(cache=True)
+@kernel
 def add_margins(
     bits: Any,
     members: Any,
@@ -48,7 +49,7 @@ def add_margins(
                 margin[symbols[cell]] += table[owners[cell]]
 
 
-@njit(cache=True)
+@kernel
 def add_counts(bits: Any, members: Any, patterns: Any, owners: Any, out: Any) -> None:
     selected, union = np.empty_like(bits[0, 0]), np.empty_like(bits[0, 0])
     for row in range(len(patterns)):
