@@ -126,8 +126,11 @@ def _bundled(name: str) -> Model:
 def _tried(saved: Json) -> Model:
     """A model that has scored each segment once, so that damage shows now, by its file's name."""
     model = model_from_json(saved)
-    segments = range(len(model.inventory))
-    trial = Lexicon.of(model.inventory, [segments[start : start + 4] for start in segments[::4]])
+    # A segment that the model has never seen makes it read its patterns and tiers again.
+    wider = model.inventory.extended([] if "ʘ" in model.inventory.segments else ["ʘ"])
+    usable = "ʘ" in wider.described or not model.needs_features
+    segments = range(len(wider if usable else model.inventory))
+    trial = Lexicon.of(wider, [segments[start : start + 4] for start in segments[::4]])
     if not model.needs_columns:
         pl.DataFrame(dict(model.measure(trial)))
     return model

@@ -82,7 +82,7 @@ class Numbered:
         cut = pl.when(text.str.contains(" ", literal=True) & self._segmenter.spaces_separate).then(
             text.str.split(" ")
         )
-        if known := sorted(self._segmenter.known, key=lambda symbol: (-len(symbol), symbol)):
+        if known := sorted(self._segmenter.symbols, key=len, reverse=True):
             unspaced = pl.when(~text.str.contains(" ", literal=True)).then(text)
             found = unspaced.str.extract_many(known, leftmost=True)
             whole = (found.list.join("") == text) & (text != "")

@@ -49,16 +49,15 @@ class Segmenter:
     def __init__(self, known: Iterable[str] = (), *, spaces_separate: bool = True) -> None:
         self.known = frozenset(known)
         self.spaces_separate = spaces_separate
-        self._keys = {key(prosody(symbol).bare) for symbol in self.known} | set(
-            map(key, self.known)
-        )
+        # What a word is cut into, the longest first: each known symbol, with its marks or without.
+        plain = self.known | {prosody(symbol).bare for symbol in self.known}
+        self.symbols = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
+        self._keys = set(map(key, plain))
         self._characters = set("".join(self.known))
 
     @cached_property
     def _symbol(self) -> str:
-        plain = self.known | {prosody(symbol).bare for symbol in self.known}
-        longest_first = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
-        return f"(?:{'|'.join(map(_spellings, longest_first)) or '(?!)'})(?![{_MODIFIERS}{TIES}])"
+        return f"(?:{'|'.join(map(_spellings, self.symbols)) or '(?!)'})(?![{_MODIFIERS}{TIES}])"
 
     def _cut(self, text: str) -> list[str]:
         """The longest symbol wins, unless a shorter one leaves less unknown: n dʒ before nd ʒ."""

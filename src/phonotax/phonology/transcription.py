@@ -11,6 +11,7 @@ import polars as pl
 from phonotax.phonology import english
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.numbering import Numbered
 from phonotax.phonology.segmentation import Segmenter, Unreadable, is_tied
@@ -170,7 +171,7 @@ def _untied(lexicon: Lexicon) -> tuple[str, ...]:
     """The tied segments that are far commoner than the cluster of the same letters."""
     inventory, untied = lexicon.inventory, []
     for number, symbol in enumerate(inventory.segments):
-        if is_tied(symbol) and inventory.number(key(symbol)) == number:
+        if is_tied(symbol) and ipa_features(symbol) and inventory.number(key(symbol)) == number:
             parts = [inventory.number(part) for part in _RULES.split(key(symbol))]
             cluster = [part for part in parts if part is not None]
             clusters = len(lexicon.places_of(cluster)) if cluster == parts else 0
