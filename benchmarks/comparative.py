@@ -91,9 +91,23 @@ def nonce():
 
 
 def absolute():
-    grammar = phonotax.compare(LATINATE, method="absolute", max_constraints=33)
-    error = grammar.performance["training"]["mean_error"]
-    figure("Two absolute grammars of 33 constraints: mean error", error, beside="paper: 0.288")
+    """Equation 4 beside the direct method. Every grammar grows until held-out words stop it."""
+    ways = {
+        "Direct": {},
+        "Absolute, maxent": {"method": "absolute"},
+        "Absolute, maxent, prior by size": {"method": "absolute", "prior": "size"},
+        "Absolute, trigram": {"method": "absolute", "kind": "ngram"},
+    }
+    for name, options in ways.items():
+        model = phonotax.compare(LATINATE, folds="fold", jobs=-1, **options)
+        held_out = model.performance["held_out"]
+        sizes = [
+            len(each.constraints)
+            for each in getattr(model, "sides", [model])
+            if hasattr(each, "constraints")
+        ]
+        beside = "log-loss {log_loss:.3f}, accuracy {accuracy:.3f}, {}".format(sizes, **held_out)
+        figure(f"{name}: held-out mean error", held_out["mean_error"], beside=beside)
 
 
 if __name__ == "__main__":

@@ -128,6 +128,9 @@ def quality(_):
     low, high, mean = min(correlations), max(correlations), np.mean(correlations)
     spread = f"ten seeds: {low:.3f} to {high:.3f}, mean {mean:.3f}"
     figure("Scholes's onsets: Spearman", correlations[0], least=0.889, beside=spread)
+    chartless = phonotax.learn(DATA / onsets / "lexicon.tsv", weight="frequency")
+    scored = chartless.score(DATA / onsets / "ratings.tsv")
+    figure("  with built-in features", spearmanr(scored["score"], scored["rating"].cast(float))[0])
 
 
 def auc(scored, good):
