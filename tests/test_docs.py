@@ -1,11 +1,13 @@
 """Every example in the manual runs: each page in a folder of its own, from top to bottom."""
 
 import doctest
+import os
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -14,6 +16,7 @@ from benchmarks.common import DATA
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+NUMBER = re.compile(r"\d*\.\d+")
 
 
 def page_name(page):
@@ -21,7 +24,8 @@ def page_name(page):
 
 
 def commands(block):
-    return re.findall(r"^\$ (.*)", block.replace("\\\n", " "), re.MULTILINE)
+    """Each command, with the output that is shown under it."""
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.replace("\\\n", " "), re.MULTILINE)
 
 
 def has_examples(page):
@@ -29,7 +33,7 @@ def has_examples(page):
     return any(kind in ("console", "pycon", "python") for kind, _, _ in blocks)
 
 
-def run_line(line, command):
+def run_line(line, shown, command):
     program, *arguments = (w.replace("$DATA", str(DATA)) for w in shlex.split(line, comments=True))
     redirected = arguments[-1] if arguments[-2:-1] == [">"] else None
     arguments = arguments[:-2] if redirected else arguments
@@ -38,8 +42,12 @@ def run_line(line, command):
         subprocess.run([sys.executable, *script], check=True, cwd=ROOT if "-m" in script else None)
         return
     assert program == "phonotax", f"put this in an sh block, which is not run: {line}"
-    outcome = command(*arguments)
+    terminal = {"TTY_COMPATIBLE": "1", "COLUMNS": "200"} if shown.strip() else {}
+    with mock.patch.dict(os.environ, terminal):
+        outcome = command(*arguments)
     assert outcome.status == 0, f"{line}\n{outcome.err}"
+    stale = set(NUMBER.findall(shown)) - set(NUMBER.findall(outcome.out + outcome.err))
+    assert not stale, f"{line} no longer prints {stale}:\n{outcome.out}"
     if redirected:
         Path(redirected).write_text(outcome.out, encoding="utf-8")
 
@@ -53,8 +61,8 @@ def test_the_examples_run(page, command):
         if title:
             Path(title).write_text(text, encoding="utf-8")
         elif kind == "console":
-            for line in commands(text):
-                run_line(line, command)
+            for line, shown in commands(text):
+                run_line(line, shown, command)
         elif kind == "python":
             exec(text, names)
         elif kind == "pycon":

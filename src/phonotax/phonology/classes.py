@@ -76,8 +76,14 @@ def _natural_classes(inventory: Inventory, tier: int, complements: bool) -> Natu
     while frontier:
         found: dict[int, tuple[int, ...]] = {}
         for members, name in frontier.items():
-            for number, (_, holders) in enumerate(specifications):
-                if (narrower := members & holders) and narrower not in names:
+            for number, ((sign, _), holders) in enumerate(specifications):
+                narrower = members & holders
+                # Lacking a diacritic singles out a segment, but makes no class of several.
+                if (
+                    narrower
+                    and narrower not in names
+                    and (sign != "0" or narrower.bit_count() == 1)
+                ):
                     longer = (*name, number)
                     rival = found.setdefault(narrower, longer)
                     if rival is not longer and minuses(longer) < minuses(rival):

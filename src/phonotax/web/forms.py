@@ -34,9 +34,9 @@ class Task:
 
     def call(self, form: Form, workspace: Workspace) -> Call:
         keywords: dict[str, Any] = {}
-        options = {}
+        options, filled = {}, {**self.blank(), **form}
         for field in self.fields:
-            if field.when and form.get(field.when[0], [""])[0] not in field.when[1:]:
+            if field.when and filled.get(field.when[0], [""])[0] not in field.when[1:]:
                 continue
             given = field.keywords(form, workspace)
             if field.required and not given:
