@@ -12,8 +12,11 @@ class Presentable:
 
     view: ClassVar[str]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return str(import_module("phonotax.report.terminal").as_text(self))
+
+    def __str__(self) -> str:
+        return Presentable.__repr__(self)
 
     def _repr_html_(self) -> str:
         return str(import_module("phonotax.report.html").notebook_cell(self))

@@ -192,6 +192,7 @@ def english(words, **reading):
         ("ˈlaɪən", "L AY AH N"),
         ("ˈhæpɪ", "HH AE P IY"),
         ("əˈweɪ", "AH W EY"),
+        ("AX B AH T EN", "AH B AH T AH N"),
         ("WINDOW", "W IH N D OW"),
     ],
 )

@@ -14,7 +14,7 @@ from phonotax.presentable import Presentable
 from phonotax.table import with_new_columns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Checked(Presentable):
     view: ClassVar[str] = "checking.checked_view"
 

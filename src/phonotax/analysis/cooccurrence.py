@@ -24,7 +24,7 @@ MOST_CELLS = 250_000
 _MOST_TESTED = 1e11
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cooccurrence(Presentable):
     view: ClassVar[str] = "cooccurrence.cooccurrence_view"
 

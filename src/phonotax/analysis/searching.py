@@ -14,7 +14,7 @@ from phonotax.phonology.patterns import Pattern
 from phonotax.presentable import Presentable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Matches(Presentable):
     view: ClassVar[str] = "searching.matches_view"
 

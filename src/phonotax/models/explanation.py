@@ -19,7 +19,7 @@ class Part:
     remark: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation(Presentable):
     view: ClassVar[str] = "models.explanation_view"
 

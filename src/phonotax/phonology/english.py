@@ -15,8 +15,8 @@ _CONSONANTS = _pairs(
     " W=w Y=j Z=z ZH=ʒ"
 )
 # Symbols that other ARPAbet dictionaries add to the 39 of CMUdict.
-_EXTENSIONS = _pairs("AX=ə AXR=ɚ IX=ɨ UX=ʉ DX=ɾ EL=l̩ EM=m̩ EN=n̩ WH=ʍ")
-ARPABET = _VOWELS | _CONSONANTS | _EXTENSIONS
+EXTENSIONS = _pairs("AX=ə AXR=ɚ IX=ɨ UX=ʉ DX=ɾ EL=l̩ EM=m̩ EN=n̩ WH=ʍ")
+ARPABET = _VOWELS | _CONSONANTS | EXTENSIONS
 
 # Other ways that dictionaries and papers write the same English sounds; + joins two segments.
 FROM_IPA = {ipa: name for name, ipa in (_VOWELS | _CONSONANTS).items()} | {
@@ -24,7 +24,7 @@ FROM_IPA = {ipa: name for name, ipa in (_VOWELS | _CONSONANTS).items()} | {
     for ipa, name in _pairs(
         "ə=AH0 ɚ=ER0 ə˞=ER0 ɐ=AH ɜ=ER ɜ˞=ER ɜɹ=ER ɜr=ER ɜːɹ=ER ɜːr=ER ɹ̩=ER r̩=ER a=AA ɒ=AA e=EY o=OW"
         " əʊ=OW ei=EY ou=OW ai=AY au=AW ɑɪ=AY ɑʊ=AW oɪ=OY ɔi=OY ᵻ=IH0 r=R ɫ=L ʍ=W pʰ=P tʰ=T kʰ=K"
-        " l̩=AH0+L m̩=AH0+M n̩=AH0+N"
+        " ɨ=IH0 ʉ=UW l̩=AH0+L m̩=AH0+M n̩=AH0+N"
     ).items()
 }
 FROM_IPA |= {ipa + "ː": name for ipa, name in FROM_IPA.items() if name in _VOWELS}

@@ -63,6 +63,11 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     segmenter = _segmenter_of(inventory, column.is_spaced)
     assumed: list[str] = []
 
+    def standard(token: str) -> str:
+        """AX and its kin by way of their IPA, for a model that has only CMUdict's symbols."""
+        bare = prosody(token).bare
+        return token if inventory.family(bare) else english.EXTENSIONS.get(bare, token)
+
     def fitted(token: str) -> str:
         if inventory.number(token) is not None:
             return token
@@ -71,7 +76,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text)
         if inventory.is_arpabet:
-            tokens = english.to_arpabet(tokens)
+            tokens = english.to_arpabet([*map(standard, tokens)])
             if inventory.has_stress:
                 if not english.is_stressed(tokens) and sum(map(looks_syllabic, tokens)) > 1:
                     assumed.append(text)

@@ -10,7 +10,7 @@ import polars as pl
 from phonotax.presentable import Presentable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Stimuli(Presentable):
     view: ClassVar[str] = "generation.stimuli_view"
 

@@ -191,7 +191,7 @@ def _conflict_message(conflict: pl.DataFrame, theory: Theory, unit: str) -> str:
     return f"No {grammar} exists. None allows {' and '.join(demands)}{why}."
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SideBySide(Presentable):
     """The same tableaux under each theory."""
 
