@@ -32,6 +32,8 @@ class Table:
     unit: str = "row"
     # Semicolon-separated files come from places that write a decimal comma.
     semicolons: bool = False
+    # Nothing but its place says that the first line is a header.
+    doubtful_header: bool = False
 
     def __len__(self) -> int:
         return self.frame.height

@@ -70,6 +70,7 @@ def test_data_frames_are_lexicons(frame):
     [
         ("pa\nitem\nti\n", ["p a", "i t e m", "t i"]),
         ("Nonce words for the pilot\nWord\npa\n", ["p a"]),
+        ("# from the pilot\nQuechua roots\npa\n", ["p a"]),
         ("p a\t3\nt i\t4\n", ["p a", "t i"]),
         ("cat\tk æ t\ndog\td ɒ ɡ\n", ["k æ t", "d ɒ ɡ"]),
         (";;; made up\nFRELL  F R EH1 L\nFRELL(1)  F R IY1 L # rare\n", ["F R EH1 L", "F R IY1 L"]),
@@ -94,6 +95,8 @@ def test_a_list_without_a_header_loses_no_word(write, content, read):
         ("form\tn\npa\t1.5\nta\t1,5\nka\t2.5\n", "line 3: .* another decimal mark"),
         ("form\tn\npa\t1\nta\tNaN\n", 'line 3: "NaN" .* is no number'),
         ("form\tn\npa\t1\nta\t-3\n", 'line 3: "-3" .* is below 0'),
+        ("form\tn\npa\t1e300\n", "line 2: the weight is over the limit"),
+        ("blik,filler\nbnɪk,test\nʃlɛp,filler\n", '"blik", at the top, could be a word'),
         ("form\tn\npa\t0\n", "no word has weight"),
         ("form\tn\npa\t1\nðæ\t1\n".encode("cp1252"), "line 3: .* --encoding"),
         (b"PK\x03\x04 torn", "is damaged"),
@@ -287,3 +290,9 @@ def test_an_encoding_applies_only_to_the_users_files(write):
     grammar = phonotax.compare(words, encoding="cp1252", constraints=["prefer Latinate if ð"])
     assert grammar.constraints["share_Latinate"].to_list() == [1]
     assert "ʃ" in str(read_constraints("hayes2014", INVENTORY, "cp1252")[-1].pattern)
+
+
+def test_too_many_segments_for_class_bigrams_are_refused():
+    words = [f"p a{tone}" for tone in range(limits.CLASS_BIGRAM_INVENTORY)]
+    with pytest.raises(PhonotaxError, match="401 segments, and class bigrams take 400"):
+        phonotax.learn(words, "wordlikeness")

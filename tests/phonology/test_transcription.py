@@ -250,3 +250,19 @@ def test_americanist_letters_and_preaspiration():
 def test_a_doubtful_convention_gets_a_remark(words, doubt):
     with pytest.warns(phonotax.PhonotaxWarning, match=doubt):
         phonotax.read_lexicon(words)
+
+
+@pytest.mark.parametrize(
+    ("training", "typed", "read"),
+    [
+        (
+            ["AX B AW T", "B AH DX AXR"],
+            ["əbaʊt", "about", "bʌɾɚ"],
+            ["AX B AW T", "AX B AW T", "B AH DX AXR"],
+        ),
+        (["ay1", "b ay1", "b iy1"], ["ay1", "b ay1"], ["AY1", "B AY1"]),
+        (["a ˀm a", "m a ' a"], ["aˀma", "ma'a"], ["a ˀm a", "m a ' a"]),
+    ],
+)
+def test_a_word_is_read_for_scoring_as_it_was_for_training(training, typed, read):
+    assert phonotax.learn(training, "ngram").score(typed)["read_as"].to_list() == read

@@ -46,7 +46,8 @@ class Typed:
 
 def english_words(texts: pl.Series, read_as: str, *, column: bool) -> Typed:
     """A `column` of a table is written in one way throughout; words typed singly need not be."""
-    typed = Typed(texts.clone())
+    lone_vowel = texts.str.contains("^[aeiou][a-z][012]$")  # ARPAbet in small letters
+    typed = Typed(texts.str.to_uppercase().zip_with(lone_vowel, texts))
     if read_as != "sounds":
         _look_up(typed, sure=read_as == "spelling", column=column)
     _follow_conventions(typed)

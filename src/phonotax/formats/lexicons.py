@@ -7,6 +7,7 @@ from typing import Literal, TypedDict, Unpack
 import numpy as np
 import polars as pl
 
+from phonotax import limits
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.doubts import doubts
@@ -118,6 +119,9 @@ def _weighted(lexicon: Lexicon, reading: Reading) -> Lexicon:
     table, column, distinct = lexicon.rows, reading.get("weight"), reading.get("distinct", "rows")
     if column:
         lexicon = replace(lexicon, weights=table.numbers(column, least=0))
+        if lexicon.weights.max() > limits.WEIGHT:
+            place = table.place(int(lexicon.weights.argmax()))
+            raise PhonotaxError(f"{place}: the weight is over the limit of {limits.WEIGHT:g}.")
         if not lexicon.weights.any():
             raise PhonotaxError(
                 f"{table.name}: no word has weight, for {quoted(column)} is 0 throughout."

@@ -69,6 +69,11 @@ def form_column(table: Table, form: str | None = None) -> str:
             f"{table.name}: read the column {quoted(sure[0])}. "
             f"To read {quoted(likely[0])}, give --form."
         )
+    if table.doubtful_header and len(found) == 1 and re.fullmatch("[a-z]+", found[0]):
+        raise PhonotaxError(
+            f"{table.name}: {quoted(found[0])}, at the top, could be a word or a heading. "
+            f'If it is a heading, give --form {found[0]}. If not, put "form" above it.'
+        )
     if len(found or columns) == 1:
         return (found or columns)[0]
     raise PhonotaxError(
@@ -155,14 +160,21 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
         if name or len(filled):
             columns[name or f"column_{number}"] = column
     table = Table(pl.DataFrame(columns), grid.name, lines, grid.unit, grid.separator == ";")
-    return table if named else _with_form_named(table)
+    if not named:
+        return _with_form_named(table)
+    numeric = any(_is_numeric(column) for column in table.frame)
+    return replace(
+        table, doubtful_header=not numeric and headings.isdisjoint(map(heading_key, header))
+    )
+
+
+def _is_numeric(column: pl.Series) -> bool:
+    return 2 * column.head(1_000).cast(pl.Float64, strict=False).count() >= min(len(column), 1_000)
 
 
 def _with_form_named(table: Table) -> Table:
     """With no header, as the Java learners take it: a word, then perhaps a count or a label."""
-    wordy = [
-        c.name for c in table.frame if c.cast(pl.Float64, strict=False).null_count() * 2 > len(c)
-    ]
+    wordy = [column.name for column in table.frame if not _is_numeric(column)]
     found = wordy if len(wordy) == 1 else [c for c in wordy if _looks_transcribed(table, c)]
     if table.frame.width > 1:
         numbers = [name for name in table.frame.columns if name not in wordy]
@@ -189,7 +201,14 @@ def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:
         if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
             return number, True
     first = next(number for number, count in enumerate(filled) if count >= min(usual, 2))
+    while usual == 1 and first + 1 < len(top) and _is_title("".join(top[first])):
+        first += 1
     return first, usual > 1 and not _is_data(rows[first])
+
+
+def _is_title(text: str) -> bool:
+    """A comment, or words of which the first is capitalised, as no transcription is."""
+    return is_sentence(text) and re.match(r"#|//|[A-Z][a-z]", text) is not None
 
 
 def _is_data(row: Sequence[str]) -> bool:

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
 
+from phonotax import limits
 from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.errors import PhonotaxError
 from phonotax.keywords import check_choice
 from phonotax.models.counts import for_counting, windows
 from phonotax.models.explanation import Part
@@ -49,6 +51,11 @@ class ClassBigramModel(SummedModel, LexicalModel):
         cls, lexicon: Lexicon, *, progress: Progress | None = None, choice: Choice = "uniform"
     ) -> Self:
         """P(a|A) is 1/|A| if `choice` is `uniform`, and a's share of A's count if `corpus`."""
+        if len(lexicon.inventory) > limits.CLASS_BIGRAM_INVENTORY:
+            raise PhonotaxError(
+                f"There are {len(lexicon.inventory):,} segments, and class bigrams take "
+                f"{limits.CLASS_BIGRAM_INVENTORY}. Leave marks off with --ignore, or use n-grams."
+            )
         counted, size = for_counting(lexicon), len(lexicon.inventory) + 1
         grams, words, _ = windows(counted, 2, size - 1)
         counts = np.bincount(grams @ [size, 1], counted.weights[words], size**2)

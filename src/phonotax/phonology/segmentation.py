@@ -57,7 +57,10 @@ class Segmenter:
 
     @cached_property
     def _symbol(self) -> str:
-        return f"(?:{'|'.join(map(_spellings, self.symbols)) or '(?!)'})(?![{_MODIFIERS}{TIES}])"
+        """A known symbol, unless a mark follows that does not begin another."""
+        marked = [symbol for symbol in self.symbols if re.match(f"[{_MODIFIERS}]", symbol)]
+        symbol, starter = ("|".join(map(_spellings, s)) or "(?!)" for s in (self.symbols, marked))
+        return f"(?:{symbol})(?:(?![{_MODIFIERS}{TIES}])|(?={starter}))"
 
     def _cut(self, text: str) -> list[str]:
         """The longest symbol wins, unless a shorter one leaves less unknown: n dʒ before nd ʒ."""

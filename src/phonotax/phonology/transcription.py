@@ -34,11 +34,12 @@ class Transcribed:
 def transcribe(texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = ()) -> Transcribed:
     """Find the inventory of these words, and number their segments by it."""
     column = _Column(texts)
+    if column.is_small_arpabet and all(map(english.is_arpabet, chart.rows)):
+        column = _Column(column.texts.str.to_uppercase())
     segmenter = _segmenter_for(column, chart)
-    small_arpabet = column.is_small_arpabet and all(map(english.is_arpabet, chart.rows))
 
     def split(text: str) -> list[str]:
-        tokens = segmenter.split(text.upper() if small_arpabet else text)
+        tokens = segmenter.split(text)
         if not ignore:
             return tokens
         return [without(t, stress="stress" in ignore, tone="tone" in ignore) for t in tokens]
@@ -62,11 +63,17 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     column = _Column(texts)
     segmenter = _segmenter_of(inventory, column.is_spaced)
     assumed: list[str] = []
+    # A model that has AX and its kin takes them for their IPA, and for CMUdict's AH0 and ER0.
+    others = {ipa: name for name, ipa in english.EXTENSIONS.items()} | {"AH0": "AX", "ER0": "AXR"}
+    extended = {
+        a: b for a, b in others.items() if b in inventory.segments and a not in inventory.segments
+    }
 
     def standard(token: str) -> str:
         """AX and its kin by way of their IPA, for a model that has only CMUdict's symbols."""
         bare = prosody(token).bare
-        return token if inventory.family(bare) else english.EXTENSIONS.get(bare, token)
+        lacked = bare in english.EXTENSIONS and not inventory.family(bare)
+        return english.EXTENSIONS[bare] if lacked else extended.get(token, token)
 
     def fitted(token: str) -> str:
         if inventory.number(token) is not None:
@@ -76,7 +83,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text)
         if inventory.is_arpabet:
-            tokens = english.to_arpabet([*map(standard, tokens)])
+            tokens = [extended.get(t, t) for t in english.to_arpabet([*map(standard, tokens)])]
             if inventory.has_stress:
                 if not english.is_stressed(tokens) and sum(map(looks_syllabic, tokens)) > 1:
                     assumed.append(text)
