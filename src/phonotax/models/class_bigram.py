@@ -51,11 +51,7 @@ class ClassBigramModel(SummedModel, LexicalModel):
         cls, lexicon: Lexicon, *, progress: Progress | None = None, choice: Choice = "uniform"
     ) -> Self:
         """P(a|A) is 1/|A| if `choice` is `uniform`, and a's share of A's count if `corpus`."""
-        if len(lexicon.inventory) > limits.CLASS_BIGRAM_INVENTORY:
-            raise PhonotaxError(
-                f"There are {len(lexicon.inventory):,} segments, and class bigrams take "
-                f"{limits.CLASS_BIGRAM_INVENTORY}. Leave marks off with --ignore, or use n-grams."
-            )
+        _check_size(lexicon.inventory)
         counted, size = for_counting(lexicon), len(lexicon.inventory) + 1
         grams, words, _ = windows(counted, 2, size - 1)
         counts = np.bincount(grams @ [size, 1], counted.weights[words], size**2)
@@ -133,3 +129,14 @@ class ClassBigramModel(SummedModel, LexicalModel):
         return cls(
             inventory, counts, saved["settings"]["choice"], words=loaded_words(saved, inventory)
         )
+
+
+def _check_size(inventory: Inventory) -> None:
+    """The table takes time in proportion to the segments and the square of the classes."""
+    if len(inventory) > limits.CLASS_BIGRAM_INVENTORY:
+        excess = f"{len(inventory):,} segments, and the limit is {limits.CLASS_BIGRAM_INVENTORY}"
+    elif (classes := len(natural_classes(inventory))) > limits.CLASS_BIGRAM_CLASSES:
+        excess = f"{classes:,} natural classes, and the limit is {limits.CLASS_BIGRAM_CLASSES:,}"
+    else:
+        return
+    raise PhonotaxError(f"Class bigrams: there are {excess}. Use a smaller chart, or n-grams.")
