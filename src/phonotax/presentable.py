@@ -12,11 +12,10 @@ class Presentable:
 
     view: ClassVar[str]
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return str(import_module("phonotax.report.terminal").as_text(self))
 
-    def __str__(self) -> str:
-        return Presentable.__repr__(self)
+    __repr__ = __str__
 
     def _repr_html_(self) -> str:
         return str(import_module("phonotax.report.html").notebook_cell(self))

@@ -10,6 +10,7 @@ from phonotax.formats.statements import Scope, statements, statements_file
 from phonotax.numerals import read_number
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.patterns.syntax import word_text
 
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")+)"|(?!\*?\s*on\s|prefer\s)([^:"]+?)):\s+', re.IGNORECASE)
 _WEIGHT = re.compile(r"[\s,]\s*weight(?:\s*[=:]\s*|\s+)(\S+)$", re.IGNORECASE)
@@ -38,7 +39,7 @@ def _names_a_file(item: File) -> bool:
 
 def constraint_line(constraint: Constraint) -> str:
     """The line that reads back as this constraint."""
-    name = '"' + constraint.name.replace('"', '""') + '": ' if constraint.name else ""
+    name = f"{word_text(constraint.name, exact=True)}: " if constraint.name else ""
     if constraint.prefers is None:
         statement = f"*{constraint.pattern}"
     else:

@@ -39,9 +39,14 @@ class Typed:
     notes: dict[int, str] = field(default_factory=dict)
     faults: dict[int, str] = field(default_factory=dict)
 
+    def add_note(self, row: int, message: str) -> None:
+        earlier = self.notes.get(row)
+        if earlier is None or message not in earlier:
+            self.notes[row] = f"{earlier}; {message}" if earlier else message
+
     def note(self, rows: pl.Series, message: str) -> None:
         for row in rows.arg_true() if message else ():
-            self.notes[row] = f"{self.notes[row]}; {message}" if row in self.notes else message
+            self.add_note(row, message)
 
 
 def english_words(texts: pl.Series, read_as: str, *, column: bool) -> Typed:

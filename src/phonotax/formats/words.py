@@ -74,20 +74,19 @@ def read_words(
     except PhonotaxError as error:
         raise PhonotaxError(f"{table.name}: {error}") from None
     lexicon = replace(read.lexicon, rows=table)
-    notes, faults = typed.notes, read.faults | typed.faults
-    notes |= {
-        row: f"{notes[row]}; {note}" if row in notes else note for row, note in read.notes.items()
-    }
+    faults = read.faults | typed.faults
+    for row, note in read.notes.items():
+        typed.add_note(row, note)
     extended = lexicon.inventory
     for place in np.flatnonzero(~extended.attested[lexicon.segments]).tolist():
         row, symbol = int(lexicon.owners[place]), extended.segments[lexicon.segments[place]]
         if needs_features and symbol not in extended.described:
             faults.setdefault(row, _not_in_chart(symbol, inventory))
-        elif (note := f"no training word has {quoted(symbol)}") not in notes.get(row, ""):
-            notes[row] = f"{notes[row]}; {note}" if row in notes else note
+        else:
+            typed.add_note(row, f"no training word has {quoted(symbol)}")
     readable = np.ones(len(table), dtype=bool)
     readable[list(faults)] = False
-    notes |= {
+    notes = typed.notes | {
         row: f"{table.unit} {table.line(row)} has no score: {why}" for row, why in faults.items()
     }
     return Words(table, lexicon.take(readable) if faults else lexicon, readable, notes, faults)

@@ -1,6 +1,7 @@
 """ARPAbet, and how English written in IPA maps onto it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from phonotax.phonology.symbols import key, prosody
 
@@ -15,8 +16,8 @@ _CONSONANTS = _pairs(
     " W=w Y=j Z=z ZH=ʒ"
 )
 # Symbols that other ARPAbet dictionaries add to the 39 of CMUdict.
-EXTENSIONS = _pairs("AX=ə AXR=ɚ IX=ɨ UX=ʉ DX=ɾ EL=l̩ EM=m̩ EN=n̩ WH=ʍ")
-ARPABET = _VOWELS | _CONSONANTS | EXTENSIONS
+_EXTENSIONS = _pairs("AX=ə AXR=ɚ IX=ɨ UX=ʉ DX=ɾ EL=l̩ EM=m̩ EN=n̩ WH=ʍ")
+ARPABET = _VOWELS | _CONSONANTS | _EXTENSIONS
 
 # Other ways that dictionaries and papers write the same English sounds; + joins two segments.
 FROM_IPA = {ipa: name for name, ipa in (_VOWELS | _CONSONANTS).items()} | {
@@ -42,15 +43,25 @@ def in_capitals(tokens: Sequence[str]) -> Sequence[str]:
     return capitals if telling and all(map(is_arpabet, capitals)) else tokens
 
 
-def to_arpabet(tokens: Sequence[str]) -> list[str]:
-    """English segments in ARPAbet. Sounds that English lacks stay in IPA."""
+def to_arpabet(tokens: Sequence[str], segments: tuple[str, ...]) -> list[str]:
+    """English in the ARPAbet of a model with these segments. Sounds that it lacks stay in IPA."""
+    lacked, own = _extensions(segments)
     converted = []
-    for token in in_capitals(tokens):
+    for token in in_capitals([lacked.get(prosody(t).bare) or own.get(t, t) for t in tokens]):
         bare, stress, _ = prosody(token)
         for name in FROM_IPA.get(key(bare), bare).split("+"):
             stressed = stress is not None and name[0] in "AEIOU" and is_arpabet(name)
             converted.append(f"{prosody(name).bare}{stress}" if stressed else name)
-    return converted
+    return [own.get(token, token) for token in converted]
+
+
+@lru_cache(maxsize=16)
+def _extensions(segments: tuple[str, ...]) -> tuple[dict[str, str], dict[str, str]]:
+    """AX and its kin: the IPA of those that a model lacks, and what stands for those it has."""
+    present = {prosody(symbol).bare for symbol in segments}
+    lacked = {name: ipa for name, ipa in _EXTENSIONS.items() if name not in present}
+    others = {ipa: name for name, ipa in _EXTENSIONS.items()} | {"AH0": "AX", "ER0": "AXR"}
+    return lacked, {a: b for a, b in others.items() if b in segments and a not in segments}
 
 
 def is_stressed(tokens: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -79,18 +80,14 @@ class Numbered:
     def _pieces(self, texts: pl.Series) -> pl.Series:
         """A word cut at its spaces, or else wholly into known symbols; failing that, one blank."""
         text, blank = pl.col("text"), pl.lit([""], dtype=pl.List(pl.String))
-        cut = pl.when(text.str.contains(" ", literal=True) & self._segmenter.spaces_separate).then(
-            text.str.split(" ")
-        )
+        cut: Any = pl.when(
+            text.str.contains(" ", literal=True) & self._segmenter.spaces_separate
+        ).then(text.str.split(" "))
         if known := sorted(self._segmenter.symbols, key=len, reverse=True):
             unspaced = pl.when(~text.str.contains(" ", literal=True)).then(text)
             found = unspaced.str.extract_many(known, leftmost=True)
             whole = (found.list.join("") == text) & (text != "")
-            return (
-                texts.to_frame("text")
-                .select(cut.when(whole).then(found).otherwise(blank))
-                .to_series()
-            )
+            cut = cut.when(whole).then(found)
         return texts.to_frame("text").select(cut.otherwise(blank)).to_series()
 
     def _plain_reading(self, piece: str) -> str | None:

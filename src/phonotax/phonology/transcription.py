@@ -63,17 +63,6 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     column = _Column(texts)
     segmenter = _segmenter_of(inventory, column.is_spaced)
     assumed: list[str] = []
-    # A model that has AX and its kin takes them for their IPA, and for CMUdict's AH0 and ER0.
-    others = {ipa: name for name, ipa in english.EXTENSIONS.items()} | {"AH0": "AX", "ER0": "AXR"}
-    extended = {
-        a: b for a, b in others.items() if b in inventory.segments and a not in inventory.segments
-    }
-
-    def standard(token: str) -> str:
-        """AX and its kin by way of their IPA, for a model that has only CMUdict's symbols."""
-        bare = prosody(token).bare
-        lacked = bare in english.EXTENSIONS and not inventory.family(bare)
-        return english.EXTENSIONS[bare] if lacked else extended.get(token, token)
 
     def fitted(token: str) -> str:
         if inventory.number(token) is not None:
@@ -83,7 +72,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text)
         if inventory.is_arpabet:
-            tokens = [extended.get(t, t) for t in english.to_arpabet([*map(standard, tokens)])]
+            tokens = english.to_arpabet(tokens, inventory.segments)
             if inventory.has_stress:
                 if not english.is_stressed(tokens) and sum(map(looks_syllabic, tokens)) > 1:
                     assumed.append(text)

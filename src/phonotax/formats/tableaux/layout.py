@@ -9,14 +9,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from os import PathLike
 
 import numpy as np
 import polars as pl
 
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
-from phonotax.formats.sources import Upload, read_file
+from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.table import Table, heading_key
 
@@ -67,7 +66,7 @@ def read_layout(
     sheet: str | None = None,
 ) -> Layout:
     """`is_constraint` says of the third column's heading that it is no frequency."""
-    if isinstance(source, str | PathLike | Upload):
+    if isinstance(source, FILE_TYPES):
         return _of_grid(read_grid(read_file(source), encoding, sheet), is_constraint)
     table = read_table(source)
     columns = [table.text(name) for name in table.frame.columns]
