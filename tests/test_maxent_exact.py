@@ -13,10 +13,13 @@ from scipy.special import logsumexp, xlogy
 from scipy.stats import chisquare
 
 import phonotax
-from phonotax.learning.maxent import pool
-from phonotax.learning.maxent.catalogue import Alphabet, Tier
-from phonotax.learning.maxent.selection import CHARGE_SHARE, LEAST_CHARGE, SLOT_COST, Accuracy, Gain
-from phonotax.learning.maxent.windows import Words
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.windows import trigram_counts
+from phonotax.learning.maxent import constants
+from phonotax.learning.maxent.constants import LEAST_PENALTY, PENALTY_SHARE, SLOT_COST
+from phonotax.learning.maxent.projection import Projection
+from phonotax.learning.maxent.selection import Accuracy, Gain
+from phonotax.learning.maxent.shortlist import Shortlist
 from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
 from phonotax.models.maxent.grammar import MaxentGrammar
@@ -141,14 +144,17 @@ def test_the_chosen_constraint_is_the_best_of_all(tiers, start, seed):
     before = MaxentGrammar.learn(lexicon, constraints=stated(start)).weights
     expected = expected_copies(lexicon, start, before)
     alphabet = Alphabet.of(lexicon)
-    searched = [Tier.of_segments(alphabet), *(Tier.named(name, alphabet) for name in tiers)]
+    searched = [
+        Projection.of_segments(alphabet),
+        *(Projection.named(name, alphabet) for name in tiers),
+    ]
     texts, costs = zip(*(each for tier in searched for each in every_window(tier)), strict=True)
     matrix, costs = np.array([violations(text) for text in texts]), np.array(costs)
     o, e = np.minimum(matrix @ copies, matrix @ expected), matrix @ expected + 1e-300
     gains = e - o + xlogy(o, o / e)
     local = np.array([not text.startswith("on ") for text in texts])
-    charge = max(LEAST_CHARGE, CHARGE_SHARE * (gains - LEAST_CHARGE * costs)[local].max())
-    best = np.argmax(gains - charge * costs)
+    penalty = max(LEAST_PENALTY, PENALTY_SHARE * (gains - LEAST_PENALTY * costs)[local].max())
+    best = np.argmax(gains - penalty * costs)
 
     options = {"constraints": stated(start), "max_constraints": 1, "tier": tiers or "none"}
     chosen = MaxentGrammar.learn(lexicon, **options).rules[-1]
@@ -203,13 +209,13 @@ def test_branch_and_bound_misses_nothing(seed, symbols, choices, statistic, shar
 def test_classes_beyond_the_exhaustive_ones_are_reached_by_climbing(monkeypatch):
     classes, rng = random_search(7, 7, 40)[1], np.random.default_rng(0)
     lexicons = (
-        Words(rng.choice(6, 8000, p=chances), np.arange(0, 8001, 4), np.ones(2000), edge=6)
+        Lexicon.of_lengths(Inventory.of("ptkaiu"), rng.choice(6, 8000, p=chances), np.full(2000, 4))
         for chances in rng.dirichlet(np.ones(6), 2)
     )
-    cells = np.array([words.trigrams(np.ones(7, dtype=bool)) for words in lexicons])
+    cells = np.array([trigram_counts(words) for words in lexicons])
     values = all_values(cells, classes, Wanted(Gain(), 0.5))
-    monkeypatch.setattr(pool, "EXHAUSTIVE_CLASSES", 12)
-    found = pool.Pool(*cells, classes, Wanted(Gain(), 0.5, share=0.5))
+    monkeypatch.setattr(constants, "EXHAUSTIVE_CLASSES", 12)
+    found = Shortlist(*cells, classes, Wanted(Gain(), 0.5, share=0.5))
     assert values[:12, :12, :12].max() < found.best == pytest.approx(values.max(), abs=0.05)
 
 

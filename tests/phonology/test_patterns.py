@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax import PhonotaxError, limits
+from phonotax.automata.machines import Machine
 from phonotax.phonology.patterns import Pattern
 
 # Each slot with the characters that it stands for.
@@ -79,13 +80,9 @@ def test_a_pattern_counts_the_places_where_a_match_ends(tier, body, after, befor
 @given(tiers, expressions, st.none() | expressions)
 def test_the_whole_automaton_counts_as_the_pattern_does(tier, body, after):
     text = tier[0] + body[0] + (f" unless after {after[0]}" if after else "")
-    automaton = Pattern.parse(text, LEXICON.inventory).automaton()
-    for index, word in enumerate(WORDS):
-        state = hits = 0
-        for symbol in [len(LEXICON.inventory), *LEXICON.word(index), len(LEXICON.inventory)]:
-            state = automaton.transitions[state, symbol]
-            hits += automaton.hits[state]
-        assert hits == brute_force(word, tier[1], body, after, None)
+    machine = Machine.of_pattern(Pattern.parse(text, LEXICON.inventory), 1_000)
+    expected = [brute_force(word, tier[1], body, after, None) for word in WORDS]
+    assert machine.run(LEXICON).tolist() == expected
 
 
 PIECES = [

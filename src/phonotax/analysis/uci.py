@@ -10,17 +10,10 @@ from itertools import product
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
+from phonotax.automata.windows import Windows, windows
 from phonotax.errors import counted, listing, remark
 from phonotax.limits import WORD_SEGMENTS
-from phonotax.models.counts import (
-    Counts,
-    Smoothing,
-    Windows,
-    distinct_rows,
-    for_counting,
-    log,
-    windows,
-)
+from phonotax.models.counts import Counts, Smoothing, distinct_rows, for_counting, log
 from phonotax.models.positional import PositionalModel, position_rows
 from phonotax.phonology.lexicon import Lexicon
 

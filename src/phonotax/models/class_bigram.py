@@ -8,9 +8,10 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.automata.windows import windows
 from phonotax.errors import PhonotaxError
 from phonotax.keywords import check_choice
-from phonotax.models.counts import for_counting, windows
+from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts

@@ -2,39 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Json
+from phonotax.automata.markov import MarkovChain
 from phonotax.errors import PhonotaxError
 from phonotax.phonology.lexicon import Lexicon
 
 Smoothing = Literal["witten-bell", "add-one", "none"]
-
-
-class Windows(NamedTuple):
-    """Row `i` of `grams` is in word `words[i]`, and ends at position `ends[i]`."""
-
-    grams: Ints
-    words: Ints
-    ends: Ints
-
-
-def windows(lexicon: Lexicon, order: int, edge: int | None = None) -> Windows:
-    """Every run of `order` segments. With the number of the `edge`, one ends at each segment and
-    one at the final edge. Segments that are new to the model are then all numbered `edge + 1`."""
-    if edge is None:
-        ends = lexicon.positions
-        last = np.flatnonzero(ends >= order - 1)
-        grams = np.array([lexicon.segments.take(last - back) for back in reversed(range(order))])
-        return Windows(grams.T, lexicon.owners.take(last), ends.take(last))
-    tokens, offsets = lexicon.padded(order - 1, 1)
-    tokens = np.where(tokens < edge, tokens, edge + (tokens < len(lexicon.inventory)))
-    words = np.repeat(np.arange(len(lexicon)), lexicon.lengths + 1)
-    starts = np.arange(len(words)) + (order - 1) * words
-    grams = np.array([tokens.take(starts + step) for step in range(order)])
-    return Windows(grams.T, words, starts - offsets.take(words))
+_MOST_CELLS = 30_000_000
 
 
 def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
@@ -155,6 +133,36 @@ class Counts:
             counts = level.counts[level.pairs.find(contexts * self.base + grams[:, -1])]
             estimate = witten_bell(counts, level.totals[contexts], level.kinds[contexts], estimate)
         return estimate
+
+    def unigram_probabilities(self) -> Floats:
+        """The smoothed chance of each number below `base`, whatever its context."""
+        unigrams = self.of(self.grams[:, -1:], self.counts, self.outcomes, self.base)
+        return unigrams.probabilities(np.arange(self.base)[:, None], "witten-bell")
+
+    def markov_chain(self, smoothing: Smoothing) -> MarkovChain:
+        """For n-grams whose last two numbers are the word edge and any new segment."""
+        edge, back = self.base - 2, self.order - 1
+        seen = self.grams[:, :-1]
+        shortened = [np.where(np.arange(back) < cut, edge + 1, seen) for cut in range(back + 1)]
+        histories = np.concatenate(shortened)
+        names, first = np.unique(self._state_names(histories), return_index=True)
+        if len(names) * self.base > _MOST_CELLS:
+            raise PhonotaxError("This model has too many contexts for that. Use a lower order.")
+        weights = np.empty((len(names), self.base))
+        next_state = np.empty(weights.shape, dtype=np.int32)
+        for symbol in range(self.base):
+            grams = np.column_stack([histories[first], np.full(len(names), symbol)])
+            weights[:, symbol] = self.probabilities(grams, smoothing)
+            next_state[:, symbol] = np.searchsorted(names, self._state_names(grams[:, 1:]))
+        start = np.searchsorted(names, self._state_names(np.full((1, back), edge)))
+        return MarkovChain(weights, next_state, int(start[0]))
+
+    def _state_names(self, histories: Ints) -> Ints:
+        """A number for the longest seen context that each history ends in."""
+        names = np.zeros(len(histories), dtype=np.int64)
+        for length, contexts in enumerate(self.contexts(histories)):
+            names = np.where(contexts >= 0, contexts * self.order + length, names)
+        return names
 
     def to_json(self) -> Json:
         return {"grams": self.grams.T.tolist(), "counts": self.counts.tolist()}

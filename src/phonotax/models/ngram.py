@@ -8,11 +8,12 @@ from typing import Self, get_args
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.automata.markov import MarkovChain, draw, log_probabilities
+from phonotax.automata.windows import windows
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.keywords import check_choice, several
 from phonotax.models.base import Columns
-from phonotax.models.chains import Chain, draw, log_probabilities
-from phonotax.models.counts import Counts, Smoothing, check_order, for_counting, log, windows
+from phonotax.models.counts import Counts, Smoothing, check_order, for_counting, log
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
@@ -123,10 +124,13 @@ class NgramModel(SummedModel, LexicalModel):
         return Lexicon.of_lengths(self.inventory, *draw(self._chains, n, rng, lengths))
 
     @cached_property
-    def _chains(self) -> list[Chain]:
-        segments, *tiers = (Chain.of(t.counts, self.smoothing, t.members) for t in self.tiers)
+    def _chains(self) -> list[MarkovChain]:
+        segments, *tiers = (t.counts.markov_chain(self.smoothing) for t in self.tiers)
         pairs = zip(tiers, self.tiers[1:], strict=True)
-        return [segments, *(chain.relative(tier.counts, tier.members) for chain, tier in pairs)]
+        return [
+            segments,
+            *(c.relative(t.counts.unigram_probabilities(), t.members) for c, t in pairs),
+        ]
 
     def to_json(self, words: bool = True) -> Json:
         if self.order > _ANONYMOUS_ORDER and not words:

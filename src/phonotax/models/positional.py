@@ -7,8 +7,9 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Ints, Json, Progress
+from phonotax.automata.windows import Windows, windows
 from phonotax.keywords import check_choice
-from phonotax.models.counts import Counts, Windows, check_order, for_counting, windows
+from phonotax.models.counts import Counts, check_order, for_counting
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts

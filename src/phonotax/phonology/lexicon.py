@@ -73,6 +73,17 @@ class Lexicon:
         return np.diff(self.offsets)
 
     @cached_property
+    def length_counts(self) -> Floats:
+        """The total weight of the words of each length, from 0 up."""
+        return np.bincount(self.lengths, self.weights).astype(np.float64)
+
+    @cached_property
+    def terminated(self) -> tuple[Ints, Ints]:
+        """The segments with an edge after each word, and the word that each symbol belongs to."""
+        symbols = np.insert(self.segments, self.offsets[1:], len(self.inventory))
+        return symbols, np.repeat(np.arange(len(self), dtype=np.int32), self.lengths + 1)
+
+    @cached_property
     def owners(self) -> Ints:
         """The word that each segment belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
@@ -143,11 +154,18 @@ class Lexicon:
     def batches(self, size: int = 50_000) -> Iterator[Self]:
         """The words in runs, so that working memory does not grow with a very long list."""
         for start in range(0, len(self), size):
-            yield (
-                self
-                if len(self) <= size
-                else self.take(np.arange(start, min(start + size, len(self))))
-            )
+            yield self if len(self) <= size else self._run(start, min(start + size, len(self)))
+
+    def _run(self, start: int, stop: int) -> Self:
+        places = slice(self.offsets[start], self.offsets[stop])
+        return replace(
+            self,
+            segments=self.segments[places],
+            offsets=self.offsets[start : stop + 1] - places.start,
+            weights=self.weights[start:stop],
+            rows=self.rows.take(np.arange(start, stop)),
+            breaks=None if self.breaks is None else self.breaks[places],
+        )
 
     def on_tier(self, members: Bools) -> Self:
         """The words with only the segments of a class."""

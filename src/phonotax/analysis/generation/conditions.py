@@ -8,8 +8,9 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
+from phonotax.automata.machines import Machine
+from phonotax.automata.terms import MAX_STATES
 from phonotax.errors import counted
-from phonotax.learning.maxent.terms import MAX_STATES
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern, syntax
@@ -21,14 +22,6 @@ from phonotax.phonology.patterns.matching import uses_syllables
 SYLLABLE_ROOM = 4
 
 
-class Acceptor(NamedTuple):
-    """Reads a word's segments from state `start`; `accepts` says where the word may end."""
-
-    next: Ints
-    accepts: Bools
-    start: int = 0
-
-
 @dataclass(frozen=True, eq=False)
 class Condition:
     """`name` completes "words that ...". Every word that passes is also passed by `acceptors`.
@@ -38,7 +31,7 @@ class Condition:
 
     name: str
     holds: Callable[[Lexicon], Bools]
-    acceptors: tuple[Acceptor, ...] = ()
+    acceptors: tuple[Machine, ...] = ()
     miss: Callable[[Lexicon], Floats] | None = None
 
 
@@ -80,7 +73,7 @@ def matching(pattern: Pattern, *, wanted: bool) -> Condition:
     return Condition(
         f'{"have" if wanted else "lack"} the pattern "{pattern}"',
         lambda words: (pattern.counts(words) > 0) == wanted,
-        tuple(filter(None, acceptors)),
+        tuple(each for each in acceptors if each is not None),
     )
 
 
@@ -95,13 +88,13 @@ def room_for(patterns: Sequence[Pattern]) -> int:
     return int(min(room + 2 * SYLLABLE_ROOM, limits.WORD_SEGMENTS))
 
 
-def _acceptor(test: object, inventory: Inventory, *, present: bool) -> Acceptor | None:
+def _acceptor(test: object, inventory: Inventory, *, present: bool) -> Machine | None:
     if isinstance(test, syntax.Measure) and test.of_sounds:
         return _size_acceptor(test, inventory, present)
     return _sound_acceptor(test, inventory, present) if isinstance(test, syntax.Sounds) else None
 
 
-def _size_acceptor(test: syntax.Measure, inventory: Inventory, present: bool) -> Acceptor | None:
+def _size_acceptor(test: syntax.Measure, inventory: Inventory, present: bool) -> Machine | None:
     members = inventory.vowels | (test.subject == "segments")
     if not (members.any() and 0 <= test.number <= limits.WORD_SEGMENTS):
         return None
@@ -110,25 +103,27 @@ def _size_acceptor(test: syntax.Measure, inventory: Inventory, present: bool) ->
     return _counter(members, holds(test, examples) == present)
 
 
-def _counter(members: Bools, accepts: Bools) -> Acceptor:
+def _counter(members: Bools, accepts: Bools) -> Machine:
     """Counts the members of a class. The last state stands for that many or more."""
-    return Acceptor(
+    return Machine.acceptor(
         np.minimum(np.arange(len(accepts))[:, None] + members, len(accepts) - 1), accepts
     )
 
 
-def _sound_acceptor(sounds: syntax.Sounds, inventory: Inventory, present: bool) -> Acceptor | None:
+def _sound_acceptor(sounds: syntax.Sounds, inventory: Inventory, present: bool) -> Machine | None:
     """The pattern's own automaton, with one more state for "it has matched"."""
     sounds = _loosened(sounds) if present else sounds
     if sounds.not_before or uses_syllables(sounds):
         return None
-    automaton = Matcher(sounds, inventory).complete(MAX_STATES)
-    if automaton is None:
+    matcher = Matcher(sounds, inventory)
+    if (arcs := matcher.complete(MAX_STATES)) is None:
         return None
-    found = len(automaton.hits)
-    following = np.where(automaton.hits[automaton.transitions], found, automaton.transitions)
+    found = len(arcs)
+    following = np.where(matcher.hits[arcs], found, arcs)
     following = np.vstack([following, np.full(len(inventory) + 1, found)])
-    return Acceptor(following[:, :-1], (following[:, -1] == found) == present, following[0, -1])
+    return Machine.acceptor(
+        following[:, :-1], (following[:, -1] == found) == present, following[0, -1]
+    )
 
 
 def _loosened(sounds: syntax.Sounds) -> syntax.Sounds:

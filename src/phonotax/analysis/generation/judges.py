@@ -9,9 +9,9 @@ import numpy as np
 from phonotax.analysis.generation import real_words
 from phonotax.analysis.generation.conditions import Condition, Span, graded, tally
 from phonotax.arrays import Bools, Floats, Ints
+from phonotax.automata.windows import windows
 from phonotax.errors import PhonotaxError
 from phonotax.models.base import Model
-from phonotax.models.counts import windows
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
 from phonotax.models.wordlikeness.model import WordlikenessModel

@@ -10,8 +10,8 @@ from phonotax.analysis.generation.judges import Gaps
 from phonotax.analysis.generation.request import Request
 from phonotax.analysis.generation.source import Source
 from phonotax.arrays import Bools, Floats
+from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
 from phonotax.errors import PhonotaxError
-from phonotax.learning.maxent.catalogue import MAX_SEGMENTS, Alphabet
 from phonotax.models.counts import log
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel

@@ -11,12 +11,13 @@ from typing import Self
 
 import numpy as np
 
-from phonotax.analysis.generation.conditions import Acceptor, Span
+from phonotax.analysis.generation.conditions import Span
 from phonotax.arrays import Bools, Floats
-from phonotax.learning.maxent.catalogue import Alphabet
-from phonotax.learning.maxent.chain import Chain
-from phonotax.learning.maxent.machines import Machine
-from phonotax.models.counts import log, windows
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.distribution import StringDistribution
+from phonotax.automata.machines import Machine
+from phonotax.automata.windows import windows
+from phonotax.models.counts import log
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.ngram import NgramModel
 from phonotax.phonology.lexicon import Lexicon
@@ -41,7 +42,7 @@ class Source:
 
     @classmethod
     def of_grammar(cls, grammar: MaxentGrammar, longest: int) -> Self:
-        chain, alphabet = grammar.chain, Alphabet(grammar.inventory, grammar.alphabet)
+        chain, alphabet = grammar._distribution, Alphabet(grammar.inventory, grammar.alphabet)
         source = cls(alphabet, chain.harmonies, chain.machine, chain.weights, np.zeros(longest + 1))
         if grammar.norms is None:
             return source
@@ -64,13 +65,9 @@ class Source:
         """The same words at each length, but with these chances of the lengths."""
         return replace(self, per_length=log_shares - np.nan_to_num(self._log_z, neginf=0))
 
-    def given(self, acceptor: Acceptor) -> Self | None:
+    def given(self, acceptor: Machine) -> Self | None:
         """The distribution given that a word is accepted, unless that takes too many states."""
-        following = acceptor.next[:, self.alphabet.included]
-        following = np.column_stack([following, np.zeros(len(following), dtype=np.int64)])
-        failures = np.zeros(following.shape, dtype=bool)
-        failures[:, -1] = ~acceptor.accepts
-        machine = Machine.counter(following, failures, acceptor.start, 0)
+        machine = acceptor.over(self.alphabet.columns)
         machine = machine if self.built_in is None else self.built_in * machine
         states = self.machine.states_with(machine)
         size = 8 * self.alphabet.symbols**2 * states * len(self.per_length)
@@ -114,7 +111,7 @@ class Source:
         else:
             shares = np.exp(self.log_shares - self.log_shares.max())
             lengths = rng.choice(len(shares), n, p=shares / shares.sum())
-        return self.alphabet.lexicon(self._chain.sample(lengths, rng, slots))
+        return self.alphabet.decode(self._chain.sample(lengths, rng, slots), lengths)
 
     def trigram_harmony(self, words: Lexicon) -> Floats:
         """Each word's harmony by the table alone. Its segments must be in the alphabet."""
@@ -139,11 +136,11 @@ class Source:
         return tilted.with_lengths(self.log_shares + gains[size * size :][:longest])
 
     @cached_property
-    def _chain(self) -> Chain:
+    def _chain(self) -> StringDistribution:
         if self.built_in is None:
-            return Chain(self.harmonies, self.machine, self.weights)
+            return StringDistribution(self.harmonies, self.machine, self.weights)
         weights = np.append(self.weights, np.full(len(self.built_in.at_start), _ENDLESS))
-        return Chain(self.harmonies, self.machine * self.built_in, weights)
+        return StringDistribution(self.harmonies, self.machine * self.built_in, weights)
 
     @cached_property
     def _log_z(self) -> Floats:

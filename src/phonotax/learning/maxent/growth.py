@@ -1,4 +1,4 @@
-"""One round of learning: search the tiers, drop what no longer pays, add, and refit."""
+"""One round of learning: search the tiers, drop weak constraints, add, and refit."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,26 +6,21 @@ from functools import partial
 import numpy as np
 
 from phonotax.arrays import Floats
-from phonotax.learning.maxent.machines import Machine
-from phonotax.learning.maxent.pool import Pick, Pool
-from phonotax.learning.maxent.selection import Criterion
-from phonotax.learning.maxent.sources import Source, Sources
-from phonotax.learning.maxent.terms import Term, Terms, fits_in_memory
-from phonotax.learning.maxent.tiers import Forecast, work
+from phonotax.automata.machines import Machine
+from phonotax.automata.terms import Term, Terms, fits_in_memory, pass_cost
+from phonotax.learning.maxent import constants
+from phonotax.learning.maxent.expected import ExpectedTrigrams
+from phonotax.learning.maxent.selection import SelectionRule
+from phonotax.learning.maxent.shortlist import Pick, Shortlist
+from phonotax.learning.maxent.tiers import CandidateTier, TierSearch
 from phonotax.learning.maxent.weights import Evidence, Fit, optimise, pruned
-
-BATCH_GROWTH = 0.25
-_SMALLEST_BATCH = 6
-# Multiplications in a forward pass that constraints on found and on given tiers may lead to.
-_FOUND_WORK, _GIVEN_WORK = 1e8, 6e8
-_FREE_STATES = 12
 
 
 @dataclass(frozen=True)
 class Origin:
     """Where a learned constraint came from, and the counts that it was chosen on."""
 
-    source: Source
+    candidate: CandidateTier
     pick: Pick
 
 
@@ -36,12 +31,12 @@ class Growth:
         self,
         fit: Fit,
         evidence: Evidence,
-        sources: Sources,
-        criterion: Criterion,
+        tiers: TierSearch,
+        rule: SelectionRule,
         sigma: float,
         rng: np.random.Generator,
     ) -> None:
-        self.fit, self.evidence, self.sources, self.criterion = fit, evidence, sources, criterion
+        self.fit, self.evidence, self.tiers, self.rule = fit, evidence, tiers, rule
         self._sigma, self._rng = sigma, rng
         self.origins: dict[Term, Origin] = {}
         self.sampled = False  # whether any shortlist came from a sample
@@ -53,96 +48,101 @@ class Growth:
         weighted = zip(self.fit.terms.terms, self.fit.weights > 0, strict=True)
         return sum(term in self.origins for term, active in weighted if active)
 
-    def sources_of(self, fit: Fit) -> set[Source]:
-        return {self.origins[term].source for term in fit.terms.terms if term in self.origins}
+    def tiers_of(self, fit: Fit) -> set[CandidateTier]:
+        return {self.origins[term].candidate for term in fit.terms.terms if term in self.origins}
 
     def advance(self, limit: int) -> bool:
         """Improves the grammar within `limit` learned constraints; False if nothing does."""
-        forecast = Forecast(self.fit, self.evidence, self._rng)
-        search = partial(self._search, forecast)
+        expected = ExpectedTrigrams(self.fit, self.evidence, self._rng)
+        search = partial(self._search, expected)
         if not self.origins:
-            self.criterion.calibrate(lambda: search(self.sources.all[0]).best)
+            self.rule.calibrate(lambda: search(self.tiers.all[0]).best)
         while True:
-            contenders = self.sources.contenders(search, forecast, self.sources_of(self.fit))
-            for rank, (source, pool) in enumerate(contenders):
-                terms, weights = self._survivors(pool.best)
+            shortlists = self.tiers.shortlists(search, expected, self.tiers_of(self.fit))
+            for rank, (candidate, shortlist) in enumerate(shortlists):
+                terms, weights = self._without_weak(shortlist.best)
                 if (room := limit - sum(term in self.origins for term in terms)) <= 0:
                     return False
-                rival = contenders[rank + 1][1].best if rank + 1 < len(contenders) else 0.0
-                if added := self._additions(source, pool, terms, room, rival):
-                    self._refit(terms, weights, added, self.criterion.tolerance(pool.best))
-                    self.sampled |= forecast.is_sampled(source.tier.visible)
+                runner_up = shortlists[rank + 1][1].best if rank + 1 < len(shortlists) else 0.0
+                if added := self._additions(candidate, shortlist, terms, room, runner_up):
+                    self._add_and_refit(terms, weights, added, self.rule.tolerance(shortlist.best))
+                    self.sampled |= expected.is_sampled(candidate.tier.visible)
                     return True
-                source.promise = pool.best / 2
-            if not self.criterion.relax():
+                candidate.last_value = shortlist.best / 2
+            if not self.rule.relax():
                 return False
-            self.sources.wake()
+            self.tiers.reset()
 
-    def polish(self, tolerance: float) -> Fit:
+    def refit(self, tolerance: float) -> Fit:
         fit = self.fit
         self.fit = optimise(fit.terms, fit.weights, self.evidence, self._sigma, tolerance)[0]
         return self.fit
 
-    def _search(self, forecast: Forecast, source: Source) -> Pool:
-        tier = source.tier
-        expected = forecast.trigrams(tier.visible)
-        wanted = self.criterion.wanted(source.taken, single_slots=not tier.name)
-        return Pool(source.observed, expected, self.criterion.priced(tier.classes), wanted)
+    def _search(self, expected: ExpectedTrigrams, candidate: CandidateTier) -> Shortlist:
+        tier = candidate.tier
+        wanted = self.rule.wanted(candidate.taken, single_slots=not tier.name)
+        classes = self.rule.with_costs(tier.classes)
+        return Shortlist(candidate.observed, expected.trigrams(tier.visible), classes, wanted)
 
-    def _survivors(self, best: float) -> tuple[list[Term], Floats]:
+    def _without_weak(self, best: float) -> tuple[list[Term], Floats]:
         """Trading weak constraints for better ones ends once half of all picks have been lost."""
         fit = self.fit
         learned = np.array([term in self.origins for term in fit.terms.terms], dtype=np.bool_)
         trading = len(self.origins) < 2 * learned.sum() + 10
-        bar = self.criterion.worth_keeping(best) if trading else 0.0
-        kept, weights = pruned(fit, self.evidence, self._sigma, learned, bar)
+        threshold = self.rule.worth_keeping(best) if trading else 0.0
+        kept, weights = pruned(fit, self.evidence, self._sigma, learned, threshold)
         return [term for term, keep in zip(fit.terms.terms, kept, strict=True) if keep], weights
 
     def _additions(
-        self, source: Source, pool: Pool, terms: list[Term], room: int, rival: float
+        self,
+        candidate: CandidateTier,
+        shortlist: Shortlist,
+        terms: list[Term],
+        room: int,
+        runner_up: float,
     ) -> list[Term]:
         added: list[Term] = []
         symbols = self.fit.terms.symbols
-        machine = Terms(terms if source.tier.name else [], symbols).machine
+        machine = Terms(terms if candidate.tier.name else [], symbols).machine
 
         def accept(pick: Pick) -> bool:
             nonlocal machine
-            term = source.tier.term(pick.window)
+            term = candidate.tier.term(pick.window)
             if isinstance(term.counter, Machine):
                 states = machine.states_with(term.counter)
-                # Every later pass pays for new states, so a found tier has to earn them.
-                if source.found and not self.criterion.outweighs(
-                    pick.value, rival, states / len(machine)
+                # New states slow every later pass, so a found tier must gain in proportion.
+                if candidate.found and not self.rule.outweighs(
+                    pick.value, runner_up, states / len(machine)
                 ):
                     return False
-                if states > max(len(machine), _FREE_STATES) and not self._affordable(
-                    states, source
+                if states > max(len(machine), constants.FREE_STATES) and not self._affordable(
+                    states, candidate
                 ):
-                    source.taken.add(pick.window)
-                    self.crowded |= not source.found
+                    candidate.taken.add(pick.window)
+                    self.crowded |= not candidate.found
                     return False
                 machine = machine * term.counter
-            source.taken.add(pick.window)
-            self.origins[term] = Origin(source, pick)
+            candidate.taken.add(pick.window)
+            self.origins[term] = Origin(candidate, pick)
             added.append(term)
             return True
 
-        most = min(room, max(_SMALLEST_BATCH, int(BATCH_GROWTH * len(terms))))
-        pool.offer(most, self._sigma, accept)
+        most = min(room, max(constants.SMALLEST_BATCH, int(constants.BATCH_GROWTH * len(terms))))
+        shortlist.offer(most, self._sigma, accept)
         return added
 
-    def _affordable(self, states: int, source: Source) -> bool:
+    def _affordable(self, states: int, candidate: CandidateTier) -> bool:
         size = self.fit.terms.symbols, states, len(self.evidence.words.length_counts)
-        return fits_in_memory(*size) and work(*size) <= (
-            _FOUND_WORK if source.found else _GIVEN_WORK
+        return fits_in_memory(*size) and pass_cost(*size) <= (
+            constants.FOUND_TIER_WORK if candidate.found else constants.GIVEN_TIER_WORK
         )
 
-    def _refit(
+    def _add_and_refit(
         self, kept: list[Term], weights: Floats, added: list[Term], tolerance: float
     ) -> None:
         picks = [self.origins[term].pick for term in added]
         terms = Terms([*kept, *added], self.fit.terms.symbols)
         start = np.append(weights, [pick.weight for pick in picks])
         self.fit = optimise(terms, start, self.evidence, self._sigma, tolerance)[0]
-        self.origins[added[0]].source.handicap = 1
-        self.criterion.picked(picks[-1].observed, picks[-1].expected)
+        self.origins[added[0]].candidate.required_lead = 1
+        self.rule.picked(picks[-1].observed, picks[-1].expected)

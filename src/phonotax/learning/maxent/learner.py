@@ -2,32 +2,27 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from phonotax.arrays import Floats, Progress
-from phonotax.learning.maxent.catalogue import Tier
+from phonotax.automata.terms import Term, Terms
+from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.growth import Growth
+from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import ByAccuracy, ByGain
-from phonotax.learning.maxent.sources import Sources
-from phonotax.learning.maxent.terms import Term, Terms
+from phonotax.learning.maxent.tiers import TierSearch
 from phonotax.learning.maxent.weights import Evidence, Fit, evaluate, optimise
-from phonotax.learning.maxent.windows import Words
-
-MOST_BY_DEFAULT = 500
-LEAST_SAVING = 2e-4  # the share of the held-out words' cost that each constraint must save
-_PATIENCE = 3
-_FEWEST_HELD_OUT = 10
-_FINAL_TOLERANCE = 1e-6
+from phonotax.phonology.lexicon import Lexicon
 
 
 @dataclass(frozen=True)
 class Plan:
     """`tiers` starts with the segments. With no `limit`, held-out words say when to stop."""
 
-    tiers: Sequence[Tier]
+    tiers: Sequence[Projection]
     find_tiers: bool
     limit: int | None
     by_accuracy: bool
@@ -42,7 +37,9 @@ class Checkpoint(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class LearnedTerms:
+    """The fitted constraints, and how learning went."""
+
     fit: Fit
     converged: bool = True
     interrupted: bool = False
@@ -55,18 +52,20 @@ class Outcome:
 
 def learn_terms(
     evidence: Evidence, stated: Terms, start: Floats, plan: Plan, progress: Progress
-) -> Outcome:
+) -> LearnedTerms:
     """On Ctrl-C, the outcome is the grammar so far."""
     rng = np.random.default_rng(plan.seed)
     split = _split(evidence.words, rng) if plan.limit is None else None
     training, held_out = split or (evidence, None)
-    fit = optimise(stated, start, training, plan.sigma, 0.01)[0]
+    fit = optimise(stated, start, training, plan.sigma, constants.FIRST_TOLERANCE)[0]
     if plan.limit == 0:
-        return Outcome(*optimise(stated, fit.weights, evidence, plan.sigma, _FINAL_TOLERANCE))
-    sources = Sources(training, plan.tiers, find_tiers=plan.find_tiers)
-    criterion = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
-    growth = Growth(fit, training, sources, criterion, plan.sigma, rng)
-    outcome = Outcome(growth.fit)
+        return LearnedTerms(
+            *optimise(stated, fit.weights, evidence, plan.sigma, constants.FINAL_TOLERANCE)
+        )
+    tiers = TierSearch(training, plan.tiers, find_tiers=plan.find_tiers)
+    rule = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
+    growth = Growth(fit, training, tiers, rule, plan.sigma, rng)
+    outcome = LearnedTerms(growth.fit)
     try:
         if held_out is None:
             _grow_to_limit(growth, plan.limit, outcome, progress)
@@ -74,7 +73,7 @@ def learn_terms(
             _grow_while_it_generalises(growth, held_out, outcome, progress)
         terms, weights = outcome.fit.terms, outcome.fit.weights
         outcome.fit, outcome.converged = optimise(
-            terms, weights, evidence, plan.sigma, _FINAL_TOLERANCE
+            terms, weights, evidence, plan.sigma, constants.FINAL_TOLERANCE
         )
     except KeyboardInterrupt:
         outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, plan.sigma)
@@ -85,47 +84,51 @@ def learn_terms(
     return outcome
 
 
-def _grow_to_limit(growth: Growth, limit: int | None, outcome: Outcome, progress: Progress) -> None:
+def _grow_to_limit(
+    growth: Growth, limit: int | None, outcome: LearnedTerms, progress: Progress
+) -> None:
     """With no limit, goes on while a constraint gains more than its description costs."""
     while True:
-        while growth.advance(limit or MOST_BY_DEFAULT):
+        while growth.advance(limit or constants.MOST_BY_DEFAULT):
             outcome.fit = growth.fit
             outcome.curve.append(_checkpoint(growth, None))
             progress("Learning constraints", growth.learned, limit)
         if limit is None:
             return
         # A constraint that the exact weights leave at zero gives up its place.
-        before, outcome.fit = growth.learned, growth.polish(_FINAL_TOLERANCE)
+        before, outcome.fit = growth.learned, growth.refit(constants.FINAL_TOLERANCE)
         if growth.learned >= before:
             return
 
 
 def _grow_while_it_generalises(
-    growth: Growth, held_out: Evidence, outcome: Outcome, progress: Progress
+    growth: Growth, held_out: Evidence, outcome: LearnedTerms, progress: Progress
 ) -> None:
     last = _checkpoint(growth, held_out)
     outcome.curve.append(last)
-    best, waited = _merit(last), 0
-    while waited < _PATIENCE:
+    best, waited = _penalised_cost(last), 0
+    while waited < constants.PATIENCE:
         before = growth.fit
-        if not growth.advance(MOST_BY_DEFAULT):
+        if not growth.advance(constants.MOST_BY_DEFAULT):
             break
         now = _checkpoint(growth, held_out)
-        new = growth.sources_of(growth.fit) - growth.sources_of(before)
-        if any(source.found for source in new) and _merit(now) >= _merit(last):
+        new = growth.tiers_of(growth.fit) - growth.tiers_of(before)
+        if any(candidate.found for candidate in new) and _penalised_cost(now) >= _penalised_cost(
+            last
+        ):
             growth.fit = before
-            growth.sources.all.remove(new.pop())
+            growth.tiers.all.remove(new.pop())
             continue
         outcome.curve.append(last := now)
         progress("Learning constraints", growth.learned, None)
         waited += 1
-        if _merit(now) < best:
-            outcome.fit, best, waited = growth.fit, _merit(now), 0
+        if _penalised_cost(now) < best:
+            outcome.fit, best, waited = growth.fit, _penalised_cost(now), 0
 
 
-def _merit(checkpoint: Checkpoint) -> float:
-    """Lower is better."""
-    return (checkpoint.held_out or 0.0) * math.exp(LEAST_SAVING * checkpoint.constraints)
+def _penalised_cost(checkpoint: Checkpoint) -> float:
+    """The held-out cost, raised for each constraint."""
+    return (checkpoint.held_out or 0.0) * math.exp(constants.LEAST_SAVING * checkpoint.constraints)
 
 
 def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
@@ -135,16 +138,17 @@ def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
     if held_out is None:
         return Checkpoint(growth.learned, training, None)
     if len(held_out.words.length_counts) > len(log_z):
-        log_z = fit.terms.chain(fit.weights).log_z(len(held_out.words.length_counts))
+        log_z = fit.terms.distribution(fit.weights).log_z(len(held_out.words.length_counts))
     tested = -held_out.log_likelihood(fit.terms, fit.weights, log_z) / held_out.total
     return Checkpoint(growth.learned, training, tested)
 
 
-def _split(words: Words, rng: np.random.Generator) -> tuple[Evidence, Evidence] | None:
+def _split(words: Lexicon, rng: np.random.Generator) -> tuple[Evidence, Evidence] | None:
     """Training and held-out words, unless too few. A weight of n is n words to draw from."""
     total = words.weights.sum()
-    share = 0.1 if total >= 5000 else 0.2
-    if share * total < _FEWEST_HELD_OUT:
+    small = total < constants.SMALL_LEXICON
+    share = constants.SMALL_HELD_OUT_SHARE if small else constants.HELD_OUT_SHARE
+    if share * total < constants.FEWEST_HELD_OUT:
         return None
     whole = np.floor(np.minimum(words.weights, 1e15))
     held = rng.binomial(whole.astype(np.int64), share).astype(np.float64)
@@ -152,7 +156,7 @@ def _split(words: Words, rng: np.random.Generator) -> tuple[Evidence, Evidence] 
     if not held.any():
         return None
     training, held_out = (
-        Evidence(words.take(np.flatnonzero(part > 0), part[part > 0]))
+        Evidence(replace(words, weights=part).take(part > 0))
         for part in (words.weights - held, held)
     )
     return training, held_out

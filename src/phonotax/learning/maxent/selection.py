@@ -8,23 +8,13 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from phonotax.learning.maxent import constants
 from phonotax.learning.search.bound import Triple, Wanted
 from phonotax.learning.search.climb import Sums
 from phonotax.learning.search.slots import OPEN, SlotClasses
 
 Real = TypeVar("Real", bound=np.floating)
 
-SLOT_COST = 10  # nats beside its class's own, so that shorter windows come first
-LEAST_CHARGE = 0.2
-CHARGE_SHARE = 0.005  # of the last constraint's gain
-BATCH_SHARE = 0.5  # a round adds constraints down to this share of its best,
-DROP_SHARE = 0.3  # drops those worth less than this share,
-FIT_SHARE = 0.1  # and fits the weights to within this share
-_LEAST_GAIN = 0.01
-_TIE_BREAK = 1e-3
-
-ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
-_Z = 1.96
 _ACCURATE = 1000.0  # outweighs every cost of length and generality
 
 
@@ -65,7 +55,7 @@ class Accuracy:
 
     def __call__(self, observed: Sums, expected: Sums) -> Sums:
         ratio = np.minimum((observed + 0.5) / (expected + 1), 1)
-        limit = ratio + _Z * np.sqrt(ratio * (1 - ratio) / (expected + 1e-12))
+        limit = ratio + constants.CONFIDENCE_Z * np.sqrt(ratio * (1 - ratio) / (expected + 1e-12))
         return np.where(limit < self.level, np.float32(_ACCURATE), np.float32(-np.inf))
 
     def slack(self, observed: Sums, expected: Sums) -> Sums:
@@ -76,7 +66,7 @@ class Accuracy:
         return np.where(slack > 1, np.float32(_ACCURATE), np.float32(-np.inf))
 
 
-class Criterion(ABC):
+class SelectionRule(ABC):
     """How windows are ranked, and how that changes as a grammar grows."""
 
     @abstractmethod
@@ -87,7 +77,7 @@ class Criterion(ABC):
         """Lowers the standard when nothing meets it; False if it can go no lower."""
 
     @abstractmethod
-    def priced(self, classes: SlotClasses) -> SlotClasses:
+    def with_costs(self, classes: SlotClasses) -> SlotClasses:
         """The classes, with what each costs in a slot."""
 
     def calibrate(self, best: Callable[[], float]) -> None:  # noqa: B027
@@ -98,61 +88,64 @@ class Criterion(ABC):
 
     def tolerance(self, best: float) -> float:
         """How near to their optimum, in nats, the weights must be before the next search."""
-        return 0.05
+        return constants.ACCURACY_TOLERANCE
 
     def worth_keeping(self, best: float) -> float:
         """The nats that an old constraint must be worth, with a new one of value `best` at hand."""
         return 0.0
 
-    def outweighs(self, value: float, rival: float, growth: float) -> bool:
+    def outweighs(self, value: float, runner_up: float, growth: float) -> bool:
         """Whether a window is worth multiplying the automaton's states by `growth`."""
         return True
 
 
-class ByGain(Criterion):
-    """The highest gain, less a charge for each nat that it takes to state the constraint.
+class ByGain(SelectionRule):
+    """The highest gain, less a penalty for each nat that it takes to state the constraint.
 
-    The charge keeps pace with the gains, so that a feature which adds under 1% or so is left out
-    however large the lexicon. If `persistent`, it is waived once nothing can pay it.
+    The penalty keeps pace with the gains, so that a feature which adds under 1% or so is left out
+    however large the lexicon. If `persistent`, it is waived once no gain exceeds it.
     """
 
     def __init__(self, *, persistent: bool) -> None:
-        self._persistent, self._least, self.charge = persistent, LEAST_CHARGE, LEAST_CHARGE
+        self._persistent = persistent
+        self._least = self.penalty = constants.LEAST_PENALTY
 
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
-        return Wanted(Gain(), self.charge, _LEAST_GAIN, BATCH_SHARE, taken, single_slots)
+        return Wanted(
+            Gain(), self.penalty, constants.LEAST_VALUE, constants.BATCH_SHARE, taken, single_slots
+        )
 
     def relax(self) -> bool:
-        if self._persistent and self.charge == self._least:
-            self._least = _TIE_BREAK
-        self.charge, before = self._least, self.charge
-        return self.charge < before
+        if self._persistent and self.penalty == self._least:
+            self._least = constants.WAIVED_PENALTY
+        self.penalty, before = self._least, self.penalty
+        return self.penalty < before
 
-    def priced(self, classes: SlotClasses) -> SlotClasses:
-        return replace(classes, costs=classes.costs + SLOT_COST * (classes.costs > 0))
+    def with_costs(self, classes: SlotClasses) -> SlotClasses:
+        return replace(classes, costs=classes.costs + constants.SLOT_COST * (classes.costs > 0))
 
     def calibrate(self, best: Callable[[], float]) -> None:
-        self.charge = max(self._least, CHARGE_SHARE * best())
+        self.penalty = max(self._least, constants.PENALTY_SHARE * best())
 
     def picked(self, observed: float, expected: float) -> None:
         last = gain(np.array([observed]), np.array([expected]))[0]
-        self.charge = max(self._least, CHARGE_SHARE * float(last))
+        self.penalty = max(self._least, constants.PENALTY_SHARE * float(last))
 
     def tolerance(self, best: float) -> float:
-        return FIT_SHARE * best
+        return constants.FIT_SHARE * best
 
     def worth_keeping(self, best: float) -> float:
-        return DROP_SHARE * best
+        return constants.DROP_SHARE * best
 
-    def outweighs(self, value: float, rival: float, growth: float) -> bool:
-        return bool(value >= BATCH_SHARE * rival * growth)
+    def outweighs(self, value: float, runner_up: float, growth: float) -> bool:
+        return bool(value >= constants.BATCH_SHARE * runner_up * growth)
 
 
-class ByAccuracy(Criterion):
+class ByAccuracy(SelectionRule):
     """At each level of O/E in turn, the shortest windows first, and then the most general."""
 
     def __init__(self) -> None:
-        self._levels = list(ACCURACY_SCHEDULE)
+        self._levels = list(constants.ACCURACY_SCHEDULE)
 
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
         # The share keeps a round to windows of one length and of similar generality.
@@ -162,7 +155,7 @@ class ByAccuracy(Criterion):
         self._levels, before = self._levels[1:] or self._levels, self._levels
         return len(self._levels) < len(before)
 
-    def priced(self, classes: SlotClasses) -> SlotClasses:
+    def with_costs(self, classes: SlotClasses) -> SlotClasses:
         """Generality is the number of n-grams covered. Features only break ties."""
         costs = 100 - np.log(np.maximum(classes.members.sum(axis=1), 1)) + 1e-3 * classes.costs
         costs[OPEN] = 0

@@ -8,16 +8,18 @@ hundred. Curvature only steers: the objective and its gradient are exact.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phonotax.arrays import Bools, Floats
-from phonotax.learning.maxent.chain import Expectation
-from phonotax.learning.maxent.terms import Term, Terms
-from phonotax.learning.maxent.windows import Boxes, Words
+from phonotax.automata.boxes import Boxes
+from phonotax.automata.distribution import Expectation
+from phonotax.automata.terms import Term, Terms
+from phonotax.automata.windows import trigram_counts
 from phonotax.learning.quadratic import bounded_step, updated
+from phonotax.phonology.lexicon import Lexicon
 
 _PROBE_WORDS = 3000
 _TRUSTED_COUNT = 3  # a constraint's correlations count for half when seen this often
@@ -29,10 +31,10 @@ _MEMORY = 12
 class Evidence:
     """A lexicon, with what has been counted in it so far."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Lexicon) -> None:
         self.words = words
         self.total = float(words.weights.sum())
-        self.trigrams = words.trigrams(np.ones(words.edge + 1, dtype=np.bool_))
+        self.trigrams = trigram_counts(words)
         self._observed: dict[Term, float] = {}
         self._deviations: dict[Term, tuple[NDArray[np.float32], float]] = {}
         self._probe, self._unit = _thin(words, _PROBE_WORDS)
@@ -74,7 +76,7 @@ class Evidence:
         return deviation.astype(np.float32), max(doubt / count, 1e-4)
 
 
-def _thin(words: Words, size: int) -> tuple[Words, float]:
+def _thin(words: Lexicon, size: int) -> tuple[Lexicon, float]:
     """At most `size` words, evenly spread by weight, and the weight of one draw."""
     ends = np.cumsum(words.weights)
     if len(words) <= size:
@@ -82,7 +84,7 @@ def _thin(words: Words, size: int) -> tuple[Words, float]:
     unit = float(ends[-1]) / size
     draws = np.bincount(np.searchsorted(ends, (np.arange(size) + 0.5) * unit))
     rows = np.flatnonzero(draws)
-    return words.take(rows, np.asarray(draws[rows] * unit)), unit
+    return replace(words.take(rows), weights=np.asarray(draws[rows] * unit)), unit
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Fit:
 
 def evaluate(terms: Terms, weights: Floats, evidence: Evidence, sigma: float) -> Fit:
     """The objective and its gradient at given weights."""
-    expectation = terms.chain(weights).expect(evidence.words.length_counts)
+    expectation = terms.distribution(weights).expect(evidence.words.length_counts)
     expected = terms.expected(expectation)
     loss = weights @ weights / (2 * sigma**2)
     loss -= evidence.log_likelihood(terms, weights, expectation.log_z)

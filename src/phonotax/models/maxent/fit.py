@@ -6,11 +6,13 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from phonotax.arrays import Floats, Json, Progress
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.terms import Terms
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
-from phonotax.learning.maxent.catalogue import Alphabet
-from phonotax.learning.maxent.learner import MOST_BY_DEFAULT, Outcome, Plan, learn_terms
+from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
+from phonotax.learning.maxent.learner import LearnedTerms, Plan, learn_terms
+from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import gain
-from phonotax.learning.maxent.terms import Terms
 from phonotax.learning.maxent.weights import Evidence, evaluate
 from phonotax.models.lexical import example_words
 from phonotax.models.maxent.grammar import MaxentGrammar
@@ -35,15 +37,15 @@ def fit_grammar(
     stated = _stated(constraints, lexicon, settings)
     lexicon = _counted_words(lexicon)
     alphabet = Alphabet.of(lexicon).checked()
-    plan = settings.plan(alphabet, stated=constraints is not None)
+    plan = _plan(settings, alphabet, stated=constraints is not None)
     terms = Terms(
         [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
     )
     terms.check_room(int(lexicon.lengths.max()))
-    evidence = Evidence(alphabet.words(lexicon))
+    evidence = Evidence(alphabet.encode(lexicon))
     start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
     if settings.keep_weights:
-        outcome = Outcome(evaluate(terms, start, evidence, settings.sigma))
+        outcome = LearnedTerms(evaluate(terms, start, evidence, settings.sigma))
     else:
         start = start.clip(0, 20)
         outcome = learn_terms(evidence, terms, start, plan, progress or (lambda *_: None))
@@ -66,6 +68,19 @@ def fit_grammar(
     if outcome.interrupted:
         raise Interrupted(grammar)
     return grammar
+
+
+def _plan(settings: Settings, alphabet: Alphabet, *, stated: bool) -> Plan:
+    limit = 0 if stated and not settings.extend else None
+    given = (Projection.named(name, alphabet) for name in settings.given_tiers)
+    return Plan(
+        [Projection.of_segments(alphabet), *given],
+        find_tiers="auto" in settings.tier or not settings.tier,
+        limit=limit if settings.max_constraints is None else settings.max_constraints,
+        by_accuracy=settings.selection == "2008",
+        sigma=settings.sigma,
+        seed=settings.seed,
+    )
 
 
 def _stated(source: Stated | None, lexicon: Lexicon, settings: Settings) -> list[Constraint]:
@@ -111,7 +126,7 @@ def _unseen_penalty(lexicon: Lexicon) -> float:
 
 
 def _rules(
-    outcome: Outcome,
+    outcome: LearnedTerms,
     stated: Sequence[Constraint],
     evidence: Evidence,
     lexicon: Lexicon,
@@ -141,7 +156,7 @@ def _rules(
     return tuple(rules), harmonies
 
 
-def _training(outcome: Outcome, evidence: Evidence, norms: Norms) -> Json:
+def _training(outcome: LearnedTerms, evidence: Evidence, norms: Norms) -> Json:
     fit, counts = outcome.fit, norms.length_counts
     given_lengths = evidence.log_likelihood(fit.terms, fit.weights, fit.expectation.log_z)
     of_lengths = float(counts[1:] @ norms.length_probabilities(len(counts) - 1)[1:])
@@ -159,7 +174,7 @@ def _training(outcome: Outcome, evidence: Evidence, norms: Norms) -> Json:
     }
 
 
-def _cautions(outcome: Outcome, plan: Plan, rules: Sequence[Rule]) -> Iterator[str]:
+def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Iterator[str]:
     learned = sum(rule.learned for rule in rules)
     if outcome.interrupted:
         yield "Learning was interrupted. This is the grammar so far, with approximate weights."

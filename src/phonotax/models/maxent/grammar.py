@@ -10,11 +10,11 @@ import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.distribution import StringDistribution
+from phonotax.automata.terms import Terms
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.keywords import several
-from phonotax.learning.maxent.catalogue import Alphabet
-from phonotax.learning.maxent.chain import Chain
-from phonotax.learning.maxent.terms import Terms
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
@@ -113,7 +113,7 @@ class MaxentGrammar(LexicalModel):
 
     def log_normalisers(self, longest: int) -> Floats:
         """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
-        return self.chain.log_z(longest)
+        return self._distribution.log_z(longest)
 
     def measure(self, lexicon: Lexicon) -> Columns:
         harmony, lengths = self.harmony(lexicon), lexicon.lengths
@@ -161,7 +161,9 @@ class MaxentGrammar(LexicalModel):
         if n and not 0 < lengths.min() <= lengths.max() <= limits.WORD_SEGMENTS:
             raise PhonotaxError(f"A word has from 1 to {limits.WORD_SEGMENTS} segments.")
         self._terms.check_room(int(lengths.max(initial=0)) // 2)  # half of what a fit keeps
-        return Alphabet(self.inventory, self.alphabet).lexicon(self.chain.sample(lengths, rng))
+        return Alphabet(self.inventory, self.alphabet).decode(
+            self._distribution.sample(lengths, rng), lengths
+        )
 
     def _unseen(self, lexicon: Lexicon) -> Bools:
         """The segments that are charged for being outside the alphabet."""
@@ -183,9 +185,9 @@ class MaxentGrammar(LexicalModel):
         return Terms([alphabet.term(pattern) for pattern in self.patterns], alphabet.symbols)
 
     @cached_property
-    def chain(self) -> Chain:
+    def _distribution(self) -> StringDistribution:
         """The distribution over strings of the alphabet."""
-        return self._terms.chain(self.weights)
+        return self._terms.distribution(self.weights)
 
     def to_json(self, words: bool = True) -> Json:
         rules = self.rules if words else [replace(rule, examples=[]) for rule in self.rules]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from phonotax.arrays import Bools, Floats
-from phonotax.learning.maxent.catalogue import Alphabet
-from phonotax.learning.maxent.windows import Boxes, pad
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.boxes import Boxes, pad
+from phonotax.automata.windows import trigram_cells
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
-_WORDS_AT_ONCE = 50_000
 _TABLE_SEGMENTS = 150
 
 
@@ -29,11 +29,13 @@ def harmonies(patterns: Sequence[Pattern], weights: Floats, lexicon: Lexicon) ->
         windows, their_weights = tiers.setdefault(visible.tobytes(), ([], []))
         windows.append(slots[:, visible])
         their_weights.append(weight)
-    words = alphabet.words(lexicon)
+    words = alphabet.encode(lexicon)
     for tier, (windows, their_weights) in tiers.items():
         table = Boxes(np.array(windows)).table(np.array(their_weights)).ravel()
-        for start in range(0, len(words), _WORDS_AT_ONCE):
-            cells, word = words.part(start, _WORDS_AT_ONCE).cells(np.frombuffer(tier, np.bool_))
-            total[start : start + _WORDS_AT_ONCE] += np.bincount(word, table[cells])
+        start = 0
+        for batch in words.batches():
+            cells, word = trigram_cells(batch, np.frombuffer(tier, np.bool_))
+            total[start : start + len(batch)] += np.bincount(word, table[cells])
+            start += len(batch)
     # Equal violations give equal harmonies, in whatever order they were summed.
     return total.round(10)

@@ -6,8 +6,6 @@ from numbers import Integral, Real
 
 from phonotax.errors import PhonotaxError
 from phonotax.keywords import check_choice, check_seed
-from phonotax.learning.maxent.catalogue import Alphabet, Tier
-from phonotax.learning.maxent.learner import Plan
 
 MAX_CONSTRAINTS = 2000
 MAX_GIVEN_TIERS = 6
@@ -57,14 +55,3 @@ class Settings:
     @property
     def given_tiers(self) -> list[str]:
         return [name for name in dict.fromkeys(self.tier) if name not in ("auto", "none")]
-
-    def plan(self, alphabet: Alphabet, *, stated: bool) -> Plan:
-        limit = 0 if stated and not self.extend else None
-        return Plan(
-            [Tier.of_segments(alphabet), *(Tier.named(t, alphabet) for t in self.given_tiers)],
-            find_tiers="auto" in self.tier or not self.tier,
-            limit=limit if self.max_constraints is None else self.max_constraints,
-            by_accuracy=self.selection == "2008",
-            sigma=self.sigma,
-            seed=self.seed,
-        )

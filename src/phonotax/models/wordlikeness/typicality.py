@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 
 from phonotax.arrays import Floats, Json
+from phonotax.automata.windows import windows
 from phonotax.models.class_bigram import ClassBigramModel
-from phonotax.models.counts import Counts, windows
+from phonotax.models.counts import Counts
 from phonotax.models.explanation import Part
 from phonotax.models.ngram import NgramModel
 from phonotax.models.parts import Parts

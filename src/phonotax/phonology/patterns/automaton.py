@@ -1,7 +1,6 @@
 """Matching in time linear in the word: Glushkov's automaton, made deterministic on demand."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -67,14 +66,6 @@ class Positions:
         for slot in bits(active):
             reachable |= self.follow[slot]
         return reachable & self.matching[symbol]
-
-
-@dataclass(frozen=True)
-class Automaton:
-    """From state 0, read `# word #`; each state entered where `hits` is true is one match."""
-
-    transitions: Ints
-    hits: Bools
 
 
 class Matcher:
@@ -153,12 +144,12 @@ class Matcher:
         """For each state so far, whether a match ends there but for what may be passed over."""
         return np.array([bool(body & self.body.last) for body, _, _ in self._states])
 
-    def complete(self, most_states: int) -> Automaton | None:
-        """The whole automaton over segments and the word edge, unless it is too large."""
+    def complete(self, most_states: int) -> Ints | None:
+        """Every state's transitions on the segments and the word edge, unless they are too many."""
         columns = self._columns[:-1]
         rows: list[Ints] = []
         while len(rows) < len(self._states):
             if len(self._states) > most_states:
                 return None
             rows.append(self._step(np.full(len(columns), len(rows)), columns))
-        return Automaton(np.array(rows), self.hits)
+        return np.array(rows)

@@ -13,7 +13,6 @@ from phonotax.errors import PhonotaxError
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.automaton import Automaton, Matcher
 from phonotax.phonology.patterns.conditions import holds
 from phonotax.phonology.patterns.faults import PatternFault
 from phonotax.phonology.patterns.matching import (
@@ -154,20 +153,8 @@ class Pattern:
         return window if self.tier is None else window & np.append(self.tier, True)
 
     def over(self, inventory: Inventory) -> Self:
-        """The same pattern, with its `tier`, `window` and automaton over another inventory."""
+        """The same pattern, with its `tier` and `window` over another inventory."""
         return self if inventory is self.inventory else replace(self, inventory=inventory)
-
-    def automaton(self, most_states: int = 1_000) -> Automaton:
-        sounds = self.sounds
-        if sounds is None or sounds.not_before or uses_syllables(sounds):
-            raise PhonotaxError(
-                f"{self}: this model takes no pattern with syllable edges, a length, a column, "
-                '"unless before", "any", "not" or "and". Restate it as a sequence of sounds.'
-            )
-        automaton = Matcher(sounds, self.inventory).complete(most_states)
-        if automaton is None:
-            raise PhonotaxError(f"{self}: this needs more than {most_states:,} states. Shorten it.")
-        return automaton
 
 
 def _clause_counts(clause: syntax.Clause, lexicon: Lexicon) -> Ints:

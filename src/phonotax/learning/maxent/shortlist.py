@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
+from phonotax.automata.boxes import WIDTH, Boxes, cover
+from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.selection import first_weight
-from phonotax.learning.maxent.windows import WIDTH, Boxes, cover
 from phonotax.learning.search.bound import Triple, Wanted, best_windows
 from phonotax.learning.search.climb import Sums, climb
 from phonotax.learning.search.frames import Frame
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
 
-EXHAUSTIVE_CLASSES = 450  # complements included; the search grows with the cube of this
-_SEEDS = 150
-_REFUSALS = 20
 _RESCORED_AT_ONCE = 48
 
 
@@ -30,7 +28,7 @@ class Pick:
     weight: float  # a first guess
 
 
-class Pool:
+class Shortlist:
     """The windows that a search finds, rescored as one after another is added.
 
     The search is exhaustive over the simplest classes. If there are more, its results then climb
@@ -43,7 +41,7 @@ class Pool:
         self._classes, self._wanted = classes, wanted
         self._cells = np.stack([observed, expected], dtype=np.float32)
         self._cells[1] += 1e-12  # keeps 0/0 out of ratios
-        simplest = classes.take(np.arange(min(len(classes), EXHAUSTIVE_CLASSES)))
+        simplest = classes.take(np.arange(min(len(classes), constants.EXHAUSTIVE_CLASSES)))
         windows, values = _varied(*best_windows(self._cells, simplest, wanted))
         if len(simplest) < len(classes) and len(windows):
             peaks, heights = self._climbed(windows)
@@ -56,9 +54,13 @@ class Pool:
     def offer(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> None:
         """Offers windows still worth their share of the best, until `most` are accepted."""
         accepted = refused = 0
-        while accepted < most and refused < _REFUSALS and (row := self._leader()) is not None:
+        while (
+            accepted < most
+            and refused < constants.MOST_REFUSALS
+            and (row := self._best_row()) is not None
+        ):
             if accepted:
-                self._polish(row)
+                self._refine(row)
             observed, expected = map(float, self._counts[:, row])
             first, middle, last = map(int, self._windows[row])
             weight = first_weight(observed, expected, sigma)
@@ -70,20 +72,20 @@ class Pool:
             else:
                 refused += 1
 
-    def _polish(self, row: int) -> None:
+    def _refine(self, row: int) -> None:
         """Refits a window's classes to the table as it now stands."""
         peaks, heights = self._climbed(self._windows[[row]])
         if len(peaks) and heights[0] > self._values[row] + 1e-3:
             self._windows[row], self._counts[:, row] = peaks[0], np.nan
             self._rescore(np.array([row]))
 
-    def _leader(self) -> int | None:
+    def _best_row(self) -> int | None:
         """Values only fall, by and large, so only the highest need rescoring."""
-        bar = self._wanted.share * self.best
-        while len(self._values) and self._values[row := int(self._values.argmax())] >= bar:
+        threshold = self._wanted.share * self.best
+        while len(self._values) and self._values[row := int(self._values.argmax())] >= threshold:
             if self._fresh[row]:
                 return row
-            stale = np.flatnonzero(~self._fresh & (self._values >= bar))
+            stale = np.flatnonzero(~self._fresh & (self._values >= threshold))
             order = np.argsort(-self._values[stale], kind="stable")
             self._rescore(stale[order[:_RESCORED_AT_ONCE]])
         return None
@@ -114,7 +116,7 @@ class Pool:
     def _climbed(self, windows: Ints) -> tuple[Ints, Floats]:
         """Climbs from windows spread down the ranking. A climb keeps a segment in the middle."""
         wanted = self._wanted
-        seeds = windows[:: -(-len(windows) // _SEEDS)].copy()
+        seeds = windows[:: -(-len(windows) // constants.CLIMB_SEEDS)].copy()
         early = seeds[:, 1] <= EDGE
         seeds[early] = np.roll(seeds[early], -1, axis=1)
         seeds = seeds[seeds[:, 1] != EDGE]

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.learning.maxent.machines import Machine
-from phonotax.learning.maxent.windows import Words
+from phonotax.automata.machines import Machine
 
 _TINY = 1e-300
 _DRAWN_AT_ONCE = 4096  # keeps the rows of a draw in cache
@@ -28,7 +27,7 @@ class Expectation:
     counters: Floats  # one for each of the machine's counters
 
 
-class Chain:
+class StringDistribution:
     """The distribution over strings that a table of harmonies and a weighted machine define."""
 
     def __init__(self, harmonies: Floats, machine: Machine, weights: Floats) -> None:
@@ -79,8 +78,8 @@ class Chain:
         counters += self.machine.at_start * length_counts.sum()
         return Expectation(self._normalisers(ended, scale), trigrams, counters)
 
-    def sample(self, lengths: Ints, rng: np.random.Generator, slots: Bools | None = None) -> Words:
-        """One exact draw from P(word | length) for each length.
+    def sample(self, lengths: Ints, rng: np.random.Generator, slots: Bools | None = None) -> Ints:
+        """The segments of one exact draw from P(word | length) for each length, end to end.
 
         `slots` is [length, symbols]: what may stand at each place, in words all of that length.
         """
@@ -104,7 +103,7 @@ class Chain:
                 drawn = np.minimum(drawn, edge - 1)
                 segments[offsets[rows + 1] - left] = drawn
                 first[rows], middle[rows], state[rows] = b, drawn, self.machine.next[q, drawn]
-        return Words(segments, offsets, np.ones(len(lengths)), edge)
+        return segments
 
     def _futures(self, longest: int, slots: Bools | None) -> list[Floats]:
         """By segments left to draw: the mass of all endings, as [(middle, state), last]."""

@@ -1,4 +1,4 @@
-"""Finite-state counters for whatever the segment trigram table cannot see, and their product."""
+"""Finite-state machines, which count what a table of trigrams cannot see, and their product."""
 
 from __future__ import annotations
 
@@ -7,7 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.learning.maxent.windows import Words
+from phonotax.errors import PhonotaxError
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.automaton import Matcher
+from phonotax.phonology.patterns.matching import uses_syllables
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,31 @@ class Machine:
         return cls(block[next_state[first]], counts[first, :, None], np.array([float(at_start)]))
 
     @classmethod
+    def of_pattern(cls, pattern: Pattern, most_states: int) -> Machine:
+        """Counts a pattern's matches; one that no machine can count is refused by name."""
+        sounds = pattern.sounds
+        if sounds is None or sounds.not_before or uses_syllables(sounds):
+            raise PhonotaxError(
+                f"{pattern}: this model takes no pattern with syllable edges, a length, a column, "
+                '"unless before", "any", "not" or "and". Restate it as a sequence of sounds.'
+            )
+        matcher = Matcher(sounds, pattern.inventory)
+        if (arcs := matcher.complete(most_states)) is None:
+            raise PhonotaxError(
+                f"{pattern}: this needs more than {most_states:,} states. Shorten it."
+            )
+        hits, start = matcher.hits, int(arcs[0, -1])
+        return cls.counter(arcs, hits[arcs], start, hits[start])
+
+    @classmethod
+    def acceptor(cls, next_state: Ints, accepts: Bools, start: int = 0) -> Machine:
+        """Counts 1 for a word whose segments lead to a state that does not accept."""
+        next_state = np.pad(next_state, ((0, 0), (0, 1)))
+        rejects = np.zeros(next_state.shape, dtype=np.bool_)
+        rejects[:, -1] = ~accepts
+        return cls.counter(next_state, rejects, start, 0)
+
+    @classmethod
     def window(cls, slots: Bools, tier: Bools) -> Machine:
         """Counts a padded window on a tier. A state's bits say if 1 and if 2 slots have matched."""
         state = np.arange(4)[:, None]
@@ -56,7 +85,15 @@ class Machine:
         hits = (cell[kept, :, None] == np.arange(size**3)) & tier[:, None]
         return cls(next_state, hits.astype(np.float64), np.zeros(size**3))
 
-    def run(self, words: Words) -> Floats:
+    def over(self, symbols: Bools) -> Machine:
+        """The first counter, for words of only these symbols, which are numbered afresh."""
+        if symbols.all():
+            return self
+        return self.counter(
+            self.next[:, symbols], self.hits[:, symbols, 0] > 0, 0, self.at_start[0]
+        )
+
+    def run(self, words: Lexicon) -> Floats:
         """What the first counter counts in each word."""
         state, counts = np.zeros(len(words), np.int64), np.full(len(words), self.at_start[0])
         going = np.arange(len(words))

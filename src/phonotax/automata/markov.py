@@ -11,84 +11,55 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
+from phonotax.automata.windows import known_symbols, word_starts
 from phonotax.errors import PhonotaxError
-from phonotax.models.counts import Counts, Smoothing, log
 from phonotax.phonology.lexicon import Lexicon
 
 _EDGE = -2
 _BATCH = 20_000
-_MOST_CELLS = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class MarkovChain:
     """A state is the longest context, seen in training, that the word so far ends in."""
 
-    weights: Floats
-    following: Ints
+    weights: Floats  # [states, columns]
+    next: Ints  # [states, columns]
     start: int
 
-    @classmethod
-    def of(cls, counts: Counts, smoothing: Smoothing, members: Bools) -> Self:
-        edge, back = len(members), counts.order - 1
-        seen = counts.grams[:, :-1]
-        shortened = [np.where(np.arange(back) < cut, edge + 1, seen) for cut in range(back + 1)]
-        histories = np.concatenate(shortened)
-        names, first = np.unique(_state_names(counts, histories), return_index=True)
-        if len(names) * (edge + 2) > _MOST_CELLS:
-            raise PhonotaxError("This model has too many contexts for that. Use a lower order.")
-        weights = np.empty((len(names), edge + 2))
-        following = np.empty(weights.shape, dtype=np.int32)
-        for symbol in range(edge + 2):
-            grams = np.column_stack([histories[first], np.full(len(names), symbol)])
-            weights[:, symbol] = counts.probabilities(grams, smoothing)
-            following[:, symbol] = np.searchsorted(names, _state_names(counts, grams[:, 1:]))
-        start = np.searchsorted(names, _state_names(counts, np.full((1, back), edge)))
-        return cls(weights, following, int(start[0]))
-
-    def relative(self, counts: Counts, members: Bools) -> Self:
-        """A tier as a factor: how much its context raises or lowers each member's usual chance.
+    def relative(self, usual: Floats, members: Bools) -> Self:
+        """A tier as a factor: how much its context raises or lowers each member's `usual` chance.
 
         Other segments have the factor 1, and leave the state as it is.
         """
-        unigrams = Counts.of(counts.grams[:, -1:], counts.counts, counts.outcomes, counts.base)
-        usual = unigrams.probabilities(np.arange(counts.base)[:, None], "witten-bell")
         visible = np.append(members, [True, False])
         staying = np.arange(len(self.weights))[:, None]
         return replace(
             self,
             weights=np.where(visible, self.weights / usual, 1),
-            following=np.where(visible, self.following, staying),
+            next=np.where(visible, self.next, staying),
         )
 
     def endings(self, longest: int) -> Floats:
         """Row `k` is proportional to each state's chance of ending after just `k` more segments."""
         rows = [self.weights[:, _EDGE]]
         for _ in range(longest):
-            row = (self.weights[:, :_EDGE] * rows[-1][self.following[:, :_EDGE]]).sum(axis=1)
+            row = (self.weights[:, :_EDGE] * rows[-1][self.next[:, :_EDGE]]).sum(axis=1)
             rows.append(row / (row.max() or 1))
         return np.array(rows)
 
 
-def _state_names(counts: Counts, histories: Ints) -> Ints:
-    names = np.zeros(len(histories), dtype=np.int64)
-    for length, contexts in enumerate(counts.contexts(histories)):
-        names = np.where(contexts >= 0, contexts * counts.order + length, names)
-    return names
-
-
-def _next_weights(chains: Sequence[Chain], states: Sequence[Ints], step: int) -> Floats:
+def _next_weights(chains: Sequence[MarkovChain], states: Sequence[Ints], step: int) -> Floats:
     weights = np.prod([c.weights[s] for c, s in zip(chains, states, strict=True)], axis=0)
     if step == 0:
         weights[:, _EDGE] = 0
     return np.asarray(weights)
 
 
-def log_probabilities(chains: Sequence[Chain], lexicon: Lexicon) -> Floats:
+def log_probabilities(chains: Sequence[MarkovChain], lexicon: Lexicon) -> Floats:
     """At each step, the product of the chains' weights is normalised over segments and edge."""
     edge = chains[0].weights.shape[1] + _EDGE
-    tokens, offsets = lexicon.padded(0, 1)
-    tokens = np.where(tokens < edge, tokens, edge + (tokens < len(lexicon.inventory)))
+    tokens, offsets = known_symbols(lexicon, edge), word_starts(lexicon)
     totals = np.zeros(len(lexicon))
     for first in range(0, len(lexicon), _BATCH):
         words = np.arange(first, min(first + _BATCH, len(lexicon)))
@@ -96,15 +67,17 @@ def log_probabilities(chains: Sequence[Chain], lexicon: Lexicon) -> Floats:
         for step in range(lexicon.lengths[words].max() + 1):
             weights, symbols = _next_weights(chains, states, step), tokens[offsets[words] + step]
             mass = weights[:, :-1].sum(axis=1)
-            totals[words] += log(weights[np.arange(len(words)), symbols] / np.where(mass, mass, 1))
+            chances = weights[np.arange(len(words)), symbols] / np.where(mass, mass, 1)
+            with np.errstate(divide="ignore"):
+                totals[words] += np.log(chances)
             going = symbols != edge
-            states = [c.following[s, symbols][going] for c, s in zip(chains, states, strict=True)]
+            states = [c.next[s, symbols][going] for c, s in zip(chains, states, strict=True)]
             words = words[going]
     return totals
 
 
 def draw(
-    chains: Sequence[Chain], n: int, rng: np.random.Generator, lengths: Ints | None
+    chains: Sequence[MarkovChain], n: int, rng: np.random.Generator, lengths: Ints | None
 ) -> tuple[Ints, Ints]:
     """The segments of `n` words, and their lengths. The first chain steers toward `lengths`."""
     wanted = None if lengths is None else np.broadcast_to(lengths, n)
@@ -129,7 +102,7 @@ def draw(
 
 
 def _walk(
-    chains: Sequence[Chain],
+    chains: Sequence[MarkovChain],
     words: Ints,
     rng: np.random.Generator,
     wanted: Ints | None,
@@ -143,9 +116,7 @@ def _walk(
         weights = _next_weights(chains, states, step)[:, :-1]
         if wanted is not None:
             left = (wanted[words] - step)[:, None]
-            weights[:, :edge] *= (left > 0) * endings[
-                left - 1, chains[0].following[states[0], :edge]
-            ]
+            weights[:, :edge] *= (left > 0) * endings[left - 1, chains[0].next[states[0], :edge]]
             weights[:, edge:] *= left == 0
         bounds = weights.cumsum(axis=1)
         symbols = (bounds <= rng.random((len(words), 1)) * bounds[:, -1:]).sum(axis=1)
@@ -154,7 +125,7 @@ def _walk(
         words, symbols = words[going], symbols[going]
         owners.append(words)
         segments.append(symbols)
-        states = [c.following[s[going], symbols] for c, s in zip(chains, states, strict=True)]
+        states = [c.next[s[going], symbols] for c, s in zip(chains, states, strict=True)]
         if not len(words):
             break
     return np.concatenate(owners), np.concatenate(segments), np.concatenate(ended)

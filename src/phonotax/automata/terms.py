@@ -1,20 +1,26 @@
-"""Constraints as the learner holds them, and the distribution that a set of them defines."""
+"""Constraints as arrays, and the distribution that a set of them defines."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phonotax.arrays import Bools, Floats
+from phonotax.arrays import Bools, Floats, Ints
+from phonotax.automata.boxes import WIDTH, Boxes, cover
+from phonotax.automata.distribution import Expectation, StringDistribution
+from phonotax.automata.machines import Machine
+from phonotax.automata.windows import trigram_cells, word_starts
 from phonotax.errors import PhonotaxError
-from phonotax.learning.maxent.chain import Chain, Expectation
-from phonotax.learning.maxent.machines import Machine
-from phonotax.learning.maxent.windows import WIDTH, Boxes, Words, cover
+from phonotax.phonology.lexicon import Lexicon
 
 MAX_STATES = 512
 MAX_BYTES = 600_000_000
+
+# Hundreds of constraints are counted in the same words.
+_cells: WeakKeyDictionary[Lexicon, tuple[Ints, Ints]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +34,13 @@ class Term:
     def window(cls, text: str, slots: Bools, tier: Bools) -> Term:
         return cls(text, slots if tier.all() else Machine.window(slots, tier))
 
-    def violations(self, words: Words) -> Floats:
+    def violations(self, words: Lexicon) -> Floats:
         """How often each word violates it."""
         if isinstance(self.counter, Machine):
             return self.counter.run(words)
-        cells, starts = words.plain_cells
+        if words not in _cells:
+            _cells[words] = trigram_cells(words)[0], word_starts(words)
+        cells, starts = _cells[words]
         return np.add.reduceat(cover(self.counter).ravel().take(cells), starts, dtype=np.float64)
 
 
@@ -62,13 +70,13 @@ class Terms:
                 "longest words, or use fewer segments, tiers or long patterns."
             )
 
-    def chain(self, weights: Floats, beside: Machine | None = None) -> Chain:
+    def distribution(self, weights: Floats, beside: Machine | None = None) -> StringDistribution:
         """The distribution at these weights. A machine `beside` it counts but costs nothing."""
         machine, on_machine = self.machine, weights[~self._in_table]
         if beside is not None:
             machine = machine * beside
             on_machine = np.concatenate([on_machine, np.zeros(len(beside.at_start))])
-        return Chain(self._boxes.table(weights[self._in_table]), machine, on_machine)
+        return StringDistribution(self._boxes.table(weights[self._in_table]), machine, on_machine)
 
     def expected(self, expectation: Expectation) -> Floats:
         """Each constraint's expected count."""
@@ -81,6 +89,11 @@ class Terms:
 def fits_in_memory(symbols: int, states: int, longest: int) -> bool:
     """A pass keeps two numbers for each position and state."""
     return 16 * symbols**2 * states * (longest + 3) <= MAX_BYTES
+
+
+def pass_cost(symbols: int, states: int, longest: int) -> float:
+    """Multiplications in one forward pass."""
+    return float(symbols**2 * states * (symbols + states) * (longest + 1))
 
 
 def _multiply(product: Machine, machine: Machine, text: str) -> Machine:
