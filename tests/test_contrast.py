@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from phonotax.learning.contrast import learn_constraints
+from phonotax.learning.contrast.penalty import entry_threshold, lasso, score_gain
 from phonotax.learning.contrast.shapes import all_cells
-from phonotax.learning.contrast.tax import ability_to_pay, score_gain
-from phonotax.learning.contrast.thinning import lasso, pruned
 from phonotax.learning.fitter import Populations, Prior, fit_weights
+from phonotax.learning.pruning import pruned
 from phonotax.learning.search.slots import ANY, EDGE, OPEN
 from phonotax.phonology.patterns import Pattern
 from phonotax.phonology.transcription import transcribe
@@ -111,31 +111,33 @@ def test_the_climb_widens_a_segment_bigram_to_the_best_of_all_class_bigrams(smal
 
 
 @given(*[st.floats(-50, 50)] * 2, *[st.floats(0, 50)] * 2)
-def test_a_union_of_cells_can_pay_no_more_than_its_parts(a, b, a_variance, b_variance):
-    parts = ability_to_pay(a, a_variance) + ability_to_pay(b, b_variance)
-    assert ability_to_pay(a + b, a_variance + b_variance) <= parts + 1e-9
+def test_a_union_of_cells_has_no_higher_entry_threshold_than_its_parts(
+    a, b, a_variance, b_variance
+):
+    parts = entry_threshold(a, a_variance) + entry_threshold(b, b_variance)
+    assert entry_threshold(a + b, a_variance + b_variance) <= parts + 1e-9
 
 
 @given(st.integers(0, 10**6))
-def test_thinning_agrees_with_general_solvers(seed):
+def test_lasso_and_pruning_agree_with_general_solvers(seed):
     random = np.random.default_rng(seed)
-    design, pull, taxes = random.normal(size=(12, 5)), random.normal(size=5) * 4, random.random(5)
+    design, pull, l1 = random.normal(size=(12, 5)), random.normal(size=5) * 4, random.random(5)
     curvature = design.T @ design
 
     def loss(w):
         return w @ curvature @ w / 2 - pull @ w
 
-    def taxed(w):
-        return loss(w) + taxes @ abs(w)
+    def penalised(w):
+        return loss(w) + l1 @ abs(w)
 
     def without(dropped):
         kept, weights = np.arange(5) != dropped, np.zeros(5)
         weights[kept] = np.linalg.solve(curvature[np.ix_(kept, kept)], pull[kept])
         return weights
 
-    found = lasso(curvature, pull, taxes, np.ones(5))
-    assert taxed(found) <= minimize(taxed, found, method="Powell").fun + 1e-3
-    shorter, _ = pruned(curvature, np.linalg.solve(curvature, pull), np.zeros(4), 3)
+    found = lasso(curvature, pull, l1, np.ones(5))
+    assert penalised(found) <= minimize(penalised, found, method="Powell").fun + 1e-3
+    _, shorter, _ = pruned(curvature, np.linalg.solve(curvature, pull), np.arange(5) > 0, most=3)
     assert shorter == pytest.approx(min(map(without, range(1, 5)), key=loss))
 
 

@@ -56,6 +56,11 @@ def test_the_corrections_are_those_of_statsmodels(ours, theirs):
     assert contingency.corrected(p, ours) == pytest.approx(multipletests(p, method=theirs)[1])
 
 
+def test_the_false_discovery_rate_is_scipys():
+    p = np.random.default_rng(0).random(60).round(2) ** 3
+    assert contingency.corrected(p, "fdr") == pytest.approx(stats.false_discovery_control(p))
+
+
 def test_onsets_by_codas_takes_the_edges_of_each_word_with_a_vowel():
     table = phonotax.observed_expected(WORDS)
     assert table.rows == ["t", "p", "k", "s t", "∅"]

@@ -180,7 +180,7 @@ def random_search(seed, symbols, choices):
 def all_values(cells, classes, wanted):
     m, costs, complement = classes.members.astype(np.float32), classes.costs, classes.complement
     sums = np.einsum("sabc,ia,jb,kc->sijk", cells, m, m, m, optimize=True)
-    values = wanted.statistic(*sums) - wanted.charge * sum(np.ix_(costs, costs, costs))
+    values = wanted.statistic(*sums) - wanted.penalty * sum(np.ix_(costs, costs, costs))
     values[sum(np.ix_(*[complement.astype(int)] * 3)) > 1] = -np.inf
     values[:, :, OPEN] = values[EDGE:, [OPEN, EDGE]] = values[OPEN, OPEN, EDGE] = -np.inf
     return values

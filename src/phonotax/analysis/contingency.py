@@ -1,4 +1,8 @@
-"""Exact tests and intervals for the cells of a table, each against all the rest."""
+"""Exact tests and intervals for the cells of a table, each against all the rest.
+
+SciPy has Fisher's test and the false discovery rate, but importing `scipy.stats` would double the
+time of a command. The tests check both against it.
+"""
 
 from statistics import NormalDist
 from typing import Literal

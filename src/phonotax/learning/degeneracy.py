@@ -77,32 +77,18 @@ def _harms(choices: Choices, basis: Floats, suspects: Bools) -> Floats:
 def _stuck(rows: Floats) -> Bools:
     """Some rows that are zero for every z with rows @ z >= 0; none if all can be positive.
 
-    At the least squared shortfall of rows @ z below 1, the shortfalls s >= 0 have s @ rows = 0,
-    so a row that falls short can rise only if another drops below zero (Farkas's lemma).
+    Either all can be positive, or a convex combination of them is zero (Gordan's theorem). A row
+    in that combination can rise only if another drops below zero.
     """
     lengths = np.linalg.norm(rows, axis=1)
     if (lengths < NEGLIGIBLE).any():
         return np.asarray(lengths < NEGLIGIBLE)
     rows = rows / lengths[:, None]
-    shortfall = np.ones(len(rows))
-    for _ in range(200):
-        short = shortfall > 1e-9
-        if not short.any():
-            break
-        rise = rows @ np.linalg.lstsq(rows[short], shortfall[short], rcond=1e-9)[0]
-        if np.abs(rise[short]).max() < 1e-9:
-            break
-        shortfall -= _best_length(shortfall, rise) * rise
-    return shortfall > 1e-6
+    # Most separations are plain from this one direction, which spares importing SciPy.
+    if (rows @ np.linalg.lstsq(rows, np.ones(len(rows)))[0] > 1e-6).all():
+        return np.zeros(len(rows), dtype=np.bool_)
+    from scipy.optimize import linprog
 
-
-def _best_length(shortfall: Floats, rise: Floats) -> float:
-    """The step in [0, 1] that leaves the least squared shortfall, by bisection."""
-    low, high = 0.0, 1.0
-    for _ in range(40):
-        middle = (low + high) / 2
-        if np.maximum(shortfall - middle * rise, 0) @ rise > 0:
-            low = middle
-        else:
-            high = middle
-    return high
+    sums, wanted = np.vstack([rows.T, np.ones(len(rows))]), np.append(np.zeros(rows.shape[1]), 1)
+    mixture = linprog(np.zeros(len(rows)), A_eq=sums, b_eq=wanted)
+    return np.asarray(mixture.x > NEGLIGIBLE if mixture.success else np.zeros(len(rows), np.bool_))

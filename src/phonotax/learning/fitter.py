@@ -3,12 +3,13 @@
     fit = fit_weights(Populations(matches, prefers, counts), Prior(sd=2.0))
     tests = inference.significance(fit)
 
-`choices` holds the data, `newton` the solver; `degeneracy` finds weights that data leave open.
+`choices` holds the data, `descent` the solver; `degeneracy` finds weights that data leave open.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,11 +18,12 @@ from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError
 from phonotax.learning import degeneracy
 from phonotax.learning.choices import Choices, Populations, Tableaux
-from phonotax.learning.newton import Objective, descend
+from phonotax.learning.descent import Descent, Objective, Point, descend
 
 __all__ = ["Fit", "Populations", "Prior", "Tableaux", "fit_weights", "objective"]
 
 SEPARATED_SD = 1000.0  # keeps an infinite weight finite, at a cost of about 1e-5 nats
+_LONGEST_STEP = 20.0  # nats of harmony: beyond it the quadratic model says nothing
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,60 @@ class Prior:
 
     mean: ArrayLike = 0.0
     sd: ArrayLike = np.inf
+
+
+@dataclass(frozen=True)
+class ChoicePoint(Point):
+    """Weights, with the probabilities that they give to the candidates."""
+
+    log_likelihood: float
+    probabilities: Floats
+
+
+@dataclass(frozen=True)
+class ChoiceLoss(Objective[ChoicePoint]):
+    """-log likelihood + (w - mean)' precision (w - mean) / 2, for lower <= w <= upper."""
+
+    choices: Choices
+    mean: Floats
+    precision: Floats
+    lower: Floats
+    upper: Floats
+
+    def minimised(
+        self, start: Floats, tolerance: float = 5e-15, nearby: Floats | None = None
+    ) -> Descent[ChoicePoint]:
+        """The descent from `start`, with a `tolerance` in nats for each observation."""
+        return descend(self, start, tolerance * self._total, nearby)
+
+    def at(self, weights: Floats) -> ChoicePoint:
+        weights, counts = np.clip(weights, self.lower, self.upper), self.choices.counts
+        log_probabilities = self.choices.log_probabilities(weights)
+        log_likelihood = float((counts * log_probabilities).sum())
+        probabilities = np.exp(log_probabilities)
+        pull = self.precision @ (weights - self.mean)
+        loss = float((weights - self.mean) @ pull) / 2 - log_likelihood
+        gradient = self.choices.tally(counts - self._sizes * probabilities) + pull
+        return ChoicePoint(weights, loss, gradient, log_likelihood, probabilities)
+
+    def curvature(self, point: ChoicePoint) -> Floats:
+        return self.choices.covariance(point.probabilities, self._sizes) + self.precision
+
+    def shorter(self, direction: Floats, length: float, slope: float, rise: float) -> float:
+        swing = float(np.abs(self.choices.harmony(direction)).max())
+        return min(length / 2, _LONGEST_STEP / max(swing, 1.0))
+
+    def accepts(self, point: ChoicePoint, trial: ChoicePoint, predicted: float) -> bool:
+        """Armijo's rule, allowing for rounding."""
+        return trial.loss <= point.loss + 0.1 * predicted + 1e-13 * (abs(point.loss) + self._total)
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return self.choices.sizes()
+
+    @cached_property
+    def _total(self) -> float:
+        return float(self.choices.counts.sum())
 
 
 @dataclass(frozen=True)
@@ -52,17 +108,19 @@ class Fit:
     collinear: tuple[tuple[int, ...], ...]
     separated: Bools
     probabilities: Floats = field(repr=False)
-    objective: Objective = field(repr=False)
+    objective: ChoiceLoss = field(repr=False)
 
 
-def objective(choices: Choices, prior: Prior | None = None, nonnegative: bool = False) -> Objective:
+def objective(
+    choices: Choices, prior: Prior | None = None, nonnegative: bool = False
+) -> ChoiceLoss:
     """The loss that `fit_weights` minimises, for learners that refit often and need no checks."""
     prior, ones = prior or Prior(), np.ones(choices.n_constraints)
     mean, sd = (ones * np.asarray(value, dtype=np.float64) for value in (prior.mean, prior.sd))
     if not (np.isfinite(mean).all() and (sd > 0).all()):
         raise PhonotaxError("A prior needs a finite mean and a standard deviation above zero.")
     lower = ones * (0.0 if nonnegative else -np.inf)
-    return Objective(
+    return ChoiceLoss(
         choices, np.where(np.isinf(sd), 0, mean), np.diag(sd**-2), lower, ones * np.inf
     )
 
@@ -85,12 +143,13 @@ def fit_weights(
     idle = degeneracy.null_space(gram, unshrunk)
     pull = SEPARATED_SD**-2 if nonnegative else 1.0
     loss = replace(stated, precision=stated.precision + pull * idle @ idle.T)
-    descent = descend(loss, first)
-    probabilities = np.exp(descent.end.log_probabilities)
-    separated = degeneracy.separated(choices, probabilities, gram, unshrunk, nonnegative)
+    descent = loss.minimised(first)
+    separated = degeneracy.separated(
+        choices, descent.end.probabilities, gram, unshrunk, nonnegative
+    )
     if separated.any():
         loss = replace(loss, precision=loss.precision + np.diag(separated * SEPARATED_SD**-2))
-        descent = descend(loss, descent.end.weights)
+        descent = loss.minimised(descent.end.weights)
     end = stated.at(descent.end.weights)
     return Fit(
         weights=end.weights + 0.0,
@@ -101,6 +160,6 @@ def fit_weights(
         slope=descent.slope,
         collinear=degeneracy.collinear_sets(degeneracy.null_space(gram, np.ones_like(unshrunk))),
         separated=separated,
-        probabilities=np.exp(end.log_probabilities),
+        probabilities=end.probabilities,
         objective=loss,
     )

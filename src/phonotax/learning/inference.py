@@ -13,7 +13,6 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats
 from phonotax.learning.fitter import Fit
-from phonotax.learning.newton import descend
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def likelihood_ratios(fit: Fit) -> Floats:
         mean = fit.objective.mean.copy()
         lower[dropped] = upper[dropped] = mean[dropped] = 0.0
         without = replace(fit.objective, mean=mean, lower=lower, upper=upper)
-        reduced = descend(without, fit.weights, curvature, tolerance=1e-10).end
+        reduced = without.minimised(fit.weights, tolerance=5e-11, nearby=curvature).end
         ratios[dropped] = max(2 * (reduced.loss - full.loss), 0.0)
     return ratios
 

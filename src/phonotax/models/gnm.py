@@ -19,7 +19,7 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
 if TYPE_CHECKING:
-    from phonotax.learning.alignment import Trie
+    from phonotax.models.alignment import Trie
 
 _SHOWN = 10
 
@@ -79,7 +79,7 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
         return np.exp(-self.sensitivity * (1 - segment_similarity(self.inventory, extended)))
 
     def _aligned(self, trie: "Trie", words: Lexicon, substitution: Floats) -> Floats:
-        from phonotax.learning.alignment import log_support
+        from phonotax.models.alignment import log_support
 
         gap = math.exp(-self.sensitivity * self.indel_cost)
         return log_support(trie, words.segments, words.offsets, substitution, gap)
@@ -102,7 +102,7 @@ def _trie(words: Lexicon) -> "Trie":
 
     Its last segment is always a node of its own, so any order of words gives the right sums.
     """
-    from phonotax.learning.alignment import Trie
+    from phonotax.models.alignment import Trie
 
     at, last = words.positions, words.offsets[1:] - 1
     previous = np.append(0, words.lengths[:-1])[words.owners]

@@ -1,14 +1,29 @@
-"""Syllables: as the user marks them, or else with the longest onset that begins words."""
+"""Sonority, and syllables: as the user marks them, or with the longest onset that begins words."""
 
 from collections import Counter
 
 import numpy as np
 
-from phonotax.arrays import Bools
+from phonotax.arrays import Bools, Ints
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
 # A cluster must begin one word in this many, so that a few loans (tsetse, vroom) license nothing.
 _RAREST_ONSET = 2_000
+
+
+def sonority_levels(inventory: Inventory) -> Ints:
+    """1 for nasals, 2 for liquids, 3 for glides, and 0 for obstruents and all else."""
+    value = inventory.values
+    sonorant, nasal = value("sonorant") > 0, value("nasal")
+    # A chart with no [nasal] tells nasals from other sonorants by [approximant].
+    nasals = ((nasal > 0) & (value("syllabic") < 0)) | ((nasal == 0) & (value("approximant") < 0))
+    liquids = np.any([value(f) > 0 for f in ("consonantal", "lateral", "rhotic", "anterior")], 0)
+    # Some charts make English r [-consonantal], and some have no such feature.
+    for symbol in ("r", "ɹ", "R"):
+        exact = inventory.number(symbol)
+        liquids[inventory.family(symbol) if exact is None else exact] = True
+    return np.select([~sonorant, nasals, value("syllabic") > 0, liquids], [0, 1, 0, 2], 3)
 
 
 def word_onsets(lexicon: Lexicon) -> tuple[tuple[int, ...], ...]:

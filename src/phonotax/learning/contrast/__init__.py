@@ -3,8 +3,10 @@
 shapes      the frames that patterns are sought in: windows, edges, tiers and gaps
 proposals   the search for patterns that fit a grammar's errors
 grammar     a grammar under construction
-path        revising it as the `tax` on weights falls; `thinning` picks the weights
-trial       choosing the strictness of the tax, and the size, on held-out words
+penalty     the L1 penalty on its weights
+path        revising it as that penalty weakens
+validation  choosing the penalty's strength, and the size, on held-out words
+tuning      every tuned constant
 learner     the way in, and the result
 """
 

@@ -8,36 +8,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phonotax.arrays import Floats, Ints
+from phonotax.learning.contrast import tuning
 from phonotax.learning.fitter import Populations, Prior, objective
-from phonotax.learning.newton import descend
 
 Matches = NDArray[np.float32]
-
-STATED_PRECISION = 0.02  # of a prior that only keeps a stated weight finite during the search
 
 
 class Candidate(NamedTuple):
     """A pattern, as the classes in one frame's slots, and the population that it bears on."""
 
-    cost: float
+    cost: float  # its description length, in nats
     frame: int
     classes: tuple[int, ...]
     population: int
 
 
 @dataclass(frozen=True, eq=False)
-class Grammar:
+class WorkingGrammar:
     """Weights for the default preferences and stated constraints, and then for the `learned`.
 
-    `matches` is [constraints, words]. A negative weight disfavours its population. Each weight
-    is taxed by its entry in `taxes`, for each unit of its size. Held-out words have no `counts`.
+    `matches` is [constraints, words]. A negative weight disfavours its population. `l1` is the
+    penalty for each unit of each weight's size. Held-out words have no `counts`.
     """
 
     counts: Floats
     matches: Matches
     populations: Ints
     weights: Floats
-    taxes: Floats
+    l1: Floats
     learned: tuple[Candidate, ...] = ()
     ridge: float = 1.0  # the precision of the Gaussian prior on learned weights
 
@@ -51,7 +49,7 @@ class Grammar:
 
     @property
     def precisions(self) -> Floats:
-        return np.repeat([STATED_PRECISION, self.ridge], [self.fixed, len(self.learned)])
+        return np.repeat([tuning.STATED_PRECISION, self.ridge], [self.fixed, len(self.learned)])
 
     @cached_property
     def choices(self) -> Populations:
@@ -64,10 +62,10 @@ class Grammar:
     def loss(self, counts: Floats) -> float:
         return -float((counts * self.log_probabilities).sum())
 
-    def burden(self, rent: float) -> float:
-        """The loss on the training words, plus the prior's, the tax, and `rent` for description."""
-        shrinkage = self.taxes @ np.abs(self.weights) + self.precisions @ self.weights**2 / 2
-        return self.loss(self.counts) + float(shrinkage + rent * self.costs.sum())
+    def penalised_loss(self, length_penalty: float) -> float:
+        """The training loss, with the L1 penalty, the prior and a penalty on description length."""
+        shrinkage = self.l1 @ np.abs(self.weights) + self.precisions @ self.weights**2 / 2
+        return self.loss(self.counts) + float(shrinkage + length_penalty * self.costs.sum())
 
     def quadratic(self) -> tuple[Floats, Floats]:
         """The log posterior near here is `pull @ w - w @ curvature @ w / 2`, plus a constant."""
@@ -84,7 +82,7 @@ class Grammar:
             matches=np.vstack([self.matches, matches]),
             populations=np.array([*self.populations, *(c.population for c in candidates)]),
             weights=np.r_[self.weights, zeros],
-            taxes=np.r_[self.taxes, zeros],
+            l1=np.r_[self.l1, zeros],
             learned=(*self.learned, *candidates),
         )
 
@@ -96,20 +94,22 @@ class Grammar:
             matches=self.matches[kept],
             populations=self.populations[kept],
             weights=weights[kept],
-            taxes=self.taxes[kept],
+            l1=self.l1[kept],
             learned=tuple(self.learned[row - self.fixed] for row in kept[self.fixed :]),
         )
 
     def refitted(self) -> Self:
         """The best weights of the present signs.
 
-        On one side of zero, a tax on a weight is the same as moving its prior's mean across zero.
+        On one side of zero, an L1 penalty is the same as moving its prior's mean across zero.
         """
         signs = np.sign(self.weights) * (np.arange(len(self.weights)) >= self.fixed)
-        prior = Prior(-signs * self.taxes / self.precisions, self.precisions**-0.5)
+        prior = Prior(-signs * self.l1 / self.precisions, self.precisions**-0.5)
         one_sided = replace(
             objective(self.choices, prior),
             lower=np.where(signs > 0, 0, -np.inf),
             upper=np.where(signs < 0, 0, np.inf),
         )
-        return self.weighted(descend(one_sided, self.weights, tolerance=1e-5).end.weights)
+        return self.weighted(
+            one_sided.minimised(self.weights, tolerance=tuning.REFIT_TOLERANCE).end.weights
+        )

@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Progress
-from phonotax.learning.contrast.grammar import Grammar
-from phonotax.learning.contrast.path import Path, shortened
+from phonotax.learning.contrast import tuning
+from phonotax.learning.contrast.grammar import WorkingGrammar
+from phonotax.learning.contrast.path import PenaltyPath, shortened
 from phonotax.learning.contrast.proposals import Proposer
-from phonotax.learning.contrast.trial import EASING, LENIENT, Trial, held_out
+from phonotax.learning.contrast.validation import HeldOutPaths
 from phonotax.phonology.lexicon import Lexicon
-
-MOST = 100
-SIZES = (70, 50, 35, 25, 18, 13, 9, 6, 4, 3, 2, 1, 0)
-FINAL_REVISIONS = 4
 
 
 @dataclass(frozen=True)
@@ -30,10 +27,10 @@ class LearnedConstraint:
 
 @dataclass(frozen=True)
 class Learned:
-    """The constraints, the most telling first, and the tax on weights that chose them."""
+    """The constraints, the most telling first, and the L1 strength that chose them."""
 
     constraints: tuple[LearnedConstraint, ...]
-    strictness: float
+    strength: float
 
 
 def learn_constraints(
@@ -51,30 +48,31 @@ def learn_constraints(
     constraints]. With `max_constraints`, that many are learned, unless nothing more gains.
     """
     report = progress or (lambda *_: None)
-    most = MOST if max_constraints is None else max_constraints
+    most = tuning.SIZES[0] if max_constraints is None else max_constraints
     if most == 0 or not counts.any():
         return Learned((), np.inf)
     words, bare, scale = _distinct_words(lexicon, counts, stated, stated_prefers)
     proposer = Proposer(words, counts.shape[1])
-    trial = Trial(proposer, bare, held_out(words, bare.counts, seed), most)
-    # Of steps that do as well, the strictest is shortest; at a set size, the last is least shrunk.
-    steps = trial.good_steps(report, thorough=max_constraints is not None)
-    strictness, grammars = steps[-1 if max_constraints else 0]
-    size = most if max_constraints else trial.best_size(grammars, (MOST, *SIZES))
-    path = Path(proposer, replace(grammars[0], counts=bare.counts), most)
-    for done in range(FINAL_REVISIONS):
-        report("Learning from all words", done, FINAL_REVISIONS)
-        path.revise(strictness)
-    while max_constraints and len(path.grammar.learned) < most and strictness > LENIENT / 10:
-        strictness *= EASING
-        path.revise(strictness)
+    validation = HeldOutPaths(proposer, bare, words, seed, most)
+    # Of steps that do as well, the first is shortest; at a set size, the last is least shrunk.
+    steps = validation.good_steps(report, thorough=max_constraints is not None)
+    strength, grammars = steps[-1 if max_constraints else 0]
+    size = most if max_constraints else validation.best_size(grammars)
+    path = PenaltyPath(proposer, replace(grammars[0], counts=bare.counts), most)
+    for done in range(tuning.FINAL_REVISIONS):
+        report("Learning from all words", done, tuning.FINAL_REVISIONS)
+        path.revise(strength)
+    weakest = tuning.LEAST_STRENGTH / 10
+    while max_constraints and len(path.grammar.learned) < most and strength > weakest:
+        strength *= tuning.DECAY
+        path.revise(strength)
     grammar, _ = shortened(path.grammar, size)
-    return Learned(_stated(grammar, proposer, scale), strictness)
+    return Learned(_stated(grammar, proposer, scale), strength)
 
 
 def _distinct_words(
     lexicon: Lexicon, counts: Floats, stated: Floats | None, stated_prefers: Ints | None
-) -> tuple[Lexicon, Grammar, float]:
+) -> tuple[Lexicon, WorkingGrammar, float]:
     """Words sorted and merged, a grammar with nothing learned, and the factor on its counts.
 
     Counts are scaled to Kish's effective number of words, so that their unit changes nothing.
@@ -92,17 +90,19 @@ def _distinct_words(
     matches = np.vstack([np.ones((len(others), len(first))), stated[used[first]].T])
     prefers = others if stated_prefers is None else np.r_[others, stated_prefers]
     zeros = np.zeros(len(prefers))
-    bare = Grammar(merged * scale, matches.astype(np.float32), prefers, zeros, zeros)
+    bare = WorkingGrammar(merged * scale, matches.astype(np.float32), prefers, zeros, zeros)
     return lexicon.take(used[first]), bare, scale
 
 
-def _stated(grammar: Grammar, proposer: Proposer, scale: float) -> tuple[LearnedConstraint, ...]:
-    """Each constraint in words, with the Gaussian prior that pulls on it as hard as its tax did."""
+def _stated(
+    grammar: WorkingGrammar, proposer: Proposer, scale: float
+) -> tuple[LearnedConstraint, ...]:
+    """Each constraint in words, with a Gaussian prior that shrinks it as its penalties did."""
     constraints = []
     telling = grammar.weights**2 * np.diag(grammar.quadratic()[0])
     for row in sorted(range(grammar.fixed, len(telling)), key=lambda row: -telling[row]):
         candidate, weight = grammar.learned[row - grammar.fixed], grammar.weights[row]
-        precision = grammar.taxes[row] / abs(weight) + grammar.precisions[row]
+        precision = grammar.l1[row] / abs(weight) + grammar.precisions[row]
         pattern, prefers = proposer.text(candidate), candidate.population
         if weight < 0 and grammar.counts.shape[1] == 2:
             prefers = 1 - prefers

@@ -1,64 +1,83 @@
-"""One grammar's growth as the tax on its weights falls."""
+"""One grammar's growth as the L1 penalty on its weights weakens."""
 
 from dataclasses import replace
 
-from phonotax.learning.contrast.grammar import Candidate, Grammar
+import numpy as np
+
+from phonotax.arrays import Floats
+from phonotax.learning.contrast import tuning
+from phonotax.learning.contrast.grammar import Candidate, WorkingGrammar
+from phonotax.learning.contrast.penalty import entry_threshold, l1_rates, lasso, score_gain
 from phonotax.learning.contrast.proposals import Proposer
-from phonotax.learning.contrast.tax import criteria, tax_rates
-from phonotax.learning.contrast.thinning import lasso, pruned
-
-# In a full grammar the tax is slight beside what a place is worth. So that patterns stay short,
-# each nat of description must then earn this share of the worth of the best one left out.
-RENT = 0.07
-RIDGE = 7.0  # the prior's precision keeps step with the tax, as in an elastic net
+from phonotax.learning.pruning import pruned
 
 
-class Path:
-    """A grammar of at most `most` learned constraints, revised at one strictness after another."""
+class PenaltyPath:
+    """A grammar of at most `most` learned constraints, revised at one strength after another."""
 
-    def __init__(self, proposer: Proposer, grammar: Grammar, most: int) -> None:
+    def __init__(self, proposer: Proposer, grammar: WorkingGrammar, most: int) -> None:
         self.proposer, self.most = proposer, most
         self.grammar = grammar.refitted()
         self._shortlist: list[Candidate] = []
-        self._revisions, self._rent = 0, 0.0
+        self._revisions, self._length_penalty = 0, 0.0
 
-    def revise(self, strictness: float) -> Grammar:
-        """Search, weigh old and new constraints together, and keep the best that pay their tax."""
-        pool = replace(self._pool(strictness), ridge=max(RIDGE * strictness, 0.05))
+    def revise(self, strength: float) -> WorkingGrammar:
+        """Search, weigh old and new constraints together, and keep the best that have a weight."""
+        ridge, length_penalty = (
+            max(tuning.RIDGE * strength, tuning.LEAST_RIDGE),
+            self._length_penalty,
+        )
+        pool = replace(self._pool(strength), ridge=ridge)
         curvature, pull = pool.quadratic()
-        rates = tax_rates(pool, curvature, self.proposer.surcharges(self.grammar))
-        pool = replace(pool, taxes=strictness * rates)
-        weights = lasso(curvature, pull, pool.taxes, pool.weights)
-        weights, _ = pruned(curvature, weights, self._rent * pool.costs, _above(self.most))
-        revised, margin = shortened(pool.weighted(weights).refitted(), self.most, self._rent)
-        if margin and len(self.grammar.learned) == self.most:
-            # Many swaps at once can outrun the quadratic model, so they must prove themselves.
+        rates = l1_rates(pool, curvature, self.proposer.position_costs(self.grammar))
+        pool = replace(pool, l1=strength * rates)
+        weights = lasso(curvature, pull, pool.l1, pool.weights)
+        revised, _ = _cut(pool, curvature, weights, _above(self.most), length_penalty)
+        revised, lost = shortened(revised, self.most, length_penalty)
+        if lost and len(self.grammar.learned) == self.most:
+            # Many swaps at once can outrun the quadratic model, so the true loss checks them.
             unchanged = pool.weighted(pool.weights).refitted()
-            revised = min(revised, unchanged, key=lambda grammar: grammar.burden(self._rent))
-        self.grammar, self._revisions, self._rent = revised, self._revisions + 1, RENT * margin
+            revised = min(revised, unchanged, key=lambda each: each.penalised_loss(length_penalty))
+        self.grammar, self._revisions = revised, self._revisions + 1
+        self._length_penalty = tuning.LENGTH_PENALTY_SHARE * lost
         return revised
 
-    def _pool(self, strictness: float) -> Grammar:
-        """The grammar with candidates added at weight zero. The two criteria take turns."""
-        criterion = criteria(strictness, self._rent)[self._revisions % 2]
-        fresh, rivals = self.proposer.propose(self.grammar, criterion, self._shortlist)
-        self._shortlist = fresh[: min(20 + _above(self.most), 200)]
+    def _pool(self, strength: float) -> WorkingGrammar:
+        """The grammar with candidates added at weight zero.
+
+        Two searches take turns: for patterns that would get a weight, and for sharper ones.
+        """
+        searches = (entry_threshold, strength), (score_gain, strength**2 + self._length_penalty)
+        statistic, penalty = searches[self._revisions % 2]
+        fresh, rivals = self.proposer.propose(self.grammar, statistic, penalty, self._shortlist)
+        size = min(tuning.SHORTLIST_EXTRA + _above(self.most), tuning.LONGEST_SHORTLIST)
+        self._shortlist = fresh[:size]
         candidates = [*self._shortlist, *rivals]
         return self.grammar.extended(*self.proposer.distinct(candidates, self.grammar))
 
 
-def shortened(grammar: Grammar, most: int, rent: float = 0.0) -> tuple[Grammar, float]:
-    """The grammar cut to `most` constraints, refitting on the way, and the last cut's worth."""
-    margin = 0.0
+def shortened(
+    grammar: WorkingGrammar, most: int, length_penalty: float = 0.0
+) -> tuple[WorkingGrammar, float]:
+    """The grammar cut in stages to `most` constraints, and the nats lost with the last to go."""
+    lost = 0.0
     while (size := len(grammar.learned)) > most:
-        fewer = most if size <= _above(most) else int(0.7 * size)
-        weights, margin = pruned(
-            grammar.quadratic()[0], grammar.weights, rent * grammar.costs, fewer
+        fewer = most if size <= _above(most) else int(tuning.STAGE_SHARE * size)
+        grammar, lost = _cut(
+            grammar, grammar.quadratic()[0], grammar.weights, fewer, length_penalty
         )
-        grammar = grammar.weighted(weights).refitted()
-    return grammar, margin
+    return grammar, lost
+
+
+def _cut(
+    grammar: WorkingGrammar, curvature: Floats, weights: Floats, most: int, length_penalty: float
+) -> tuple[WorkingGrammar, float]:
+    learned = np.arange(len(weights)) >= grammar.fixed
+    penalties = np.r_[np.zeros(grammar.fixed), length_penalty * grammar.costs]
+    _, weights, lost = pruned(curvature, weights, learned, most=most, penalties=penalties)
+    return grammar.weighted(weights).refitted(), lost
 
 
 def _above(size: int) -> int:
     """The largest grammar that can be cut to `size` without a refit on the way."""
-    return int(1.43 * size) + 2
+    return int(tuning.LAST_STAGE * size) + 2

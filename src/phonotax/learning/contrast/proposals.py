@@ -6,16 +6,15 @@ from itertools import groupby
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.learning.contrast.grammar import Candidate, Grammar, Matches
+from phonotax.learning.contrast import tuning
+from phonotax.learning.contrast.grammar import Candidate, Matches, WorkingGrammar
+from phonotax.learning.contrast.penalty import position_costs
 from phonotax.learning.contrast.shapes import all_cells
-from phonotax.learning.contrast.tax import Criterion, surcharges
 from phonotax.learning.search.cells import WordSums
 from phonotax.learning.search.climb import Statistic
 from phonotax.phonology.lexicon import Lexicon
 
-SEEDS = 4  # of each shape of n-gram, in each frame, for each population
 LENGTH = 0  # stands for the frame of `syllables >= n`, whose one "class" is n
-LENGTH_COST = 3.0
 
 
 class Proposer:
@@ -32,38 +31,45 @@ class Proposer:
             return f"syllables >= {candidate.classes[0]}"
         return self.cells[candidate.frame].frame.text(candidate.classes)
 
-    def surcharges(self, grammar: Grammar) -> Floats:
-        """What each frame costs for looking where this grammar does not. Length is always cheap."""
+    def position_costs(self, grammar: WorkingGrammar) -> Floats:
+        """Each frame's extra description length in this grammar. Counting syllables has none."""
         frames = [cells.frame for cells in self.cells.values()]
         anchors = [1 + ("#" in frame.before) + 2 * ("#" in frame.after) for frame in frames]
-        return np.append(0.0, surcharges(grammar, np.array([LENGTH, *anchors]))[1:])
+        return np.append(0.0, position_costs(grammar, np.array([LENGTH, *anchors]))[1:])
 
     def propose(
-        self, grammar: Grammar, criterion: Criterion, earlier: Sequence[Candidate]
+        self,
+        grammar: WorkingGrammar,
+        statistic: Statistic,
+        penalty: float,
+        earlier: Sequence[Candidate],
     ) -> tuple[list[Candidate], list[Candidate]]:
-        """New patterns, the best first, and the best rival to each learned one."""
-        sums, extra, (statistic, charge) = self._sums(grammar), self.surcharges(grammar), criterion
+        """New patterns, the best first, and the best rival to each learned one.
+
+        A pattern's value is its statistic, less `penalty` for each nat of its description.
+        """
+        sums, extra = self._sums(grammar), self.position_costs(grammar)
         about = [*self.populations, *(each.population for each in grammar.learned)]
         starts = [(about.index(each.population), each) for each in (*grammar.learned, *earlier)]
         starts += enumerate(grammar.learned, len(self.populations))
         fresh, rivals = {}, self._lengths()
         for frame, cells in self.cells.items():
             own = [(table, each.classes) for table, each in starts if each.frame == frame]
-            peaks = cells.climb(sums, statistic, *self._seeds(frame, sums, statistic, own), charge)
+            peaks = cells.climb(sums, statistic, *self._seeds(frame, sums, statistic, own), penalty)
             costs = cells.frame.costs(peaks.patterns).tolist()
             found = zip(peaks.tables, peaks.patterns.tolist(), peaks.values, costs, strict=True)
             for table, classes, value, cost in found:
                 candidate = Candidate(cost, frame, tuple(classes), about[table])
                 if table < len(self.populations):
-                    fresh[candidate] = value - charge * extra[frame]
+                    fresh[candidate] = value - penalty * extra[frame]
                 else:
                     rivals.append(candidate)
         return sorted(fresh, key=lambda each: -fresh[each]), rivals
 
     def distinct(
-        self, candidates: Iterable[Candidate], grammar: Grammar
+        self, candidates: Iterable[Candidate], grammar: WorkingGrammar
     ) -> tuple[list[Candidate], Matches]:
-        """The cheapest of each group that splits the training words alike, with its matches."""
+        """The shortest of each group that splits the training words alike, with its matches."""
         listed = sorted(set(candidates) - set(grammar.learned), key=lambda each: each[1:])
         blocks = [grammar.matches[:0]]
         for frame, group in groupby(listed, key=lambda each: each.frame):
@@ -74,7 +80,7 @@ class Proposer:
             zip(grammar.populations.tolist(), _splits(grammar.matches, trained), strict=True)
         )
         keys = list(zip((c.population for c in listed), _splits(matches, trained), strict=True))
-        extra, kept = self.surcharges(grammar), []
+        extra, kept = self.position_costs(grammar), []
         for row in np.argsort([each.cost + extra[each.frame] for each in listed], kind="stable"):
             if keys[row] not in seen:
                 seen.add(keys[row])
@@ -87,8 +93,12 @@ class Proposer:
         return self.cells[frame].counts(patterns)
 
     def _lengths(self) -> list[Candidate]:
-        lengths = range(2, min(int(self.syllables.max()), 8) + 1)
-        return [Candidate(LENGTH_COST, LENGTH, (n,), p) for n in lengths for p in self.populations]
+        lengths = range(2, min(int(self.syllables.max()), tuning.MOST_SYLLABLES) + 1)
+        return [
+            Candidate(tuning.SYLLABLE_COUNT_COST, LENGTH, (n,), p)
+            for n in lengths
+            for p in self.populations
+        ]
 
     def _seeds(
         self,
@@ -98,11 +108,11 @@ class Proposer:
         own: list[tuple[int, tuple[int, ...]]],
     ) -> tuple[Ints, Ints]:
         for table in range(len(self.populations)):
-            ngrams = self.cells[frame].seeds(sums[table], statistic, SEEDS)
+            ngrams = self.cells[frame].seeds(sums[table], statistic, tuning.SEEDS)
             own = own + [(table, classes) for classes in ngrams.tolist()]
         return np.array([classes for _, classes in own]), np.array([table for table, _ in own])
 
-    def _sums(self, grammar: Grammar) -> WordSums:
+    def _sums(self, grammar: WorkingGrammar) -> WordSums:
         """Residuals and variances by population, then without each learned constraint in turn."""
         about = [*self.populations, *grammar.populations[grammar.fixed :]]
         expected = np.exp(grammar.log_probabilities.T).astype(np.float32).clip(1e-12, 1 - 1e-7)

@@ -6,26 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from phonotax.arrays import Bools, Ints
+from phonotax.learning.contrast import tuning
 from phonotax.learning.search.cells import Cells
 from phonotax.learning.search.frames import Frame
 from phonotax.learning.search.slots import ANY, SlotClasses, built_in_class, slot_classes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
-# Prices, in nats. Frames: a tier or a gap is harder to state, and so is "anywhere in the word".
-PLAIN, MARKED, SLIDING = 1.0, 3.0, 1.0
-SEGMENT, FEATURE = 2.0, 0.25
-MOST_FEATURES = 3
-
 
 def all_cells(lexicon: Lexicon) -> list[Cells]:
     """Windows on the segments and on the vowel and consonant tiers, and gaps up to a vowel."""
     inventory = lexicon.inventory
     classes = _readable(inventory)
-    found = list(_windows(lexicon, classes, "", (5, 5, 4)))
+    found = list(_windows(lexicon, classes, "", tuning.SEGMENT_WIDTHS))
     vowels, consonants = (inventory.values("syllabic") == sign for sign in (1, -1))
     if (vowels & inventory.attested).any() and (consonants & inventory.attested).any():
-        for name, tier, widths in (("V", vowels, (3, 4, 3)), ("C", consonants, (3, 3, 2))):
+        tiers = ("V", vowels, tuning.VOWEL_WIDTHS), ("C", consonants, tuning.CONSONANT_WIDTHS)
+        for name, tier, widths in tiers:
             prefix = f"on {built_in_class(name, inventory)}:"
             found += _windows(lexicon.on_tier(tier), _readable(inventory, tier), prefix, widths)
         found += _gapped(lexicon, classes, classes.inside(vowels), consonants)
@@ -35,21 +32,21 @@ def all_cells(lexicon: Lexicon) -> list[Cells]:
 def _readable(inventory: Inventory, tier: Bools | None = None) -> SlotClasses:
     """Segments, classes of up to three features, and complements of one feature.
 
-    A class is never much dearer than a segment times the root of its size. Otherwise listing
-    its members, one constraint each, would be taxed less than stating the generalisation.
+    A class never costs much more than a segment times the root of its size. Otherwise listing
+    its members, one constraint each, would be penalised less than the generalisation.
     """
     classes = slot_classes(inventory, tier, complements=True)
     names = map(classes.name, range(len(classes)))
     features = np.array([name.count(",") + 1 if name[:1] == "[" else 0 for name in names])
     members = classes.members[:, :-1][:, inventory.attested]
-    listed = SEGMENT * np.sqrt(members.sum(axis=1)) + FEATURE * features
-    costs = np.minimum(classes.costs, listed) + classes.complement * FEATURE
+    listed = tuning.SEGMENT_COST * np.sqrt(members.sum(axis=1)) + tuning.FEATURE_COST * features
+    costs = np.minimum(classes.costs, listed) + classes.complement * tuning.FEATURE_COST
     costs[:ANY] = classes.costs[:ANY]
     for sign in (1, -1):
         major = inventory.values("syllabic")[inventory.attested] == sign
-        costs[ANY:][(members[ANY:] == major).all(axis=1)] = SEGMENT
-    costs[ANY] = SEGMENT - FEATURE
-    brief = features <= np.where(classes.complement, 1, MOST_FEATURES)
+        costs[ANY:][(members[ANY:] == major).all(axis=1)] = tuning.SEGMENT_COST
+    costs[ANY] = tuning.SEGMENT_COST - tuning.FEATURE_COST
+    brief = features <= np.where(classes.complement, 1, tuning.MOST_FEATURES)
     return replace(classes, costs=costs).take(np.flatnonzero(brief | (members.sum(axis=1) == 1)))
 
 
@@ -60,7 +57,7 @@ def _windows(
     sliding, final, initial = ((classes,) * width for width in widths)
     margin, words = max(widths), np.arange(len(lexicon))
     tokens, offsets = lexicon.padded(margin, margin)
-    cost = MARKED if tier else PLAIN
+    cost = tuning.MARKED_COST if tier else tuning.PLAIN_COST
 
     def cells(frame: Frame, pivots: Ints, owners: Ints) -> Cells:
         places = pivots + np.arange(len(frame.slots))[:, None] - frame.pivot
@@ -68,7 +65,9 @@ def _windows(
 
     segments = np.flatnonzero(tokens < len(lexicon.inventory))
     yield cells(
-        Frame(sliding, len(sliding) // 2, tier, cost=cost + SLIDING), segments, lexicon.owners
+        Frame(sliding, len(sliding) // 2, tier, cost=cost + tuning.SLIDING_COST),
+        segments,
+        lexicon.owners,
     )
     yield cells(Frame(final, len(final) - 1, tier, "#", cost=cost), offsets[1:] - margin - 1, words)
     yield cells(Frame(initial, 0, f"{tier} #".strip(), cost=cost), offsets[:-1] + margin, words)
@@ -87,5 +86,5 @@ def _gapped(
         for _ in range(3):
             places.insert(0, latest[places[0] - 1])
         slots, gaps = (vowels,) * 3 + (classes,) * adjacent, (gap,) * 3 + ("",) * adjacent
-        frame = Frame(slots, len(slots) - 1, after="#", gaps=gaps, cost=MARKED)
+        frame = Frame(slots, len(slots) - 1, after="#", gaps=gaps, cost=tuning.MARKED_COST)
         yield Cells(frame, tokens[np.array(places)], np.arange(len(lexicon)), len(lexicon))

@@ -12,7 +12,7 @@ from phonotax.automata.machines import Machine
 from phonotax.automata.terms import pass_cost
 from phonotax.automata.windows import trigram_counts
 from phonotax.learning.maxent import constants
-from phonotax.learning.maxent.weights import Evidence, Fit
+from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms
 from phonotax.phonology.lexicon import Lexicon
 
 
@@ -24,7 +24,9 @@ class ExpectedTrigrams:
     constraints; weights never rest on a sample.
     """
 
-    def __init__(self, fit: Fit, evidence: Evidence, rng: np.random.Generator) -> None:
+    def __init__(
+        self, fit: WeightedTerms, evidence: LexiconCounts, rng: np.random.Generator
+    ) -> None:
         self._fit, self._evidence, self._rng = fit, evidence, rng
         self._sampled: set[bytes] = set()
 

@@ -13,7 +13,7 @@ from phonotax.learning.maxent.expected import ExpectedTrigrams
 from phonotax.learning.maxent.selection import SelectionRule
 from phonotax.learning.maxent.shortlist import Pick, Shortlist
 from phonotax.learning.maxent.tiers import CandidateTier, TierSearch
-from phonotax.learning.maxent.weights import Evidence, Fit, optimise, pruned
+from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, optimise, pruned
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Growth:
 
     def __init__(
         self,
-        fit: Fit,
-        evidence: Evidence,
+        fit: WeightedTerms,
+        evidence: LexiconCounts,
         tiers: TierSearch,
         rule: SelectionRule,
         sigma: float,
@@ -48,7 +48,7 @@ class Growth:
         weighted = zip(self.fit.terms.terms, self.fit.weights > 0, strict=True)
         return sum(term in self.origins for term, active in weighted if active)
 
-    def tiers_of(self, fit: Fit) -> set[CandidateTier]:
+    def tiers_of(self, fit: WeightedTerms) -> set[CandidateTier]:
         return {self.origins[term].candidate for term in fit.terms.terms if term in self.origins}
 
     def advance(self, limit: int) -> bool:
@@ -73,7 +73,7 @@ class Growth:
                 return False
             self.tiers.reset()
 
-    def refit(self, tolerance: float) -> Fit:
+    def refit(self, tolerance: float) -> WeightedTerms:
         fit = self.fit
         self.fit = optimise(fit.terms, fit.weights, self.evidence, self._sigma, tolerance)[0]
         return self.fit

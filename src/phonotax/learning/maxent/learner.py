@@ -14,7 +14,7 @@ from phonotax.learning.maxent.growth import Growth
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import ByAccuracy, ByGain
 from phonotax.learning.maxent.tiers import TierSearch
-from phonotax.learning.maxent.weights import Evidence, Fit, evaluate, optimise
+from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, evaluate, optimise
 from phonotax.phonology.lexicon import Lexicon
 
 
@@ -40,7 +40,7 @@ class Checkpoint(NamedTuple):
 class LearnedTerms:
     """The fitted constraints, and how learning went."""
 
-    fit: Fit
+    fit: WeightedTerms
     converged: bool = True
     interrupted: bool = False
     # For each learned constraint, its expected count when it was chosen.
@@ -51,7 +51,7 @@ class LearnedTerms:
 
 
 def learn_terms(
-    evidence: Evidence, stated: Terms, start: Floats, plan: Plan, progress: Progress
+    evidence: LexiconCounts, stated: Terms, start: Floats, plan: Plan, progress: Progress
 ) -> LearnedTerms:
     """On Ctrl-C, the outcome is the grammar so far."""
     rng = np.random.default_rng(plan.seed)
@@ -102,7 +102,7 @@ def _grow_to_limit(
 
 
 def _grow_while_it_generalises(
-    growth: Growth, held_out: Evidence, outcome: LearnedTerms, progress: Progress
+    growth: Growth, held_out: LexiconCounts, outcome: LearnedTerms, progress: Progress
 ) -> None:
     last = _checkpoint(growth, held_out)
     outcome.curve.append(last)
@@ -131,7 +131,7 @@ def _penalised_cost(checkpoint: Checkpoint) -> float:
     return (checkpoint.held_out or 0.0) * math.exp(constants.LEAST_SAVING * checkpoint.constraints)
 
 
-def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
+def _checkpoint(growth: Growth, held_out: LexiconCounts | None) -> Checkpoint:
     fit, log_z = growth.fit, growth.fit.expectation.log_z
     training = -growth.evidence.log_likelihood(fit.terms, fit.weights, log_z)
     training /= growth.evidence.total
@@ -143,7 +143,7 @@ def _checkpoint(growth: Growth, held_out: Evidence | None) -> Checkpoint:
     return Checkpoint(growth.learned, training, tested)
 
 
-def _split(words: Lexicon, rng: np.random.Generator) -> tuple[Evidence, Evidence] | None:
+def _split(words: Lexicon, rng: np.random.Generator) -> tuple[LexiconCounts, LexiconCounts] | None:
     """Training and held-out words, unless too few. A weight of n is n words to draw from."""
     total = words.weights.sum()
     small = total < constants.SMALL_LEXICON
@@ -156,7 +156,7 @@ def _split(words: Lexicon, rng: np.random.Generator) -> tuple[Evidence, Evidence
     if not held.any():
         return None
     training, held_out = (
-        Evidence(replace(words, weights=part).take(part > 0))
+        LexiconCounts(replace(words, weights=part).take(part > 0))
         for part in (words.weights - held, held)
     )
     return training, held_out

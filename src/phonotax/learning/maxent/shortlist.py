@@ -96,7 +96,7 @@ class Shortlist:
         if np.isnan(self._counts[0, rows]).any():
             self._counts[0, rows] = boxes.sums(self._cells[0])
         self._counts[1, rows] = boxes.sums(self._cells[1])
-        costs = wanted.charge * self._classes.costs[windows].sum(axis=1)
+        costs = wanted.penalty * self._classes.costs[windows].sum(axis=1)
         self._values[rows] = wanted.statistic(*self._counts[:, rows]) - costs
         self._fresh[rows] = True
 
@@ -121,7 +121,7 @@ class Shortlist:
         seeds[early] = np.roll(seeds[early], -1, axis=1)
         seeds = seeds[seeds[:, 1] != EDGE]
         frame, tables = Frame((self._classes,) * WIDTH, pivot=1), np.zeros(len(seeds), np.int64)
-        peaks = climb(frame, self._margins, wanted.statistic, seeds, tables, wanted.charge)
+        peaks = climb(frame, self._margins, wanted.statistic, seeds, tables, wanted.penalty)
         found = peaks.patterns.copy()
         short = found[:, -1] == OPEN
         found[short] = np.roll(found[short], 1, axis=1)

@@ -12,7 +12,7 @@ from phonotax.learning.maxent.expected import ExpectedTrigrams
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.shortlist import Shortlist
-from phonotax.learning.maxent.weights import Evidence
+from phonotax.learning.maxent.weights import LexiconCounts
 from phonotax.learning.search.bound import Triple
 from phonotax.learning.search.slots import ANY, EDGE, SlotClasses
 
@@ -38,7 +38,7 @@ class TierSearch:
     """The segments, the given tiers and, if asked for, the vowels and the best-ranked others."""
 
     def __init__(
-        self, evidence: Evidence, tiers: Sequence[Projection], *, find_tiers: bool
+        self, evidence: LexiconCounts, tiers: Sequence[Projection], *, find_tiers: bool
     ) -> None:
         self._evidence, self._ranker, self._ranked_at = evidence, None, np.inf
         self._known: set[bytes] = set()
@@ -126,7 +126,7 @@ class TierRanker:
     is rarer than expected. The classes most like the best of those are tried too.
     """
 
-    def __init__(self, evidence: Evidence, classes: SlotClasses, vowels: Bools) -> None:
+    def __init__(self, evidence: LexiconCounts, classes: SlotClasses, vowels: Bools) -> None:
         self._evidence = evidence
         self._classes = classes.members[ANY:][~classes.complement[ANY:]]  # the simplest first
         self._simple = classes.members[EDGE : constants.SIMPLEST_CLASSES]

@@ -18,17 +18,16 @@ from phonotax.automata.boxes import Boxes
 from phonotax.automata.distribution import Expectation
 from phonotax.automata.terms import Term, Terms
 from phonotax.automata.windows import trigram_counts
-from phonotax.learning.quadratic import bounded_step, updated
+from phonotax.learning import pruning
+from phonotax.learning.descent import Objective, Point, descend
 from phonotax.phonology.lexicon import Lexicon
 
 _PROBE_WORDS = 3000
 _TRUSTED_COUNT = 3  # a constraint's correlations count for half when seen this often
 _LONGEST_STEP = 4.0
-_MAX_STEPS = 200
-_MEMORY = 12
 
 
-class Evidence:
+class LexiconCounts:
     """A lexicon, with what has been counted in it so far."""
 
     def __init__(self, words: Lexicon) -> None:
@@ -67,13 +66,13 @@ class Evidence:
 
     def _deviation(self, term: Term) -> tuple[NDArray[np.float32], float]:
         """Scaled departures from each length's mean, and how much to rely on Poisson instead."""
-        probe, doubt = self._probe, _TRUSTED_COUNT * self._unit
+        probe, pseudocount = self._probe, _TRUSTED_COUNT * self._unit
         violations = term.violations(probe)
         sums = np.bincount(probe.lengths, violations * probe.weights)
         means = sums[probe.lengths] / probe.length_counts[probe.lengths]
-        count = sums.sum() + doubt
+        count = sums.sum() + pseudocount
         deviation = (violations - means) * np.sqrt(probe.weights / count)
-        return deviation.astype(np.float32), max(doubt / count, 1e-4)
+        return deviation.astype(np.float32), max(pseudocount / count, 1e-4)
 
 
 def _thin(words: Lexicon, size: int) -> tuple[Lexicon, float]:
@@ -88,90 +87,80 @@ def _thin(words: Lexicon, size: int) -> tuple[Lexicon, float]:
 
 
 @dataclass(frozen=True)
-class Fit:
+class WeightedTerms(Point):
     """Weights for a set of constraints, and what the grammar then expects."""
 
     terms: Terms
-    weights: Floats
     expectation: Expectation
     expected: Floats
-    loss: float  # minus the log posterior
-    slope: Floats
 
 
-def evaluate(terms: Terms, weights: Floats, evidence: Evidence, sigma: float) -> Fit:
+class _PosteriorLoss(Objective[WeightedTerms]):
+    """Minus the log posterior of non-negative weights."""
+
+    memory = 12
+
+    def __init__(self, terms: Terms, evidence: LexiconCounts, sigma: float) -> None:
+        self.terms, self.evidence, self.sigma = terms, evidence, sigma
+        self.lower, self.upper = np.zeros(len(terms)), np.full(len(terms), np.inf)
+        self.dispersion = evidence.dispersion(terms)
+
+    def at(self, weights: Floats) -> WeightedTerms:
+        return evaluate(self.terms, np.maximum(weights, 0), self.evidence, self.sigma)
+
+    def curvature(self, point: WeightedTerms) -> Floats:
+        scale = np.sqrt(point.expected)
+        prior = np.eye(len(scale)) / self.sigma**2
+        return np.asarray(self.dispersion * scale * scale[:, None] + prior)
+
+    def accepts(self, point: WeightedTerms, trial: WeightedTerms, predicted: float) -> bool:
+        """Armijo's rule, or a slope still downhill, which proves a fall that rounding may hide."""
+        downhill = (trial.weights - point.weights) @ trial.gradient <= 0
+        return bool(trial.loss - point.loss <= 1e-4 * predicted or downhill)
+
+    def first_length(self, direction: Floats) -> float:
+        return min(1.0, _LONGEST_STEP / float(np.abs(direction).max()))
+
+    def shorter(self, direction: Floats, length: float, slope: float, rise: float) -> float:
+        """The minimum of the parabola through what the step found."""
+        return length * float(np.clip(-slope * length / (2 * (rise - slope * length)), 0.1, 0.6))
+
+
+def evaluate(terms: Terms, weights: Floats, evidence: LexiconCounts, sigma: float) -> WeightedTerms:
     """The objective and its gradient at given weights."""
     expectation = terms.distribution(weights).expect(evidence.words.length_counts)
     expected = terms.expected(expectation)
     loss = weights @ weights / (2 * sigma**2)
     loss -= evidence.log_likelihood(terms, weights, expectation.log_z)
-    slope = evidence.observed(terms) - expected + weights / sigma**2
-    return Fit(terms, weights, expectation, expected, float(loss), slope)
-
-
-def curvature(fit: Fit, dispersion: Floats, sigma: float) -> Floats:
-    """An estimate of the loss's Hessian."""
-    scale = np.sqrt(fit.expected)
-    return np.asarray(dispersion * scale * scale[:, None] + np.eye(len(scale)) / sigma**2)
+    gradient = evidence.observed(terms) - expected + weights / sigma**2
+    return WeightedTerms(weights, float(loss), gradient, terms, expectation, expected)
 
 
 def optimise(
-    terms: Terms, start: Floats, evidence: Evidence, sigma: float, tolerance: float
-) -> tuple[Fit, bool]:
-    """The best weights, and whether the next step promised less than `tolerance` nats."""
-    dispersion = evidence.dispersion(terms)
-    fit = evaluate(terms, start, evidence, sigma)
-    history: list[tuple[Floats, Floats]] = []
-    for _ in range(_MAX_STEPS):
-        hessian = curvature(fit, dispersion, sigma)
-        for taken, change in history[-_MEMORY:]:
-            hessian = updated(hessian, taken, change)
-        step = bounded_step(hessian, fit.slope, -fit.weights, np.full(len(terms), np.inf))
-        if -(step @ fit.slope) / 2 <= tolerance:
-            return fit, True
-        better = _line_search(fit, step, evidence, sigma)
-        if better is None:
-            break
-        history.append((better.weights - fit.weights, better.slope - fit.slope))
-        fit = better
-    return fit, False
+    terms: Terms, start: Floats, evidence: LexiconCounts, sigma: float, tolerance: float
+) -> tuple[WeightedTerms, bool]:
+    """The best weights, and whether they converged to within `tolerance` nats."""
+    descent = descend(_PosteriorLoss(terms, evidence, sigma), start, tolerance)
+    return descent.end, descent.converged
 
 
 def pruned(
-    fit: Fit, evidence: Evidence, sigma: float, optional: Bools, bar: float
+    fit: WeightedTerms, evidence: LexiconCounts, sigma: float, optional: Bools, bar: float
 ) -> tuple[Bools, Floats]:
     """Which constraints to keep, and weights for them that make up for the others.
 
     Optional ones go if they have no weight, or if the refitted grammar would lose under `bar` nats.
     """
-    kept = ~optional | (fit.weights > 0)
-    rows = np.flatnonzero(kept)
-    weights, open_to_drop = fit.weights[rows], optional[rows]
-    if bar > 0 and open_to_drop.any():
-        hessian = curvature(fit, evidence.dispersion(fit.terms), sigma)
-        inverse = np.linalg.inv(hessian[rows][:, rows])
-        while open_to_drop.any():
-            # Wald's w²/2, with the exponential tail that a count has.
-            size = np.minimum(np.abs(weights), 50)
-            worth = (np.expm1(size) - size) / np.maximum(np.diag(inverse), 1e-30)
-            least = np.where(open_to_drop, worth, np.inf).argmin()
-            if worth[least] >= bar:
-                break
-            column = inverse[:, least] / inverse[least, least]
-            weights -= column * weights[least]
-            inverse -= np.outer(column, inverse[least])
-            kept[rows[least]] = open_to_drop[least] = False
-    return kept, np.maximum(weights[kept[rows]], 0)
+    kept, weights = ~optional | (fit.weights > 0), fit.weights
+    if bar > 0 and (kept & optional).any():
+        curvature = _PosteriorLoss(fit.terms, evidence, sigma).curvature(fit)
+        kept, weights, _ = pruning.pruned(
+            curvature, weights, optional, threshold=bar, rise=_poisson_rise
+        )
+    return kept, np.maximum(weights[kept], 0)
 
 
-def _line_search(fit: Fit, step: Floats, evidence: Evidence, sigma: float) -> Fit | None:
-    length = min(1.0, _LONGEST_STEP / np.abs(step).max())
-    descent = float(step @ fit.slope)
-    for _ in range(20):
-        trial = evaluate(fit.terms, np.maximum(fit.weights + length * step, 0), evidence, sigma)
-        rise = trial.loss - fit.loss
-        # The loss is convex, so a slope still downhill proves a fall that rounding may hide.
-        if rise <= 1e-4 * length * descent or step @ trial.slope <= 0:
-            return trial
-        length *= np.clip(-descent * length / (2 * (rise - descent * length)), 0.1, 0.6)
-    return None
+def _poisson_rise(weights: Floats) -> Floats:
+    """Wald's w²/2, with the exponential tail that a count has."""
+    size = np.minimum(np.abs(weights), 50)
+    return np.asarray(np.expm1(size) - size)

@@ -38,10 +38,10 @@ class Bounded(Protocol):
 
 @dataclass(frozen=True)
 class Wanted:
-    """A window's value is its statistic, less `charge` for each nat of its description."""
+    """A window's value is its statistic, less `penalty` for each nat of its description."""
 
     statistic: Bounded
-    charge: float
+    penalty: float
     floor: float = 0.0  # every window found is worth more than this
     share: float = 1.0  # and at least this share of the best
     taken: Collection[Triple] = ()
@@ -78,7 +78,7 @@ class _Search:
         self.members = classes.members.astype(np.float32)
         self.count, self.size = count, size = self.members.shape
         self.by_first = (self.members @ cells.reshape(2, size, -1)).reshape(2, count, size, size)
-        self.costs = (wanted.charge * classes.costs).astype(np.float32)
+        self.costs = (wanted.penalty * classes.costs).astype(np.float32)
         taken = np.array([(OPEN, OPEN, EDGE), *wanted.taken])
         first, middle, self.taken_lasts = taken[(taken < count).all(axis=1)].T
         self.taken_pairs = first * count + middle

@@ -58,12 +58,12 @@ class Cells:
         return np.vstack(best)
 
     def climb(
-        self, sums: WordSums, statistic: Statistic, seeds: Ints, tables: Ints, charge: float
+        self, sums: WordSums, statistic: Statistic, seeds: Ints, tables: Ints, penalty: float
     ) -> Peaks:
         def margins(tables: Ints, patterns: Ints, place: int) -> Sums:
             return self.margins(sums, tables, patterns, place)
 
-        return climb(self.frame, margins, statistic, seeds, tables, charge)
+        return climb(self.frame, margins, statistic, seeds, tables, penalty)
 
     @cached_property
     def _ngrams(self) -> list[tuple[Ints, Ints]]:

@@ -21,14 +21,14 @@ Statistic = Callable[[Sums, Sums], Sums]
 _VALUES_AT_ONCE = 100_000  # keeps a block of ratings in cache
 
 
-class Margins(Protocol):
+class MarginSums(Protocol):
     def __call__(self, tables: Ints, patterns: Ints, place: int, /) -> Sums:
         """The two sums [2, patterns, symbols] over matching cells, by the symbol at `place`."""
 
 
 @dataclass(frozen=True)
 class Peaks:
-    """Patterns, each with the table of sums that it was judged on and its gain less its charge."""
+    """Patterns, each with the table of sums that it was judged on and its gain less its penalty."""
 
     tables: Ints
     patterns: Ints
@@ -37,14 +37,14 @@ class Peaks:
 
 def climb(
     frame: Frame,
-    margins: Margins,
+    margins: MarginSums,
     statistic: Statistic,
     seeds: Ints,
     tables: Ints,
-    charge: float,
+    penalty: float,
     sweeps: int = 3,
 ) -> Peaks:
-    """Climb from each seed, on its own table of sums, paying `charge` a nat of description."""
+    """Climb from each seed, on its own table of sums, at a `penalty` a nat of description."""
     peaks = Peaks(tables, seeds, np.full(len(seeds), -np.inf))
     places = sorted(range(len(frame.slots)), key=lambda place: abs(place - frame.pivot))
     calm = np.zeros(len(seeds), dtype=np.int64)
@@ -53,7 +53,7 @@ def climb(
         if not len(moving):
             break
         step = best_in_slot(
-            frame, margins, statistic, peaks.patterns[moving], peaks.tables[moving], charge, place
+            frame, margins, statistic, peaks.patterns[moving], peaks.tables[moving], penalty, place
         )
         better = step.values > peaks.values[moving] + 1e-4
         patterns, values = peaks.patterns.copy(), peaks.values
@@ -69,24 +69,24 @@ def climb(
 
 def best_in_slot(
     frame: Frame,
-    margins: Margins,
+    margins: MarginSums,
     statistic: Statistic,
     patterns: Ints,
     tables: Ints,
-    charge: float,
+    penalty: float,
     place: int,
 ) -> Peaks:
     """Each pattern with the best class at `place`. It may hold only one complement."""
     slot, patterns = frame.slots[place], frame.reaching(patterns, place)
     sums = margins(tables, patterns, place)
     inner, negated = frame.is_inner(patterns, place), frame.has_complement(patterns)
-    charges = (charge * slot.costs).astype(np.float32)
-    charges = np.stack([charges, np.where(slot.complement, np.inf, charges)])
-    values = -charge * frame.costs(patterns)
+    penalties = (penalty * slot.costs).astype(np.float32)
+    penalties = np.stack([penalties, np.where(slot.complement, np.inf, penalties)])
+    values = -penalty * frame.costs(patterns)
     size = max(1, _VALUES_AT_ONCE // len(slot))
     for block in (slice(start, start + size) for start in range(0, len(patterns), size)):
         rated = statistic(*(sums[:, block] @ slot.columns))
-        rated -= charges[negated[block].astype(np.intp)]
+        rated -= penalties[negated[block].astype(np.intp)]
         rated[inner[block], :ANY] = -np.inf
         patterns[block, place] = best = rated.argmax(axis=1)
         values[block] += rated[np.arange(len(best)), best]

@@ -14,7 +14,7 @@ class Frame:
     """A row of slots. A pattern fills the `pivot` and any unbroken run of slots on each side of it.
 
     `before` and `after` are fixed text, such as a tier or an edge. `gaps[i]` stands between slot
-    `i` and the next, if both are filled. `cost` is the price in nats of choosing this frame.
+    `i` and the next, if both are filled. `cost` is the frame's own description length, in nats.
     """
 
     slots: tuple[SlotClasses, ...]

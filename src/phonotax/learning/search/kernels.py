@@ -3,11 +3,22 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe import numbers
+from numba import boolean
+from numba.extending import intrinsic
 
-from phonotax.learning.compiled import kernel
+from phonotax.compiled import kernel
 
-trailing_zeros: Any = numbers.trailing_zeros
+
+def _count_trailing_zeros(_context: Any, bits: Any) -> Any:
+    """The place of the lowest set bit, as one machine instruction. `bits` must not be zero."""
+
+    def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], target.get_constant(boolean, True))
+
+    return bits(bits), generate
+
+
+trailing_zeros: Any = intrinsic(_count_trailing_zeros)
 
 
 @kernel

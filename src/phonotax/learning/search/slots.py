@@ -103,7 +103,7 @@ def _shorthand(bundle: str, inventory: Inventory) -> str:
 
 
 def _distinct(members: Bools, costs: Floats) -> Ints:
-    """The cheapest row for each set of members, cheapest first, without the empty set."""
+    """The shortest row for each set of members, shortest first, without the empty set."""
     order = np.argsort(costs, kind="stable")
     first = np.unique(np.packbits(members[order], axis=1), axis=0, return_index=True)[1]
     rows = order[np.sort(first)]

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats, Json
-from phonotax.learning.fitter import Populations
 from phonotax.models.comparative.classifier import Classifier
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.lexical import example_words
@@ -99,10 +98,10 @@ class ComparativeGrammar(Classifier):
         return examples
 
     def probabilities(self, lexicon: Lexicon) -> Floats:
-        unknown = np.zeros((len(lexicon), len(self.populations)))
-        return Populations(self.matches(lexicon), self._prefers, unknown).probabilities(
-            self.weights
-        )
+        rewards = self.weights[:, None] * np.eye(len(self.populations))[self._prefers]
+        merit = self.matches(lexicon) @ rewards
+        odds = np.exp(merit - merit.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def matches(self, lexicon: Lexicon) -> Floats:
         return np.array([each.counts(lexicon) for each in self.preferences], dtype=np.float64).T

@@ -13,7 +13,7 @@ from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
 from phonotax.learning.maxent.learner import LearnedTerms, Plan, learn_terms
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import gain
-from phonotax.learning.maxent.weights import Evidence, evaluate
+from phonotax.learning.maxent.weights import LexiconCounts, evaluate
 from phonotax.models.lexical import example_words
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.norms import Norms
@@ -42,7 +42,7 @@ def fit_grammar(
         [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
     )
     terms.check_room(int(lexicon.lengths.max()))
-    evidence = Evidence(alphabet.encode(lexicon))
+    evidence = LexiconCounts(alphabet.encode(lexicon))
     start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
     if settings.keep_weights:
         outcome = LearnedTerms(evaluate(terms, start, evidence, settings.sigma))
@@ -128,7 +128,7 @@ def _unseen_penalty(lexicon: Lexicon) -> float:
 def _rules(
     outcome: LearnedTerms,
     stated: Sequence[Constraint],
-    evidence: Evidence,
+    evidence: LexiconCounts,
     lexicon: Lexicon,
     *,
     exact: bool,
@@ -156,7 +156,7 @@ def _rules(
     return tuple(rules), harmonies
 
 
-def _training(outcome: LearnedTerms, evidence: Evidence, norms: Norms) -> Json:
+def _training(outcome: LearnedTerms, evidence: LexiconCounts, norms: Norms) -> Json:
     fit, counts = outcome.fit, norms.length_counts
     given_lengths = evidence.log_likelihood(fit.terms, fit.weights, fit.expectation.log_z)
     of_lengths = float(counts[1:] @ norms.length_probabilities(len(counts) - 1)[1:])
@@ -179,7 +179,7 @@ def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Itera
     if outcome.interrupted:
         yield "Learning was interrupted. This is the grammar so far, with approximate weights."
     elif not outcome.converged:
-        slope = np.abs(outcome.fit.slope[outcome.fit.weights > 0]).max(initial=0)
+        slope = np.abs(outcome.fit.gradient[outcome.fit.weights > 0]).max(initial=0)
         yield f"The fit did not converge: a gradient of {slope:.2g} remains."
     elif plan.limit and learned < plan.limit:
         yield f"Only {counted(learned, 'constraint')} of {plan.limit} gained anything."

@@ -10,12 +10,9 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.models.parts import first_vowels
-from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
 Side = Literal["onset", "coda"]
-# The steps of the sonority scale above the obstruents, by the names of the bundled biases.
-_SONORITY = {"C2 sonority (nasal)": 1, "C2 sonority (liquid)": 2, "C2 sonority (glide)": 3}
 # An unmarked onset rises as far as pl does, and an unmarked coda falls as far as nt does.
 _LEAST_STEP = {"onset": 2, "coda": -1}
 
@@ -65,17 +62,6 @@ class Margins:
         if min(counts.values()) <= 0:
             raise ValueError(f"a count of its {side}s is not positive")
         return cls(side, counts, float(saved["respect"]))
-
-
-def sonority_levels(inventory: Inventory) -> Ints:
-    """0 for obstruents, 1 for nasals, 2 for liquids and 3 for glides."""
-    from phonotax.formats.constraints import read_constraints
-
-    levels = np.zeros(len(inventory), dtype=np.int64)
-    for bias in read_constraints("markedness", inventory):
-        if bias.name in _SONORITY and bias.pattern and bias.pattern.window is not None:
-            levels[bias.pattern.window[-1, :-1]] = _SONORITY[bias.name]
-    return levels
 
 
 def _margins(side: Side, lexicon: Lexicon) -> Lexicon:

@@ -16,10 +16,11 @@ from phonotax.models.base import Columns, Model
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.neighbors import NeighborModel
-from phonotax.models.wordlikeness.margins import Margins, sonority_levels
+from phonotax.models.wordlikeness.margins import Margins
 from phonotax.models.wordlikeness.typicality import Typicality
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.syllables import sonority_levels
 
 LOWEST, HIGHEST = 1, 7
 # Fewer training words of a length than this give no percentage worth quoting.

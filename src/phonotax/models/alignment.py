@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
-from phonotax.learning.compiled import kernel
+from phonotax.compiled import kernel
 
 _LANES = 64
 # Every table starts this high, so that the likeness of the longest words does not underflow.

@@ -1,0 +1,57 @@
+"""The comparative learner's tuned constants.
+
+None comes from a paper. Unless its comment says otherwise, each was chosen by comparing about a
+hundred variants of the learner on the lexicons and the Hungarian nonce words of docs/figures.md.
+They were tuned together, so a comment gives a constant's purpose and no separate measurement.
+"""
+
+# The penalties, which docs/models/learning-comparative.md gives as a formula.
+
+# The precision of the Gaussian prior for each unit of L1 strength, as in an elastic net.
+# It was raised from 4 because a firmer prior steadies small lexicons.
+RIDGE, LEAST_RIDGE = 7.0, 0.05
+# Of a prior that only keeps a stated weight finite during the search.
+STATED_PRECISION = 0.02
+# In a full grammar the L1 penalty is slight beside what a constraint gains. So that patterns stay
+# short, each nat of description is penalised by this share of the gain of the last one cut.
+LENGTH_PENALTY_SHARE = 0.07
+
+# Description lengths, in nats.
+
+# Frames: a tier or a gap is harder to state, and so is "anywhere in the word".
+PLAIN_COST, MARKED_COST, SLIDING_COST = 1.0, 3.0, 1.0
+SEGMENT_COST, FEATURE_COST, SYLLABLE_COUNT_COST = 2.0, 0.25, 3.0
+# A position adds this multiple of minus the log of its smoothed share of the grammar's weight.
+# It lets a grammar favour the word edge that decides.
+POSITION_COST, POSITION_SMOOTHING = 3.0, 0.1
+
+# The candidates.
+
+# Slots in a window that slides, that ends the word, and that begins it.
+SEGMENT_WIDTHS, VOWEL_WIDTHS, CONSONANT_WIDTHS = (5, 5, 4), (3, 4, 3), (3, 3, 2)
+MOST_FEATURES, MOST_SYLLABLES = 3, 8
+SEEDS = 4  # of each shape of n-gram, in each frame, for each population
+SEARCH_PRECISION = 0.25  # of the prior (sd 2) under which the search rates a sharper pattern
+# New candidates in a step: this many more than one cut can take, up to a limit.
+SHORTLIST_EXTRA, LONGEST_SHORTLIST = 20, 200
+
+# The path of falling L1 strengths.
+
+FIRST_STRENGTH = 1 / 40  # times the root of the number of words, and at least 1
+DECAY, LEAST_STRENGTH = 0.8, 0.02
+FINAL_REVISIONS = 4  # on all the words
+REFIT_TOLERANCE = 5e-6  # nats a word
+# A long grammar is cut in stages, since the quadratic model holds only nearby. A stage keeps the
+# first share, and the last stage starts from about its inverse.
+STAGE_SHARE, LAST_STAGE = 0.7, 1.43
+
+# The choice of strength and size on held-out words.
+
+FOLDS = 5
+WORDS_SEARCHED = 20_000  # a limit on time: a large lexicon runs fewer of the folds
+PATIENCE = 3  # steps without gain
+SLACK = 0.003  # the share of the loss with nothing learned that a simpler grammar may give up
+# As multiples of the slack: the least gain that counts, the loss that a smaller size may add,
+# and the loss at which no smaller size is tried.
+LEAST_GAIN, SIZE_SLACK, HOPELESS_LOSS = 0.1, 0.5, 10
+SIZES = (100, 70, 50, 35, 25, 18, 13, 9, 6, 4, 3, 2, 1, 0)  # the first is the default limit
