@@ -14,7 +14,7 @@ from scipy.stats import chisquare
 
 import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
-from phonotax.analysis.generation.pronouncing import in_ipa
+from phonotax.analysis.generation.stimuli import in_ipa
 
 TOY = ["p a", "t a", "p i t", "t a p a", "a p", "t i t a", "p a t i", "i", "t a t", "p i p a t"]
 RULES = ["*C C", "*V V", "*on V: i a", "*# V", "*p [] [] p"]
@@ -280,3 +280,16 @@ def test_the_real_words_are_read_with_the_reading_options(command, write, open_s
     options = ("--lexicon", "real.csv", "--form", "new", "--encoding", "windows-1252")
     run = command("generate", "--model", "bare.json", "-n", 100, *options)
     assert len({row["form"] for row in run.rows} - set(OPEN_WORDS)) == 100
+
+
+def test_a_saved_copy_of_the_bundled_model_gives_the_same_stressed_words(tmp_path):
+    copy = phonotax.load("english").save(tmp_path / "copy.json")
+    assert phonotax.generate(copy, 5).words.equals(phonotax.generate("english", 5).words)
+
+
+def test_a_model_file_can_name_only_a_bundled_lexicon(tmp_path):
+    path = phonotax.load("english").save(tmp_path / "copy.json")
+    saved = json.loads(path.read_text(encoding="utf-8")) | {"bundled_lexicon": "words.csv"}
+    path.write_text(json.dumps(saved), encoding="utf-8")
+    with pytest.raises(PhonotaxError, match="is bundled"):
+        phonotax.load(path)

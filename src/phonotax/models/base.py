@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from phonotax.arrays import Json
+from phonotax.arrays import Floats, Ints, Json
 from phonotax.errors import MissingColumn, PhonotaxError, quoted
 from phonotax.formats.model_files import model_text
 from phonotax.formats.tables import TableSource
@@ -22,7 +22,28 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.presentable import Presentable
 from phonotax.table import Table, with_new_columns
 
+if TYPE_CHECKING:
+    from phonotax.automata.alphabet import Alphabet
+    from phonotax.automata.distribution import StringDistribution
+    from phonotax.phonology.constraint import Constraint
+
 Columns = Mapping[str, NDArray[Any] | pl.Series]
+
+
+class Ngrams(Protocol):
+    """What generation needs of an n-gram model."""
+
+    @property
+    def order(self) -> int: ...
+
+    @property
+    def _has_tiers(self) -> bool: ...
+
+    def _trigram_probabilities(self, symbols: Ints) -> Floats: ...
+
+    def log_probability(self, lexicon: Lexicon) -> Floats: ...
+
+    def sample(self, n: int, rng: np.random.Generator, lengths: Ints | None = None) -> Lexicon: ...
 
 
 class Model(Presentable, ABC):
@@ -115,6 +136,40 @@ class Model(Presentable, ABC):
 
     def save(self, path: Destination, words: bool = True) -> Path:
         return write_file(path, model_text(self.saved(words)))
+
+    # What generation asks of a model. With these defaults, it only scores words that others make.
+
+    def _training_words(self) -> Lexicon | None:
+        """Those that it holds, in its own segments."""
+        return None
+
+    def _real_words(self) -> Lexicon | None:
+        """The words for new ones to resemble. They may mark stress though the model does not."""
+        return self._training_words()
+
+    def _populations(self) -> tuple[str, ...]:
+        """Those that it sorts words into, each with a column `p_<name>`."""
+        return ()
+
+    def _weighted_constraints(self) -> "list[Constraint]":
+        """The patterns that it penalises."""
+        return []
+
+    def _string_distribution(self) -> "tuple[Alphabet, StringDistribution] | None":
+        """P(word | length), where weighted constraints define it."""
+        return None
+
+    def _length_probabilities(self, longest: int) -> Floats | None:
+        """The log of P(length) from 0 up, to go with `_string_distribution`."""
+        return None
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Lexicon | None:
+        """Words from those two distributions, where it has both."""
+        return None
+
+    def _ngrams(self, *, exact: bool) -> Ngrams | None:
+        """N-grams of its training words; if `exact`, only those that give its own probabilities."""
+        return None
 
 
 def by_row(words: Words, measure: Callable[[Lexicon], Columns]) -> pl.DataFrame:

@@ -20,6 +20,9 @@ class LexicalModel(Model):
     def holds_words(self) -> bool:
         return self.words is not None
 
+    def _training_words(self) -> Lexicon | None:
+        return self.words
+
     def _saved_words(self, words: bool) -> Json:
         return {"words": self.words.to_json()} if words and self.words is not None else {}
 
@@ -34,6 +37,9 @@ class AnalogicalModel(Model):
     @property
     def holds_words(self) -> bool:
         return True
+
+    def _training_words(self) -> Lexicon | None:
+        return self.words
 
     def _saved_words(self, words: bool) -> Json:
         if not words:

@@ -123,6 +123,22 @@ class NgramModel(SummedModel, LexicalModel):
         """`n` words drawn from `log_probability`, or each given its length in `lengths`."""
         return Lexicon.of_lengths(self.inventory, *draw(self._chains, n, rng, lengths))
 
+    def _ngrams(self, *, exact: bool) -> Self:
+        return self
+
+    @property
+    def _has_tiers(self) -> bool:
+        return len(self.tiers) > 1
+
+    def _trigram_probabilities(self, symbols: Ints) -> Floats:
+        """P(last | first, middle) on the segments, for these symbols, the last being the edge."""
+        shape = (len(symbols),) * 3
+        grams = symbols[np.indices(shape).reshape(3, -1).T]
+        # A longer context is filled out with an unseen symbol, from which the model backs off.
+        grams = np.pad(grams, ((0, 0), (self.order, 0)), constant_values=symbols[-1] + 1)
+        chances = self.tiers[0].counts.probabilities(grams[:, -self.order :], self.smoothing)
+        return chances.reshape(shape)
+
     @cached_property
     def _chains(self) -> list[MarkovChain]:
         segments, *tiers = (t.counts.markov_chain(self.smoothing) for t in self.tiers)

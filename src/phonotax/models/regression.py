@@ -86,11 +86,10 @@ class RegressionModel(Model):
             s for sums in stated for pattern, _ in sums.get(term, ()) for s in pattern.spans(word)
         ]
 
-    @property
-    def words(self) -> Lexicon | None:
+    def _training_words(self) -> Lexicon | None:
         """The training words of the first of its models that has any."""
         models = [p.model for p in self.predictors if isinstance(p, ModelPredictor)]
-        return next(filter(None, (getattr(model, "words", None) for model in models)), None)
+        return next(filter(None, (model._training_words() for model in models)), None)
 
     @property
     def holds_words(self) -> bool:

@@ -38,9 +38,8 @@ class Rescored(SummedModel):
         way = "the worst part" if self.combine == "worst" else "the sum of the parts"
         return f"{way} of the {self.over}"
 
-    @property
-    def words(self) -> Lexicon | None:
-        return getattr(self.model, "words", None)
+    def _training_words(self) -> Lexicon | None:
+        return self.model._training_words()
 
     @property
     def holds_words(self) -> bool:

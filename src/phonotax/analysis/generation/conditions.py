@@ -1,4 +1,4 @@
-"""Tests that a word must pass. One with an automaton can also be met by construction."""
+"""Tests that a word must pass. One with a machine can also be met by construction."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ SYLLABLE_ROOM = 4
 class Condition:
     """`name` completes "words that ...". Every word that passes is also passed by `acceptors`.
 
-    A graded condition has `miss`, how far each word is from passing, so that draws can be steered.
+    A graded condition has `miss`, how far each word is from passing, so that draws can be tilted.
     """
 
     name: str

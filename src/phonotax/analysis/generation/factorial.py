@@ -12,21 +12,24 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.generation.conditions import matching, room_for
-from phonotax.analysis.generation.judges import Judge
-from phonotax.analysis.generation.ladder import Ladder
-from phonotax.analysis.generation.measuring import chosen_measures, measured, word_table
+from phonotax.analysis.generation.proposals import Proposals
 from phonotax.analysis.generation.real_words import stressless
-from phonotax.analysis.generation.refusals import Shortfall
 from phonotax.analysis.generation.repairs import Repairer, independent, repaired
 from phonotax.analysis.generation.request import Choices, random_numbers, read_request
-from phonotax.analysis.generation.stimuli import Stimuli, balance
-from phonotax.analysis.generation.supply import Supply
+from phonotax.analysis.generation.sampling import RejectionSampler, Shortfall
+from phonotax.analysis.generation.scorers import Scorer
+from phonotax.analysis.generation.stimuli import (
+    Stimuli,
+    balance,
+    chosen_measures,
+    measured,
+    word_table,
+)
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Progress
 from phonotax.errors import PhonotaxError, counted, quoted, remark
 from phonotax.keywords import several
 from phonotax.models.kinds import DEFAULT_MODEL
-from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
@@ -63,13 +66,13 @@ def design(
         )
     groups = _GROUPS[len(texts)]
     rng, request = random_numbers(n, seed, len(groups)), read_request(model, choices)
-    patterns = [_constraint(text, request.panel.languages[0]) for text in texts]
+    patterns = [_constraint(text, request.scorers.main) for text in texts]
     if len(set(patterns)) < len(patterns):
         raise PhonotaxError("The two constraints are the same, so no word violates only one.")
-    names = chosen_measures(measure, request.panel)
+    names = chosen_measures(measure, request.scorers)
     request = replace(request, room=max(request.room, room_for(patterns)))
-    words = _Designer(Ladder(request, marked=True), patterns, rng).items(n, progress)
-    measures, group = measured(words, request.panel, names), pl.Series(groups * n)
+    words = _Designer(Proposals(request, marked=True), patterns, rng).items(n, progress)
+    measures, group = measured(words, request.scorers, names), pl.Series(groups * n)
     items = np.repeat(np.arange(1, n + 1), len(groups)).tolist()
     broken = (f"Group {quoted(groups[1 << k])} has {p}" for k, p in enumerate(patterns))
     return Stimuli(
@@ -80,45 +83,45 @@ def design(
     )
 
 
-def _constraint(text: str, judge: Judge) -> Pattern:
-    if isinstance(model := judge.model, MaxentGrammar):
-        for rule, pattern in zip(model.rules, model.patterns, strict=True):
-            if rule.name and rule.name == text:
-                return pattern
-    return Pattern.parse(text.strip().removeprefix("*"), judge.inventory, place="the constraint")
+def _constraint(text: str, scorer: Scorer) -> Pattern:
+    for each in scorer.model._weighted_constraints():
+        if each.pattern and each.name and each.name == text:
+            return each.pattern
+    return Pattern.parse(text.strip().removeprefix("*"), scorer.inventory, place="the constraint")
 
 
-def _violators(supply: Supply, wanted: int, found: int, n: int) -> Lexicon:
+def _violators(sampler: RejectionSampler, wanted: int, found: int, n: int) -> Lexicon:
     """Words to make more items from, when `found` of the `n` are made."""
     try:
-        return supply.take(wanted, 1)
+        return sampler.take(wanted, 1)
     except Shortfall as short:
         raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {short.why}") from None
 
 
 @dataclass
 class _Designer:
-    ladder: Ladder
+    proposals: Proposals
     patterns: list[Pattern]
     rng: np.random.Generator
     taken: set[str] = field(default_factory=set)
 
     def items(self, n: int, progress: Progress | None) -> Lexicon:
         """The words of `n` items, item by item."""
-        request, judge = self.ladder.request, self.ladder.request.panel.languages[0]
+        request, scorer = self.proposals.request, self.proposals.request.scorers.main
         violations = [matching(pattern, wanted=True) for pattern in self.patterns]
-        conditions = (*violations, *request.form, *judge.habits)
+        conditions = (*violations, *request.on_form, *scorer.default_conditions)
         others = independent(
-            judge.model, _violators(Supply(self.ladder, conditions, self.rng), 100, 0, n)
+            scorer.model,
+            _violators(RejectionSampler(self.proposals, conditions, self.rng), 100, 0, n),
         )
-        repairer = Repairer(self.ladder, self.patterns, others, self.rng)
-        supply = Supply(self.ladder, conditions, self.rng, taken=self.taken)
-        fitting = _MOST_SEGMENTS // (request.room**2 * len(judge.inventory)) + 1
+        repairer = Repairer(self.proposals, self.patterns, others, self.rng)
+        sampler = RejectionSampler(self.proposals, conditions, self.rng, taken=self.taken)
+        fitting = _MOST_SEGMENTS // (request.room**2 * len(scorer.inventory)) + 1
         parts, found, empty = [], 0, 0
         while found < n:
             size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
             words, obstacle = self._completed(
-                _violators(supply, min(size, fitting), found, n), repairer
+                _violators(sampler, min(size, fitting), found, n), repairer
             )
             parts.append(self._best(words, repairer, n - found))
             found += len(parts[-1]) // self.size
@@ -126,7 +129,7 @@ class _Designer:
                 raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {obstacle}")
             if progress:
                 progress("Making items", found, n)
-        words = Lexicon.joined(request.panel.inventory, parts)
+        words = Lexicon.joined(request.scorers.inventory, parts)
         if confounded := np.count_nonzero(repairer.side_effects(words)[0]):
             remark(
                 f"In {confounded:,} of {counted(n, 'item')}, the words differ in other "
@@ -141,7 +144,7 @@ class _Designer:
 
     def _completed(self, violators: Lexicon, repairer: Repairer) -> tuple[Lexicon, str]:
         """The items whose every word is as it should be, and what stopped most of the others."""
-        request, size = self.ladder.request, self.size
+        request, size = self.proposals.request, self.size
         repairs = [repairer.best(violators, k) for k in range(len(self.patterns))]
         fixable = np.all([each.place >= 0 for each in repairs], axis=0)
         stopped = {
@@ -163,8 +166,8 @@ class _Designer:
             ),
             "Nearly every item has a real word in it.": request.is_new(words),
         }
-        for each in (*request.form, *request.merit):
-            passes = each.holds(words) | ((group > 0) & (each in request.merit))
+        for each in (*request.on_form, *request.on_scores):
+            passes = each.holds(words) | ((group > 0) & (each in request.on_scores))
             tests[f"Hardly any items have words that {each.name}. Loosen that condition."] = passes
         whole = {why: passes.reshape(-1, size).all(axis=1) for why, passes in tests.items()}
         stopped |= {why: np.mean(~passes) * len(violators) for why, passes in whole.items()}
@@ -176,9 +179,9 @@ class _Designer:
         if not len(words):
             return words
         controls = words.take(np.arange(0, len(words), self.size))
-        merit = np.nan_to_num(self.ladder.request.panel.languages[0].scores(controls), nan=-np.inf)
+        scores = np.nan_to_num(self.proposals.request.scorers.main.scores(controls), nan=-np.inf)
         others, resized = repairer.side_effects(words)
-        order = np.lexsort((-merit, others, resized, merit < np.sort(merit)[len(merit) // 2]))
+        order = np.lexsort((-scores, others, resized, scores < np.sort(scores)[len(scores) // 2]))
         forms, most = stressless(words), min(most, len(order) // _ONE_IN + 1)
         rows: list[int] = []
         for start in (order * self.size).tolist():

@@ -5,13 +5,12 @@ from typing import Unpack
 
 import numpy as np
 
-from phonotax.analysis.generation.ladder import Ladder
 from phonotax.analysis.generation.lists import read_given
-from phonotax.analysis.generation.matches import match_words
-from phonotax.analysis.generation.measuring import measured, word_table
+from phonotax.analysis.generation.matching import match_words
+from phonotax.analysis.generation.proposals import Proposals
 from phonotax.analysis.generation.request import Choices, Request, random_numbers, read_request
-from phonotax.analysis.generation.stimuli import Stimuli
-from phonotax.analysis.generation.supply import Supply
+from phonotax.analysis.generation.sampling import RejectionSampler
+from phonotax.analysis.generation.stimuli import Stimuli, measured, word_table
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Progress
 from phonotax.errors import PhonotaxError, counted
@@ -53,32 +52,34 @@ def generate(
         raise PhonotaxError("--match and --within need --like, to give the words to match.")
     request = read_request(model, choices, remark_on_words=not repeats)
     if matching:
-        given = read_given(like, request.panel.inventory, choices)
+        given = read_given(like, request.scorers.inventory, choices)
         return match_words(request, given, n, match, within, seed, progress)
     if exact:
-        conditions = (*request.form, *request.merit)
-        supply = Supply(Ladder(request, exact=True), conditions, rng, repeats=repeats)
-        words = supply.take(n, n, progress)
+        conditions = (*request.on_form, *request.on_scores)
+        sampler = RejectionSampler(Proposals(request, exact=True), conditions, rng, repeats=repeats)
+        words = sampler.take(n, n, progress)
     else:
         words = _good_words(request, n, rng, progress)
-    table = word_table(words, measured(words, request.panel, ()))
+    table = word_table(words, measured(words, request.scorers, ()))
     return Stimuli(counted(n, "draw" if repeats else "new word"), table)
 
 
 def _good_words(
     request: Request, n: int, rng: np.random.Generator, progress: Progress | None
 ) -> Lexicon:
-    judge = request.panel.languages[0]
-    supply = Supply(Ladder(request), (*request.form, *judge.habits, *request.merit), rng)
+    scorer = request.scorers.main
+    sampler = RejectionSampler(
+        Proposals(request), (*request.on_form, *scorer.default_conditions, *request.on_scores), rng
+    )
     if request.has_band:
-        return supply.take(n, n, progress)
-    pool = supply.take(max(_ONE_IN * n, _SMALLEST_POOL), n, progress)
-    order = np.lexsort((-np.nan_to_num(judge.scores(pool), nan=-np.inf), pool.lengths))
+        return sampler.take(n, n, progress)
+    pool = sampler.take(max(_ONE_IN * n, _SMALLEST_POOL), n, progress)
+    order = np.lexsort((-np.nan_to_num(scorer.scores(pool), nan=-np.inf), pool.lengths))
     lengths, ranks = pool.lengths[order], np.empty(len(pool))
     firsts, counts = np.searchsorted(lengths, lengths), np.bincount(lengths)[lengths]
     ranks[order] = (np.arange(len(pool)) - firsts + 0.5) / counts
     # Among the good enough, the order of drawing decides, so that the words stay varied.
-    flaws = np.maximum(ranks, 1 / _ONE_IN) + ~judge.attested_pairs(judge.inventory).holds(pool)
+    flaws = np.maximum(ranks, 1 / _ONE_IN) + ~scorer.attested_pairs(scorer.inventory).holds(pool)
     words = pool.take(np.sort(np.argsort(flaws, kind="stable")[:n]))
     request.remark_on_gaps(words)
     return words

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonotax.analysis.generation.ladder import Ladder
+from phonotax.analysis.generation.distribution import WordDistribution
 from phonotax.analysis.generation.matching import shapes
-from phonotax.analysis.generation.source import Source
+from phonotax.analysis.generation.proposals import Proposals
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.models.base import Model
-from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
@@ -44,7 +43,7 @@ def repaired(words: Lexicon, repairs: Sequence[Repairs]) -> Lexicon:
 
 @dataclass
 class Repairer:
-    ladder: Ladder
+    proposals: Proposals
     patterns: list[Pattern]
     others: list[Pattern]
     rng: np.random.Generator
@@ -61,7 +60,7 @@ class Repairer:
         results = results.take(shortlist)
         before = self._other_violations(words)[rows[shortlist]]
         costs = costs[shortlist] + _DISTURBING * (self._other_violations(results) != before).sum(1)
-        new = np.flatnonzero(self.ladder.request.is_new(results))
+        new = np.flatnonzero(self.proposals.request.is_new(results))
         chosen = shortlist[new[_cheapest(rows[shortlist][new], costs[new], 1)]]
         best = Repairs(np.full(len(words), -1), np.zeros(len(words), dtype=np.int64))
         best.place[rows[chosen]], best.segment[rows[chosen]] = changes.of(chosen)
@@ -77,9 +76,11 @@ class Repairer:
 
     def _changes(self, words: Lexicon, number: int) -> tuple[Ints, Repairs]:
         """Every change that does it and keeps to the conditions on form, with the word it is of."""
-        source = self.ladder.top
+        proposal = self.proposals.first
         usable = (
-            source.alphabet.included if isinstance(source, Source) else words.inventory.attested
+            proposal.alphabet.included
+            if isinstance(proposal, WordDistribution)
+            else words.inventory.attested
         )
         choices = np.append(np.flatnonzero(usable), _DELETED)
         rows = np.repeat(words.owners, len(choices))
@@ -87,10 +88,11 @@ class Repairer:
         changes = Repairs(places, np.tile(choices, len(words.segments)))
         results = repaired(words.take(rows), [changes])
         kept = np.flatnonzero((self.patterns[number].counts(results) == 0) & (results.lengths > 0))
-        results, request = results.take(kept), self.ladder.request
+        results, request = results.take(kept), self.proposals.request
         fine = [p.counts(results) == 1 for k, p in enumerate(self.patterns) if k != number]
         fine += [
-            each.holds(results) for each in (*request.form, *request.panel.languages[0].habits)
+            each.holds(results)
+            for each in (*request.on_form, *request.scorers.main.default_conditions)
         ]
         fine.append(self.patterns[number].counts(words)[rows[kept]] == 1)
         kept = kept[np.all(fine, axis=0)]
@@ -102,9 +104,9 @@ class Repairer:
             kinds[words.segments[words.offsets[rows] + changes.place]] != kinds[changes.segment]
         )
         costs = np.where(changes.segment == _DELETED, _DELETING, _RESHAPING * reshaped)
-        if isinstance(source := self.ladder.top, Source):
-            return costs + source.trigram_harmony(results)
-        return np.asarray(costs - source.model.log_probability(results))
+        if isinstance(proposal := self.proposals.first, WordDistribution):
+            return costs + proposal.trigram_harmony(results)
+        return np.asarray(costs - proposal.model.log_probability(results))
 
     def _other_violations(self, words: Lexicon) -> Ints:
         counts = [pattern.counts(words) for pattern in self.others]
@@ -116,9 +118,7 @@ def independent(model: Model, violators: Lexicon) -> list[Pattern]:
 
     One that nearly all `violators` break is the chosen violation under another description.
     """
-    if not isinstance(model, MaxentGrammar):
-        return []
-    weighted = (p for p, weight in zip(model.patterns, model.weights, strict=True) if weight)
+    weighted = (c.pattern for c in model._weighted_constraints() if c.pattern and c.weight)
     return [each for each in weighted if (each.counts(violators) > 0).mean() < _ENTAILED]
 
 

@@ -19,16 +19,14 @@ from phonotax.analysis.generation.conditions import (
     room_for,
     tally,
 )
-from phonotax.analysis.generation.judges import Judge
 from phonotax.analysis.generation.lists import read_avoided, read_real
-from phonotax.analysis.generation.panel import Panel, seat
+from phonotax.analysis.generation.scorers import Scorer, Scorers, read_scorers
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
 from phonotax.formats.tables import TableSource
 from phonotax.formats.words import WordReading
 from phonotax.keywords import check_column_names, check_known, check_seed, several
-from phonotax.models.comparative.classifier import Classifier
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
@@ -56,11 +54,11 @@ class Choices(WordReading, total=False):
 
 @dataclass(frozen=True)
 class Request:
-    panel: Panel
+    scorers: Scorers
     # On the string itself: length, syllables and patterns.
-    form: tuple[Condition, ...]
+    on_form: tuple[Condition, ...]
     # On what the models make of it: scores, a verdict, and legality in each language.
-    merit: tuple[Condition, ...]
+    on_scores: tuple[Condition, ...]
     avoided: set[str]
     lengths: Span | None
     # The length that the syllables and patterns may call for.
@@ -69,16 +67,16 @@ class Request:
     has_band: bool
 
     def is_new(self, words: Lexicon) -> Bools:
-        real = [judge.is_real(words) for judge in self.panel.languages]
+        real = [scorer.is_real(words) for scorer in self.scorers.languages]
         avoided = [real_words.among(words, self.avoided)] if self.avoided else []
         return np.asarray(~np.any([*real, *avoided], axis=0))
 
     def remark_on_gaps(self, words: Lexicon) -> None:
         """Say so if the good words ran out, and worse ones made up the number."""
-        judge = self.panel.languages[0]
-        if self.has_required or judge.words is None:
+        scorer = self.scorers.main
+        if self.has_required or scorer.words is None:
             return
-        if worse := int((~judge.attested_pairs(judge.inventory).holds(words)).sum()):
+        if worse := int((~scorer.attested_pairs(scorer.inventory).holds(words)).sum()):
             remark(
                 f"There were too few good words, so {worse:,} of {counted(len(words), 'word')} "
                 "have a pair of segments that no real word has."
@@ -91,32 +89,32 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
     lengths = _span(choices.get("length"), "--length", least=1)
     syllables = _span(choices.get("syllables"), "--syllables", least=0)
     lexicon = choices.get("lexicon")
-    panel = seat(models, None if lexicon is None else read_real(lexicon, choices))
-    for judge in panel.languages:
-        if judge.words is None and remark_on_words:
-            option = "--lexicon" if judge is panel.languages[0] else "--avoid"
+    scorers = read_scorers(models, None if lexicon is None else read_real(lexicon, choices))
+    for scorer in scorers.languages:
+        if scorer.words is None and remark_on_words:
+            option = "--lexicon" if scorer is scorers.main else "--avoid"
             remark(
-                f"The model {judge.name} holds no training words, so some of these words may be "
+                f"The model {scorer.name} holds no training words, so some of these words may be "
                 f"real. Name its word list with {option}."
             )
     required, banned = (
-        [Pattern.parse(text, panel.inventory, place=f"--{option}") for text in several(texts)]
+        [Pattern.parse(text, scorers.inventory, place=f"--{option}") for text in several(texts)]
         for option, texts in (("require", choices.get("require")), ("ban", choices.get("ban")))
     )
     form = [matching(pattern, wanted=True) for pattern in required]
     form += [matching(pattern, wanted=False) for pattern in banned]
     if syllables:
-        form.append(tally(f"have {syllables.of('syllable')}", panel.inventory.vowels, syllables))
+        form.append(tally(f"have {syllables.of('syllable')}", scorers.inventory.vowels, syllables))
     if lengths:
         name = f"have {lengths.of('segment')}"
         form.append(Condition(name, lambda words: lengths.holds(words.lengths)))
-    band = list(_band(panel.languages[0], choices.get("min_score"), choices.get("max_score")))
-    avoided = read_avoided(choices.get("avoid"), panel.inventory, choices)
+    band = list(_band(scorers.main, choices.get("min_score"), choices.get("max_score")))
+    avoided = read_avoided(choices.get("avoid"), scorers.inventory, choices)
     fewest = syllables.least if syllables else 0
     return Request(
-        panel,
+        scorers,
         tuple(form),
-        (*panel.legal(), *band, *_verdict(panel, choices)),
+        (*scorers.legal(), *band, *_verdict(scorers, choices)),
         {form for words in avoided for form in real_words.stressless(words)},
         lengths,
         lengths.most if lengths else max(room_for(required), SYLLABLE_ROOM * fewest),
@@ -149,7 +147,7 @@ def _span(amount: Amount | None, option: str, least: int) -> Span | None:
     return span
 
 
-def _band(judge: Judge, low: float | None, high: float | None) -> Iterator[Condition]:
+def _band(scorer: Scorer, low: float | None, high: float | None) -> Iterator[Condition]:
     for option, bound in (("--min-score", low), ("--max-score", high)):
         if bound is not None and not (isinstance(bound, Real) and math.isfinite(bound)):
             raise PhonotaxError(f"{option} takes a number, not {quoted(str(bound))}.")
@@ -163,13 +161,13 @@ def _band(judge: Judge, low: float | None, high: float | None) -> Iterator[Condi
     ]
 
     def miss(words: Lexicon) -> Floats:
-        scores = judge.scores(words)
+        scores = scorer.scores(words)
         return np.maximum(least - np.where(np.isfinite(scores), scores, np.nan), scores - most)
 
     yield graded(f"score {' and '.join(ends)}", miss)
 
 
-def _verdict(panel: Panel, choices: Choices) -> Iterator[Condition]:
+def _verdict(scorers: Scorers, choices: Choices) -> Iterator[Condition]:
     wanted, confidence = choices.get("sounds"), choices.get("confidence", 0.5)
     if not (isinstance(confidence, Real) and 0 < confidence < 1):
         raise PhonotaxError(f"--confidence is a probability between 0 and 1, not {confidence}.")
@@ -178,10 +176,9 @@ def _verdict(panel: Panel, choices: Choices) -> Iterator[Condition]:
             raise PhonotaxError("--confidence needs --sounds, to name the population.")
         return
     populations = {
-        name: judge
-        for judge in reversed(panel.classifiers)
-        if isinstance(judge.model, Classifier)
-        for name in judge.model.populations
+        name: scorer
+        for scorer in reversed(scorers.classifiers)
+        for name in scorer.model._populations()
     }
     if not populations:
         raise PhonotaxError("--sounds needs a comparative grammar, as in --model hayes2014.")

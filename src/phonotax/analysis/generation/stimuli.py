@@ -1,13 +1,24 @@
-"""A set of nonce words, and how well its groups match."""
+"""A set of nonce words, their measures, and how well its groups match."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.generation.real_words import stresses
+from phonotax.analysis.generation.scorers import Scorers
+from phonotax.analysis.measures import LEXICAL, NEED_FEATURES, measure_columns, measure_names
+from phonotax.errors import PhonotaxError, counted, remark
+from phonotax.phonology.english import ARPABET
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.syllables import syllable_starts
+from phonotax.phonology.symbols import PRIMARY, SECONDARY, prosody
 from phonotax.presentable import Presentable
+
+_REDUCED = {"AH0": "ə", "ER0": "ɚ"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,3 +64,55 @@ def balance(groups: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
     types = {"measure": pl.String, "group": pl.String, "words": pl.Int64}
     numbers = dict.fromkeys(("mean", "sd", "difference"), pl.Float64)
     return pl.DataFrame(rows, schema=types | numbers, orient="row")
+
+
+def chosen_measures(names: str | Sequence[str], scorers: Scorers) -> list[str]:
+    chosen = measure_names(names, ["length", "syllables", *scorers.column_names, *LEXICAL])
+    real = scorers.main.words
+    for name in chosen:
+        if name in LEXICAL and real is None:
+            raise PhonotaxError(f"{name} is measured against real words. Name them with --lexicon.")
+        if name in NEED_FEATURES and real is not None:
+            real.require_features()
+    return chosen
+
+
+def measured(words: Lexicon, scorers: Scorers, names: Sequence[str]) -> pl.DataFrame:
+    """Length, syllables, the models' columns, and the lexical measures among `names`."""
+    sizes = pl.DataFrame({"length": words.lengths, "syllables": words.syllable_counts})
+    frame, scorer = sizes.hstack(scorers.scores(words)), scorers.main
+    if scorer.words is not None and (lexical := [name for name in names if name in LEXICAL]):
+        words, real = scorer.read(words), scorer.read(scorer.words)
+        columns = measure_columns(words, replace(real, weights=np.ones(len(real))), lexical)
+        frame = frame.hstack(pl.DataFrame({name: columns[name] for name in lexical}))
+        if "gnm" in lexical:  # A real word gives itself a support of 1, which no new word can have.
+            copies = Counter(real.forms)
+            frame = frame.with_columns(frame["gnm"] - pl.Series([copies[f] for f in words.forms]))
+    return frame.select(pl.when(pl.all().is_finite()).then(pl.all()))
+
+
+def word_table(
+    words: Lexicon, measures: pl.DataFrame, **labels: Sequence[object] | pl.Series
+) -> pl.DataFrame:
+    """`form`, `score`, for ARPAbet `ipa`, `labels`, and the measures beyond length and shape."""
+    if missing := measures["score"].null_count():
+        remark(f"The score is empty for {counted(missing, 'word')} that the model rules out.")
+    ipa = {"ipa": in_ipa(words)} if words.inventory.is_arpabet else {}
+    front = pl.DataFrame({"form": words.forms, "score": measures["score"], **ipa, **labels})
+    return front.hstack(measures.drop("score", "length", "syllables"))
+
+
+def in_ipa(words: Lexicon) -> pl.Series:
+    """As a dictionary has them: a stress mark begins its syllable, and a monosyllable has none."""
+    inventory, starts = words.inventory, syllable_starts(words)
+    syllables = np.cumsum(starts) - 1
+    stress = np.bincount(syllables, stresses(inventory)[words.segments]).astype(np.int32)[syllables]
+    marks = stress * (starts & (words.syllable_counts > 1)[words.owners])
+    letters = [_REDUCED.get(s) or ARPABET.get(prosody(s).bare, s) for s in inventory.segments]
+    marked = tuple(mark + each for mark in ("", PRIMARY, SECONDARY) for each in letters)
+    written = replace(
+        words,
+        inventory=replace(inventory, segments=marked),
+        segments=words.segments + marks * len(inventory),
+    )
+    return written.forms.str.replace_all(" ", "", literal=True)

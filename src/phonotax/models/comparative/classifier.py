@@ -64,6 +64,9 @@ class Classifier(Model):
         columns = self.probabilities(lexicon).T
         return {f"p_{name}": column for name, column in zip(self.populations, columns, strict=True)}
 
+    def _populations(self) -> tuple[str, ...]:
+        return self.populations
+
     def verdict(self, probabilities: Floats) -> str:
         ranked = sorted(zip(-probabilities, self.populations, strict=True))
         return ", ".join(f"p({name}) = {-negated:.3f}" for negated, name in ranked)

@@ -165,6 +165,19 @@ class MaxentGrammar(LexicalModel):
             self._distribution.sample(lengths, rng), lengths
         )
 
+    def _weighted_constraints(self) -> list[Constraint]:
+        pairs = zip(self.rules, self.patterns, strict=True)
+        return [Constraint(pattern, name=rule.name, weight=rule.weight) for rule, pattern in pairs]
+
+    def _string_distribution(self) -> tuple[Alphabet, StringDistribution]:
+        return Alphabet(self.inventory, self.alphabet), self._distribution
+
+    def _length_probabilities(self, longest: int) -> Floats | None:
+        return None if self.norms is None else self.norms.length_probabilities(longest)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Lexicon | None:
+        return None if self.norms is None else self.sample(n, rng)
+
     def _unseen(self, lexicon: Lexicon) -> Bools:
         """The segments that are charged for being outside the alphabet."""
         known = np.pad(self.alphabet, (0, len(lexicon.inventory) - len(self.inventory)))

@@ -11,8 +11,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Json, Progress
-from phonotax.errors import counted, listing, remark
-from phonotax.models.base import Columns, Model
+from phonotax.errors import counted, listing, quoted, remark
+from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
+from phonotax.models.base import Columns, Model, Ngrams
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.neighbors import NeighborModel
@@ -64,6 +65,8 @@ class WordlikenessModel(Model):
     # None if the model was saved without its words.
     neighbors: NeighborModel | None
     blend: Blend = BLEND
+    # The bundled lexicon that it was learned from, which has the stress that the model ignores.
+    bundled_lexicon: str | None = None
 
     @classmethod
     def learn(cls, lexicon: Lexicon, *, progress: Progress | None = None) -> Self:
@@ -85,6 +88,16 @@ class WordlikenessModel(Model):
     def words(self) -> Lexicon | None:
         """The distinct training words."""
         return self.neighbors.words if self.neighbors else None
+
+    def _training_words(self) -> Lexicon | None:
+        return self.words
+
+    def _real_words(self) -> Lexicon | None:
+        """A word to be said aloud needs its stress."""
+        return read_lexicon(self.bundled_lexicon).bare() if self.bundled_lexicon else self.words
+
+    def _ngrams(self, *, exact: bool) -> Ngrams | None:
+        return None if exact else self.typicality.trigrams
 
     def measures(self, lexicon: Lexicon) -> Floats:
         """One row for each word and one column for each weight of the blend; higher is better."""
@@ -178,6 +191,7 @@ class WordlikenessModel(Model):
             )
         return {
             "settings": self.blend._asdict(),
+            **({"bundled_lexicon": self.bundled_lexicon} if self.bundled_lexicon and words else {}),
             "sonority": self.levels.tolist(),
             "onsets": self.onsets.to_json(),
             "codas": self.codas.to_json(),
@@ -187,6 +201,9 @@ class WordlikenessModel(Model):
 
     @classmethod
     def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        name = saved.get("bundled_lexicon")
+        if name is not None and name not in bundled_lexicons():
+            raise ValueError(f"no lexicon {quoted(str(name))} is bundled")
         return cls(
             inventory,
             Typicality.from_json(saved["typicality"], inventory),
@@ -195,4 +212,5 @@ class WordlikenessModel(Model):
             np.array(saved["sonority"], np.int64).reshape(len(inventory)),
             NeighborModel.from_json(saved["neighbors"], inventory) if saved["neighbors"] else None,
             Blend(*(float(saved["settings"][name]) for name in Blend._fields)),
+            name,
         )

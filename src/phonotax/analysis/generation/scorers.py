@@ -1,23 +1,28 @@
-"""The models that score new words, and what the real words of their languages are like."""
+"""The models that propose and score new words, and what their real words are like."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from phonotax.analysis.generation import real_words
 from phonotax.analysis.generation.conditions import Condition, Span, graded, tally
+from phonotax.analysis.scoring import Models, named_models
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.windows import windows
 from phonotax.errors import PhonotaxError
-from phonotax.models.base import Model
-from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.formats.words import read_words
+from phonotax.models.base import Model, Ngrams
+from phonotax.models.kinds import DEFAULT_MODEL, learn, load
 from phonotax.models.ngram import NgramModel
-from phonotax.models.wordlikeness.model import WordlikenessModel
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.transcription import transcribe_for
+from phonotax.table import Table
 
 # What this share of real words has, such as a vowel, every good word has.
 _NEARLY_ALL = 0.95
@@ -36,7 +41,7 @@ class Gaps(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
+class Scorer:
     """A model and its training words, if known. It reads words over any inventory."""
 
     name: str
@@ -70,18 +75,18 @@ class Judge:
         return set() if self.words is None else set(real_words.stressless(self.words))
 
     @cached_property
-    def habits(self) -> list[Condition]:
+    def default_conditions(self) -> list[Condition]:
         """A vowel and one main stress, where the language asks for them."""
         inventory, words = self.inventory, self.words
         vowels, main = inventory.vowels, real_words.stresses(inventory) == 1
-        habits = [
+        usual = [
             (main, tally("have one main stress", main, Span(1, 1))),
             (vowels, Condition("have a vowel", lambda words: words.count(vowels) > 0)),
         ]
         return [
-            habit
-            for members, habit in habits
-            if (members.any() if words is None else habit.holds(words).mean() >= _NEARLY_ALL)
+            each
+            for members, each in usual
+            if (members.any() if words is None else each.holds(words).mean() >= _NEARLY_ALL)
         ]
 
     def gaps(self, inventory: Inventory, symbols: Bools) -> Gaps | None:
@@ -138,7 +143,8 @@ class Judge:
         A model flatters its own training words, so it is also enough to score like the middling
         new word that the model itself comes up with.
         """
-        drawn = self._proposer().sample(_NORM_WORDS, np.random.default_rng(0))
+        rng = np.random.default_rng(0)
+        drawn = self.model._draw(_NORM_WORDS, rng) or self.ngrams.sample(_NORM_WORDS, rng)
         new = drawn.take(~self.is_real(drawn))
         norms = [_Norm(new.lengths, self.scores(new), 0.5)] if len(new) else []
         if self.words is not None:
@@ -153,18 +159,12 @@ class Judge:
 
         return graded(f"score well enough in {self.name}", miss)
 
-    def _proposer(self) -> MaxentGrammar | NgramModel:
-        model = self.model
-        return model if isinstance(model, MaxentGrammar) and model.norms else self.ngrams
-
     @cached_property
-    def ngrams(self) -> NgramModel:
+    def ngrams(self) -> Ngrams:
         """A model that cannot propose words still picks among those of its lexicon's trigrams."""
-        model = self.model
-        if isinstance(model, NgramModel):
-            return model
-        if isinstance(model, WordlikenessModel) and model.inventory is self.inventory:
-            return model.typicality.trigrams
+        own = self.model._ngrams(exact=False)
+        if own is not None and self.model.inventory is self.inventory:
+            return own
         if self.words is None:
             raise PhonotaxError(
                 f"This needs the training words of {self.name}, which holds none. Name them with "
@@ -183,3 +183,93 @@ class _Norm(NamedTuple):
         distances = np.abs(self.lengths - length)
         near = self.scores[distances <= np.sort(distances)[:_PEERS][-1]]
         return float(np.quantile(np.nan_to_num(near, nan=-np.inf), self.quantile, method="lower"))
+
+
+@dataclass(frozen=True)
+class Scorers:
+    """The first of `languages` proposes the words, which are written in its symbols."""
+
+    languages: tuple[Scorer, ...]
+    classifiers: tuple[Scorer, ...]
+
+    @property
+    def main(self) -> Scorer:
+        return self.languages[0]
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.main.inventory
+
+    def legal(self) -> Iterator[Condition]:
+        """With several languages, what it takes to be legal in each."""
+        for scorer in self.languages if len(self.languages) > 1 else ():
+            yield scorer.attested_pairs(self.inventory)
+            yield scorer.acceptable()
+
+    def scores(self, words: Lexicon) -> pl.DataFrame:
+        """`score`; then each language's score, if several, and each population's probability."""
+        columns = {"score": self.main.scores(words)}
+        if len(self.languages) > 1:
+            columns |= {f"score_{scorer.name}": scorer.scores(words) for scorer in self.languages}
+        for scorer in self.classifiers:
+            suffix = f"_{scorer.name}" if len(self.classifiers) > 1 else ""
+            measured = scorer.model.measure(scorer.read(words))
+            columns |= {n + suffix: np.asarray(c) for n, c in measured.items() if n != "note"}
+        return pl.DataFrame(columns)
+
+    @property
+    def column_names(self) -> list[str]:
+        return self.scores(Lexicon.of(self.inventory, [[0]])).columns
+
+
+def read_scorers(models: Models, lexicon: Lexicon | None) -> Scorers:
+    """`lexicon` stands in for the training words of the first language."""
+    if isinstance(models, Integral):
+        raise PhonotaxError(
+            f"A model is wanted here, not a number. For how many, write n={models}."
+        )
+    given = [_scorer(name, model) for name, model in named_models(models).items()]
+    if not given:
+        raise PhonotaxError("Give at least one model.")
+    for scorer in given:
+        scorer.model.require_columns(
+            Table(), "New words have none, so choose a model that reads only sounds."
+        )
+    classifiers = tuple(scorer for scorer in given if scorer.model._populations())
+    languages = [scorer for scorer in given if scorer not in classifiers]
+    # An English model reads IPA, but no other reads ARPAbet.
+    languages.sort(key=lambda scorer: scorer.model.inventory.is_arpabet)
+    if not languages:
+        languages = [_proposer(classifiers[0], lexicon)]
+    elif lexicon is not None:
+        languages[0] = _with_words(languages[0], lexicon)
+    return Scorers(tuple(languages), classifiers)
+
+
+@lru_cache(maxsize=4)
+def _scorer(name: str, model: Model) -> Scorer:
+    """The last few are kept with what they have counted, as the page asks again and again."""
+    return Scorer(name, model, model._real_words())
+
+
+def _proposer(classifier: Scorer, lexicon: Lexicon | None) -> Scorer:
+    """A comparative grammar only sorts words, so another model must come up with them."""
+    if lexicon is not None:
+        return _scorer("ngram", learn(lexicon, "ngram"))
+    if not classifier.model.inventory.is_arpabet:
+        raise PhonotaxError(
+            f"{classifier.name} is a comparative grammar, which sorts words but cannot make them. "
+            "Add a second --model, learned from the language's words, or name those with --lexicon."
+        )
+    return _scorer(DEFAULT_MODEL, load(DEFAULT_MODEL))
+
+
+def _with_words(scorer: Scorer, lexicon: Lexicon) -> Scorer:
+    inventory = scorer.inventory
+    words = read_words(lexicon, inventory, needs_features=False).lexicon
+    # A word with a segment that the model lacks can be neither drawn nor copied.
+    words = words.take(words.count(np.arange(len(words.inventory)) >= len(inventory)) == 0)
+    if not len(words):
+        raise PhonotaxError(f"No word of --lexicon is written in the segments of {scorer.name}.")
+    own = [] if scorer.words is None else [scorer.words]
+    return replace(scorer, words=Lexicon.joined(inventory, [*own, words]))

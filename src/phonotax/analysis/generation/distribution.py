@@ -1,8 +1,9 @@
-"""A distribution over strings, into which conditions can be built.
+"""A distribution over words, which can be conditioned and tilted.
 
 A maxent grammar and an n-gram model are both a table of trigram harmonies beside a machine. A
-condition is one more machine, which gives an endless harmony to the words that fail it. The product
-is the model's distribution given the condition, so a rare pattern costs no more than a common one.
+condition is one more machine, which gives an infinite harmony to the words that fail it. The
+product is the model's distribution given the condition, so a rare pattern costs no more than a
+common one.
 """
 
 from dataclasses import dataclass, replace
@@ -17,20 +18,19 @@ from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.machines import Machine
 from phonotax.automata.windows import windows
+from phonotax.models.base import Model, Ngrams
 from phonotax.models.counts import log
-from phonotax.models.maxent.grammar import MaxentGrammar
-from phonotax.models.ngram import NgramModel
 from phonotax.phonology.lexicon import Lexicon
 
-# exp(-_ENDLESS) is exactly 0, and unlike infinity it can be multiplied by no violations.
-_ENDLESS = 10_000.0
-# Where no string is left, a chain keeps 1e-300 of its mass, so that its logarithms stay finite.
+# exp(-_IMPOSSIBLE) is exactly 0, and unlike infinity it can be multiplied by no violations.
+_IMPOSSIBLE = 10_000.0
+# Where no string is left, a pass keeps 1e-300 of its mass, so that its logarithms stay finite.
 _NOTHING = -600
 _MOST_STATES, _MOST_BYTES = 400, 300_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class WordDistribution:
     """A word's chance is proportional to exp(`per_length` - harmony)."""
 
     alphabet: Alphabet
@@ -38,27 +38,26 @@ class Source:
     machine: Machine
     weights: Floats
     per_length: Floats
-    built_in: Machine | None = None
+    # Counts the conditions that a word fails.
+    conditions: Machine | None = None
+    # False for a grammar that came with no lexicon, whose lengths mean nothing.
+    has_lengths: bool = True
 
     @classmethod
-    def of_grammar(cls, grammar: MaxentGrammar, longest: int) -> Self:
-        chain, alphabet = grammar._distribution, Alphabet(grammar.inventory, grammar.alphabet)
-        source = cls(alphabet, chain.harmonies, chain.machine, chain.weights, np.zeros(longest + 1))
-        if grammar.norms is None:
-            return source
-        return source.with_lengths(grammar.norms.length_probabilities(longest))
+    def of_constraints(cls, model: Model, longest: int) -> Self | None:
+        """The model's own distribution, if weighted constraints define one."""
+        if (found := model._string_distribution()) is None:
+            return None
+        alphabet, own = found
+        plain = cls(alphabet, own.harmonies, own.machine, own.weights, np.zeros(longest + 1))
+        lengths = model._length_probabilities(longest)
+        return replace(plain, has_lengths=False) if lengths is None else plain.with_lengths(lengths)
 
     @classmethod
-    def of_ngrams(cls, model: NgramModel, alphabet: Alphabet, longest: int) -> Self:
-        """The model's n-grams of segments, as far as trigrams."""
-        symbols = np.flatnonzero(alphabet.columns)
-        shape = (len(symbols),) * 3
-        grams = symbols[np.indices(shape).reshape(3, -1).T]
-        # A longer context is filled out with an unseen symbol, from which the model backs off.
-        grams = np.pad(grams, ((0, 0), (model.order, 0)), constant_values=symbols[-1] + 1)
-        chances = model.tiers[0].counts.probabilities(grams[:, -model.order :], model.smoothing)
-        harmonies = np.minimum(-log(chances), _ENDLESS).reshape(shape)
-        idle = Machine.idle(len(symbols))
+    def of_ngrams(cls, ngrams: Ngrams, alphabet: Alphabet, longest: int) -> Self:
+        """The n-grams of segments, as far as trigrams."""
+        chances = ngrams._trigram_probabilities(np.flatnonzero(alphabet.columns))
+        harmonies, idle = np.minimum(-log(chances), _IMPOSSIBLE), Machine.idle(alphabet.symbols)
         return cls(alphabet, harmonies, idle, np.zeros(0), np.zeros(longest + 1))
 
     def with_lengths(self, log_shares: Floats) -> Self:
@@ -68,17 +67,17 @@ class Source:
     def given(self, acceptor: Machine) -> Self | None:
         """The distribution given that a word is accepted, unless that takes too many states."""
         machine = acceptor.over(self.alphabet.columns)
-        machine = machine if self.built_in is None else self.built_in * machine
+        machine = machine if self.conditions is None else self.conditions * machine
         states = self.machine.states_with(machine)
         size = 8 * self.alphabet.symbols**2 * states * len(self.per_length)
         if states > _MOST_STATES or size > _MOST_BYTES:
             return None
-        return replace(self, built_in=machine)
+        return replace(self, conditions=machine)
 
     def without_tiers(self) -> Self:
         """Only the table of trigrams, which leaves more room for conditions."""
         plain = replace(self, machine=Machine.idle(self.alphabet.symbols), weights=np.zeros(0))
-        before, after = (replace(each, built_in=None) for each in (self, plain))
+        before, after = (replace(each, conditions=None) for each in (self, plain))
         return replace(plain, per_length=after.with_lengths(before.log_shares).per_length)
 
     def tilted(self, harmonies: Floats) -> Self:
@@ -111,7 +110,7 @@ class Source:
         else:
             shares = np.exp(self.log_shares - self.log_shares.max())
             lengths = rng.choice(len(shares), n, p=shares / shares.sum())
-        return self.alphabet.decode(self._chain.sample(lengths, rng, slots), lengths)
+        return self.alphabet.decode(self._strings.sample(lengths, rng, slots), lengths)
 
     def trigram_harmony(self, words: Lexicon) -> Floats:
         """Each word's harmony by the table alone. Its segments must be in the alphabet."""
@@ -136,15 +135,15 @@ class Source:
         return tilted.with_lengths(self.log_shares + gains[size * size :][:longest])
 
     @cached_property
-    def _chain(self) -> StringDistribution:
-        if self.built_in is None:
+    def _strings(self) -> StringDistribution:
+        if self.conditions is None:
             return StringDistribution(self.harmonies, self.machine, self.weights)
-        weights = np.append(self.weights, np.full(len(self.built_in.at_start), _ENDLESS))
-        return StringDistribution(self.harmonies, self.machine * self.built_in, weights)
+        weights = np.append(self.weights, np.full(len(self.conditions.at_start), _IMPOSSIBLE))
+        return StringDistribution(self.harmonies, self.machine * self.conditions, weights)
 
     @cached_property
     def _log_z(self) -> Floats:
-        log_z = self._chain.log_z(len(self.per_length) - 1)
+        log_z = self._strings.log_z(len(self.per_length) - 1)
         log_z[0] = -np.inf
-        whole = 0 if self.built_in is None else replace(self, built_in=None)._log_z
+        whole = 0 if self.conditions is None else replace(self, conditions=None)._log_z
         return np.where(np.isfinite(whole) & (log_z > whole + _NOTHING), log_z, -np.inf)
