@@ -2,7 +2,7 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
-.PHONY: demo test test-install test-oldest lint bundle
+.PHONY: demo test test-install test-oldest lint reference bundle
 
 demo: .venv/installed
 	$(BIN)/phonotax compare english-latinate --folds 5 --jobs -1 -o latinate.json --report latinate.html
@@ -26,6 +26,9 @@ lint: .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/installed
+	$(BIN)/python scripts/reference.py
 
 bundle: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[bundle]"

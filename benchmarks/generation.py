@@ -48,7 +48,7 @@ def exactness():
     trigrams = phonotax.learn(TOY, "ngram")
     logs = {
         grammar: grammar.score(strings)["log_probability"].to_numpy(),
-        trigrams: trigrams.log_probability(trigrams.read(strings).lexicon),
+        trigrams: trigrams.log_probability(trigrams._read(strings).lexicon),
     }
     for model, log_probabilities in logs.items():
         exact = np.exp(log_probabilities) / np.exp(log_probabilities).sum()

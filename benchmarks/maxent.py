@@ -186,7 +186,7 @@ def exactness(_):
         .unique()
         .to_list()
     )
-    strings = grammar.read(scored["form"].to_list()).lexicon
+    strings = grammar._read(scored["form"].to_list()).lexicon
     odds = np.exp(scored["score"].to_numpy())
     z = np.bincount(strings.lengths, odds)
     error = np.abs(np.log(z[1:]) - grammar.log_normalisers(3)[1:]).max()

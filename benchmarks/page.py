@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from benchmarks.common import figure
 from benchmarks.page_client import Page, serving
-from phonotax.models.kinds import LEARNED
+from phonotax.models.settings import LEARNED
 
 TARGET_MS = 100
 WORDS = ("blɪk", "bnɪk", "splɔɪθ", "fɹʌstɹeɪʃən", "tɛmnɪkeɪʃən", "zlʌɹk", "pukɪtʃeɪʃən", "stwɪp")

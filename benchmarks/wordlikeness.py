@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 
 import phonotax
 from benchmarks.common import DATA, PHONOTAX, figure, process_cost, require_data
+from phonotax.formats.reading import WordReading
 from phonotax.models.wordlikeness.model import BLEND, Blend, rating
 
 # Pearson r ignores the size of the weights where the curve is straight, so a prior settles it.
@@ -71,9 +72,9 @@ def measured(experiment: Experiment, english: str | None = None) -> Items:
         model = phonotax.learn(DATA / source / "lexicon.tsv", "wordlikeness", **options)
     else:
         model = phonotax.load("english")
-    words = model.read(folder / "ratings.tsv", form="form").lexicon
+    words = model._read(folder / "ratings.tsv", WordReading(form="form")).lexicon
     ratings = words.rows.numbers("rating")
-    return Items(words.forms.to_numpy(), model.measures(words), ratings, experiment.say)
+    return Items(words.forms.to_numpy(), model._measures(words), ratings, experiment.say)
 
 
 def fitted_blend(sets: list[Items]) -> np.ndarray:

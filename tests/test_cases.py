@@ -146,7 +146,7 @@ BY_FEATURES = {"kind": "class-bigram"}
 @pytest.mark.parametrize(
     ("file", "options", "message"),
     [
-        ("encodings_line_ends/cp1252.tsv", {}, "cp1252.tsv, line 3: .*UTF-8.*--encoding"),
+        ("encodings_line_ends/cp1252.tsv", {}, "cp1252.tsv, line 3: .*UTF-8.*(--|`|“)[Ee]ncoding"),
         (
             "feature_chart_gaps/words.tsv",
             {"features": "missing_segment.tsv"} | BY_FEATURES,

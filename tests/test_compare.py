@@ -10,6 +10,7 @@ import phonotax
 from phonotax import PhonotaxError
 from phonotax.formats.constraints import constraint_line
 from phonotax.report.html import report_page
+from phonotax.report.views import document
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +127,7 @@ def test_equation_4_normalises_the_populations_own_probabilities(toy, prior):
     for name in "AB":
         own = frame.filter(pl.col("label") == name)
         side = phonotax.learn(own, "ngram")
-        logs = side.log_probability(side.read(["mana", "tiks"]).lexicon)
+        logs = side.log_probability(side._read(["mana", "tiks"]).lexicon)
         likelihoods.append(np.exp(logs) * (len(own) if prior == "size" else 1))
     assert model.score(["mana", "tiks"])["p_A"].to_numpy() == pytest.approx(
         likelihoods[0] / sum(likelihoods)
@@ -186,7 +187,7 @@ def test_names_and_labels_stay_text_in_the_report():
         "label": ["<b>", "$x^$", "<b>", "$x^$"],
         "spelling": ["<script>"] * 4,
     }
-    page = report_page(phonotax.compare(words, constraints=['"<i>": a']))
+    page = report_page(document(phonotax.compare(words, constraints=['"<i>": a'])))
     assert "&lt;i&gt;" in page
     assert not any(tag in page for tag in ("<b>", "<i>", "<script>", "http://", "https://"))
 
@@ -248,7 +249,7 @@ def test_the_command_saves_scores_and_will_not_overwrite_its_input(command, writ
 
 
 def test_an_option_of_the_other_method_is_refused(toy):
-    with pytest.raises(PhonotaxError, match="--kind goes only with --method absolute"):
+    with pytest.raises(PhonotaxError, match='`kind` goes only with `method="absolute"`'):
         phonotax.compare(toy[0], kind="ngram")
 
 
@@ -257,7 +258,7 @@ def test_the_seed_decides_which_words_an_absolute_comparison_holds_out(toy, kind
     first, again, other = (
         phonotax.compare(two(toy)[0], method="absolute", kind=kind, seed=seed) for seed in (7, 7, 8)
     )
-    assert first.saved() == again.saved()
+    assert first._saved() == again._saved()
     if kind == "maxent":
         assert [side.settings["seed"] for side in other.sides] == [8, 8]
     else:
@@ -267,20 +268,20 @@ def test_the_seed_decides_which_words_an_absolute_comparison_holds_out(toy, kind
 def test_max_constraints_goes_to_the_sides_that_have_constraints(toy):
     options = {"method": "absolute", "max_constraints": 2}
     assert len(phonotax.compare(two(toy)[0], sides={"B": "ngram"}, **options).sides[0].rules) == 2
-    with pytest.raises(PhonotaxError, match="--max-constraints goes only with"):
+    with pytest.raises(PhonotaxError, match="`max_constraints` goes only with"):
         phonotax.compare(two(toy)[0], kind="ngram", **options)
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"label": pl.Series(["A", "B"])}, "label takes the name of a column"),
-        ({"counts": [pl.Series([1])]}, "counts takes the name of a column"),
-        ({"folds": pl.Series([0, 1])}, "--folds takes a whole number, or the name of a column"),
-        ({"folds": 2.5}, "--folds takes a whole number"),
+        ({"label": pl.Series(["A", "B"])}, "`label` takes the name of a column"),
+        ({"counts": [pl.Series([1])]}, "`counts` takes the name of a column"),
+        ({"folds": pl.Series([0, 1])}, "`folds` takes a whole number, or the name of a column"),
+        ({"folds": 2.5}, "`folds` takes a whole number"),
         ({"folds": 1}, "cannot be split into 1 fold"),
-        ({"seed": None}, "--seed takes a whole number"),
-        ({"sigma": "wide"}, "--sigma"),
+        ({"seed": None}, "`seed` takes a whole number"),
+        ({"sigma": "wide"}, "`sigma` takes a number"),
         ({"method": "absolut"}, 'Did you mean "absolute"'),
     ],
 )

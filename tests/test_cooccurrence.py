@@ -15,6 +15,7 @@ import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
 from phonotax.analysis import contingency
 from phonotax.report.html import report_page
+from phonotax.report.views import document
 
 WORDS = ["pat", "pap", "tap", "tak", "stap", "kapt", "a", "tapika", "pst"]
 
@@ -128,7 +129,7 @@ def test_fractional_weights_get_ratios_but_no_tests():
 
 def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
     rows = write("rows.txt", '"<i>$x": {p}\nother: {t,k}\n')
-    page = report_page(phonotax.observed_expected(WORDS, rows, tier="C"))
+    page = report_page(document(phonotax.observed_expected(WORDS, rows, tier="C")))
     assert '<img src="data:image/svg+xml' in page
     assert "&lt;i&gt;$x" in page
 
@@ -139,8 +140,8 @@ def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
         ({"rows": "p a", "tier": "C"}, "is not one class of segments"),
         ({"rows": "# s", "columns": "k #"}, "No word .* matches both"),
         ({"rows": ["p", "p"]}, "comes twice"),
-        ({"least": 99}, "Lower --least"),
-        ({"confidence": 95}, "between 0 and 1"),
+        ({"least": 99}, "Lower `least`"),
+        ({"confidence": 95}, "above 0 and below 1"),
     ],
 )
 def test_a_table_that_cannot_be_made_says_why(options, message):

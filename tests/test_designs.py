@@ -87,8 +87,8 @@ def test_a_real_word_is_not_its_own_analogy():
         ({"like": "cat", "within": 1e-9}, "within 1e-09 standard deviations"),
         ({"like": "cat", "match": "nieghbors"}, 'Did you mean "neighbors"'),
         ({"like": "qqqq"}, "not in the dictionary"),
-        ({"like": "cat", "exact": True}, "cannot go with --exact"),
-        ({"match": "neighbors"}, "need --like"),
+        ({"like": "cat", "exact": True}, "`exact` cannot go with `like`"),
+        ({"match": "neighbors"}, "needs `like`"),
     ],
 )
 def test_a_word_that_cannot_be_matched_is_named(options, message):

@@ -21,7 +21,7 @@ def test_wilsons_grammars_give_his_violations_and_scores(data, run):
     folder = data / "wilson_learner" / run
     grammar = phonotax.load(folder / "grammar.txt")
     words, scores, rows = columns(folder / "tableau.txt")
-    lexicon = grammar.read(words).lexicon
+    lexicon = grammar._read(words).lexicon
     violations = np.array([pattern.counts(lexicon) for pattern in grammar.patterns]).T
     assert np.array_equal(violations, np.array([row[3:-1] for row in rows], int))
     # His files round weights and scores to three decimals.
@@ -91,7 +91,7 @@ def test_a_grammar_written_in_the_2008_layout_comes_back_with_the_same_scores(co
 
 def test_a_grammar_with_no_chart_or_an_undefined_tier_says_what_to_give(write):
     grammar = write("grammar.txt", "*[+high][-high]\t(tier=Vowel)\t1.5\n")
-    with pytest.raises(phonotax.PhonotaxError, match="--features"):
+    with pytest.raises(phonotax.PhonotaxError, match="`features`"):
         phonotax.load(grammar)
     write("Features.txt", "\tsyllabic\thigh\np\t-\t0\ni\t+\t+\na\t+\t-\n")
     with pytest.raises(phonotax.PhonotaxError, match='line 1: the tier "Vowel" is not defined'):

@@ -62,7 +62,7 @@ def assert_exact(model, support, n=20_000, **conditions):
     if model.kind == "maxent":
         logs = model.score(support)["log_probability"].to_numpy()
     else:
-        logs = model.log_probability(model.read(support).lexicon)
+        logs = model.log_probability(model._read(support).lexicon)
     expected = n * np.exp(logs) / np.exp(logs).sum()
     drawn = Counter(forms(model, n, exact=True, repeats=True, **conditions))
     assert set(drawn) <= set(support)
@@ -239,14 +239,14 @@ def test_when_good_words_run_out_worse_ones_come_with_a_note():
         ({"require": "m", "ban": "[+nasal]"}, r'No word .*"m".*"\[\+nasal\]"'),
         ({"min_score": 1}, "Hardly any words score at least 1"),
         ({"length": 2, "n": 500}, "Found .* of 500 words.* new words that have 2 segments"),
-        ({"length": "5-3"}, "--length takes"),
-        ({"min_score": -1, "max_score": -2}, "above --max-score"),
+        ({"length": "5-3"}, "`length` takes"),
+        ({"min_score": -1, "max_score": -2}, "above `max_score`"),
         ({"min_score": float("nan")}, "takes a number"),
         ({"sounds": "Latinate"}, "needs a comparative grammar"),
-        ({"repeats": True}, "needs --exact"),
-        ({"n": 0}, "-n takes"),
+        ({"repeats": True}, "needs `exact`"),
+        ({"n": 0}, "`n` takes"),
         ({"n": 10**9}, "the limit is"),
-        ({"seed": -1}, "--seed takes"),
+        ({"seed": -1}, "`seed` takes"),
         ({"sylables": 2}, 'Did you mean "syllables"'),
     ],
 )

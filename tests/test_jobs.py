@@ -30,7 +30,7 @@ def test_folds_and_batches_are_the_same_wherever_they_run(write, tmp_path, elsew
     words = write("words.tsv", LEXICON)
     here = phonotax.compare(words, max_constraints=2, folds=3)
     there = phonotax.compare(words, max_constraints=2, folds=3, **elsewhere)
-    assert there.saved() == here.saved()
+    assert there._saved() == here._saved()
     settings = {"max_constraints": [3, 5], "tier": "none"}
     runs = [
         phonotax.batch("learn", [words], output=tmp_path / name, settings=settings, **where)
@@ -78,6 +78,6 @@ def test_typed_settings_mean_what_they_say_or_are_refused(write, tmp_path):
     words = write("words.tsv", "form\tn\npa\t9\nti\t1\n")
     settings = {"kind": "ngram", "weight": "n", "log-weight": ["no", "yes", "perhaps"]}
     runs = phonotax.batch("learn", words, output=tmp_path, settings=settings)
-    plain = phonotax.learn(words, "ngram", weight="n").saved()
-    assert [phonotax.load(model).saved() == plain for model in runs["model"][:2]] == [True, False]
-    assert '--log-weight cannot be "perhaps"' in runs["note"][2]
+    plain = phonotax.learn(words, "ngram", weight="n")._saved()
+    assert [phonotax.load(model)._saved() == plain for model in runs["model"][:2]] == [True, False]
+    assert '`log_weight` takes yes or no, not "perhaps"' in runs["note"][2]

@@ -32,7 +32,7 @@ class TestEveryKind:
 
     def test_the_order_of_rows_changes_no_byte(self, kind):
         forward, backward = (
-            phonotax.learn({"form": FORMS[::step], "n": COUNTS[::step]}, kind, weight="n").saved()
+            phonotax.learn({"form": FORMS[::step], "n": COUNTS[::step]}, kind, weight="n")._saved()
             for step in (1, -1)
         )
         assert forward == backward

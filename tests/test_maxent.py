@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax.errors import Interrupted, PhonotaxError
-from phonotax.report.document import Key, document
+from phonotax.report.document import Key
+from phonotax.report.views import document
 
 PLAIN = [f"{c} {v}" for c, v in product("ptkmns", "aiu")]
 

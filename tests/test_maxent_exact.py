@@ -82,14 +82,14 @@ def stated(texts, weights=None):
 def test_normaliser_and_expected_counts_equal_enumeration(name):
     texts, (lexicon, copies) = GRAMMARS[name], language(0)
     weights = np.random.default_rng(1).uniform(-0.5, 3, len(texts)).tolist()
-    grammar = MaxentGrammar.learn(lexicon, constraints=stated(texts, weights), keep_weights=True)
+    grammar = phonotax.learn(lexicon, constraints=stated(texts, weights), keep_weights=True)
     matrix = np.array([violations(text) for text in texts])
 
     assert grammar.log_normalisers(LONGEST)[1:] == pytest.approx(enumerated(texts, weights)[0])
     expected = matrix @ expected_copies(lexicon, texts, weights)
     assert grammar.constraints["expected"].to_list() == pytest.approx(expected, abs=1e-5)
     assert grammar.constraints["observed"].to_list() == (matrix @ copies).tolist()
-    assert grammar.measure(STRINGS)["score"] == pytest.approx(-(weights @ matrix))
+    assert grammar._measure(STRINGS)["score"] == pytest.approx(-(weights @ matrix))
 
 
 @pytest.mark.parametrize("name", GRAMMARS)
@@ -100,15 +100,15 @@ def test_weights_are_the_optimum_that_scipy_finds_by_enumeration(name):
         return -copies @ np.log(enumerated(texts, weights)[1]) + weights @ weights / (2 * 2.0**2)
 
     best = minimize(loss, np.ones(len(texts)), bounds=[(0, None)] * len(texts), tol=1e-13)
-    grammar = MaxentGrammar.learn(lexicon, constraints=stated(texts), sigma=2.0)
+    grammar = phonotax.learn(lexicon, constraints=stated(texts), sigma=2.0)
     assert loss(grammar.weights) == pytest.approx(best.fun, abs=1e-4)
     assert not grammar.cautions
 
 
 def test_joint_probabilities_sum_to_one_and_no_length_is_impossible():
     lexicon = language(3)[0]
-    grammar = MaxentGrammar.learn(lexicon.take(lexicon.lengths != 2), max_constraints=8, tier="V")
-    chances = np.exp(grammar.measure(STRINGS)["log_probability"])
+    grammar = phonotax.learn(lexicon.take(lexicon.lengths != 2), max_constraints=8, tier="V")
+    chances = np.exp(grammar._measure(STRINGS)["log_probability"])
     by_length = np.exp(grammar.norms.length_probabilities(500))
     assert np.bincount(STRINGS.lengths, chances) == pytest.approx(by_length[: LONGEST + 1])
     assert by_length.sum() == pytest.approx(1)
@@ -141,7 +141,7 @@ def every_window(tier):
 @pytest.mark.parametrize("seed", [4, 5])
 def test_the_chosen_constraint_is_the_best_of_all(tiers, start, seed):
     lexicon, copies = language(seed)
-    before = MaxentGrammar.learn(lexicon, constraints=stated(start)).weights
+    before = phonotax.learn(lexicon, constraints=stated(start)).weights
     expected = expected_copies(lexicon, start, before)
     alphabet = Alphabet.of(lexicon)
     searched = [
@@ -157,7 +157,7 @@ def test_the_chosen_constraint_is_the_best_of_all(tiers, start, seed):
     best = np.argmax(gains - penalty * costs)
 
     options = {"constraints": stated(start), "max_constraints": 1, "tier": tiers or "none"}
-    chosen = MaxentGrammar.learn(lexicon, **options).rules[-1]
+    chosen = phonotax.learn(lexicon, **options).rules[-1]
     assert chosen.pattern == texts[best]
     assert chosen.gain == pytest.approx(gains[best], rel=0.01)
     assert chosen.pattern.startswith("on ") == bool(tiers)
@@ -235,4 +235,4 @@ def test_samples_follow_the_grammar(name):
 
 def test_a_pattern_that_cannot_be_summed_over_is_refused_by_name():
     with pytest.raises(phonotax.PhonotaxError, match="syllables >= 2"):
-        MaxentGrammar.learn(language(0)[0], constraints=["syllables >= 2"])
+        phonotax.learn(language(0)[0], constraints=["syllables >= 2"])

@@ -92,5 +92,5 @@ def test_ignoring_tone_does_not_bring_english_stress_back():
 
 def test_advice_on_the_lexicon_names_the_lexicons_option(write):
     lexicon = write("old.txt", "p æ t\n".encode("cp1252"))
-    with pytest.raises(PhonotaxError, match="--lexicon-encoding windows-1252"):
+    with pytest.raises(PhonotaxError, match='`lexicon_encoding="windows-1252"`'):
         phonotax.measures(["p a"], lexicon)

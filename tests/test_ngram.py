@@ -95,9 +95,9 @@ def test_words_are_drawn_as_often_as_their_probability_says(order, smoothing, ti
 
 def test_probability_is_the_score_among_words_that_are_not_empty():
     model = phonotax.learn(WORDS, "ngram")
-    lexicon = model.read(["t a t", "z i", "a"]).lexicon
+    lexicon = model._read(["t a t", "z i", "a"]).lexicon
     empty = math.exp(witten_bell(WORDS, "", 3))
-    expected = model.measure(lexicon)["score"] - math.log(1 - empty)
+    expected = model._measure(lexicon)["score"] - math.log(1 - empty)
     assert model.log_probability(lexicon) == pytest.approx(expected)
 
 

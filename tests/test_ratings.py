@@ -16,7 +16,7 @@ import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
 from phonotax.analysis.ratings.correlations import correlations
 from phonotax.analysis.ratings.resampling import Resampler
-from phonotax.report.document import document
+from phonotax.report.views import document
 
 ONSETS, RHYMES = ["b l", "b n", "p t", "s", "k r", "d l"], ["ɪ k", "æ d", "u", "ɛ m p", "i n"]
 CONSTRAINTS = ["stop nasal: *# [-sonorant] [+nasal]", "dl: *# d l"]

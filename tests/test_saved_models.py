@@ -5,6 +5,7 @@ for a new version, run this file as a script to add a folder.
 """
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from phonotax import PhonotaxError, limits
 from phonotax.formats.model_files import FORMAT_VERSION
 from phonotax.formats.sources import Upload
 from phonotax.models import kinds
+from phonotax.models.settings import LEARNED
 
 SAVED = Path(__file__).parent / "saved"
 FILES = sorted(SAVED.glob("v*/*.json"))
@@ -39,7 +41,7 @@ def made_up_words(seed=0):
 
 
 def make(kind, words):
-    if kind in kinds.LEARNED:
+    if kind in LEARNED:
         sized = {"max_constraints": 8, "tier": "V"} if kind == "maxent" else {}
         return phonotax.learn(words, kind, weight="frequency", **sized)
     if kind == "comparative":
@@ -144,8 +146,8 @@ def test_an_oversized_model_is_refused_unread(tmp_path):
 
 if __name__ == "__main__":
     folder = SAVED / f"v{FORMAT_VERSION}"
-    folder.mkdir(parents=True)
-    for name in kinds.KINDS:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[1:] or kinds.KINDS:
         made = make(name, made_up_words())
         numbers(made).write_csv(
             made.save(folder / f"{name}.json").with_suffix(".tsv"), separator="\t"

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import phonotax
-from phonotax.analysis.scoring import scores
+from phonotax.analysis.scoring import ScoreSettings, scores
 from phonotax.errors import MissingColumn
 
 WORDS = ["pa", "pi", "ta", "tipa", "kati", "mata", "pam", "kipam"]
@@ -19,7 +19,7 @@ def rated():
 
 def test_what_every_model_says_of_a_word_is_said_once():
     models = {"one": phonotax.learn(WORDS, "ngram"), "two": phonotax.learn(WORDS[:4], "ngram")}
-    result = scores(["pa", "", "ma"], models)
+    result = scores(ScoreSettings(["pa", "", "ma"], models))
     assert result.table.columns == ["form", "score_one", "score_two", "read_as", "note"]
     (reason,) = result.unscored
     assert reason.startswith("word 2 has no score")
@@ -27,14 +27,18 @@ def test_what_every_model_says_of_a_word_is_said_once():
 
 
 def test_a_word_that_one_model_cannot_score_is_reported_under_its_name():
-    result = scores(["pa", "p$"], {"english": "english", "mine": phonotax.learn(WORDS, "ngram")})
+    result = scores(
+        ScoreSettings(["pa", "p$"], {"english": "english", "mine": phonotax.learn(WORDS, "ngram")})
+    )
     assert [reason.split(":")[0] for reason in result.unscored] == ["english"]
     assert result.table["score_mine"].is_not_null().all()
     assert result.table.select("read_as_english", "read_as_mine").row(0)[1] == "p a"
 
 
 def test_a_users_own_note_and_score_columns_hide_no_missing_score():
-    result = scores({"form": ["blɪk", "b$"], "note": [None, "mine"], "score": [None, 1]})
+    result = scores(
+        ScoreSettings({"form": ["blɪk", "b$"], "note": [None, "mine"], "score": [None, 1]})
+    )
     assert result.unscored == (result.table["note_2"][1],)
 
 
@@ -66,7 +70,7 @@ def test_a_model_that_reads_a_column_says_how_to_give_it(rated, kind):
     needs = f'This {kind} model needs the column "size"'
     with pytest.raises(MissingColumn, match=f"^mine: {needs}.*file or table"):
         phonotax.score("pa", {"english": "english", "mine": model})
-    with pytest.raises(MissingColumn, match=f"{needs}.*--column size=VALUE"):
+    with pytest.raises(MissingColumn, match=f"{needs}.*`column`"):
         phonotax.explain("pa", model)
     with pytest.raises(MissingColumn, match=needs):
         phonotax.generate([phonotax.learn(WORDS, "ngram"), model], n=1)

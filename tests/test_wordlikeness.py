@@ -56,8 +56,8 @@ def test_suffixes_that_headwords_lack_make_no_novel_coda(english):
 def test_unseen_real_words_of_any_length_are_ordinary():
     lexicon = read_lexicon("english", ignore=["stress"])
     held = np.random.default_rng(0).random(len(lexicon)) < 0.1
-    model, unseen = WordlikenessModel.learn(lexicon.take(~held)), lexicon.take(held)
-    found, (bnick,) = model.measure(unseen)["score"], scores(model, ["bnɪk"])
+    model, unseen = WordlikenessModel._learn(lexicon.take(~held)), lexicon.take(held)
+    found, (bnick,) = model._measure(unseen)["score"], scores(model, ["bnɪk"])
     for shortest, longest in ((6, 8), (9, 11), (12, 20)):
         group = found[(unseen.lengths >= shortest) & (unseen.lengths <= longest)]
         assert np.median(group) == pytest.approx(4, abs=0.5)
@@ -74,8 +74,8 @@ def test_margins_and_neighbours_by_hand():
     model = learn(WORDS)
     # Of the onsets pl, tr, st and an imagined one, three rise enough. Both nt and mp fall.
     assert (model.onsets.respect, model.codas.respect) == (3 / 4, 1)
-    lexicon = model.read(["p a p", "l p a t n", "s t a m p s"]).lexicon
-    assert model.measures(lexicon)[:, 1:] == pytest.approx(
+    lexicon = model._read(["p a p", "l p a t n", "s t a m p s"]).lexicon
+    assert model._measures(lexicon)[:, 1:] == pytest.approx(
         np.array(
             [
                 [math.log(3), -1 / 3, -1 / 2, 0],
@@ -92,7 +92,7 @@ def test_typicality_adds_two_log_probabilities_less_a_line_in_length():
         np.array(scores(phonotax.learn(WORDS, kind), forms)) for kind in ("ngram", "class-bigram")
     )
     line = model.typicality.per_segment * np.array([2, 4, 6]) + model.typicality.per_word
-    assert model.measures(model.read(forms).lexicon)[:, 0] == pytest.approx(both - line)
+    assert model._measures(model._read(forms).lexicon)[:, 0] == pytest.approx(both - line)
 
 
 def test_vowel_harmony_is_seen_across_a_cluster():
@@ -103,7 +103,7 @@ def test_vowel_harmony_is_seen_across_a_cluster():
 
 def test_the_sonority_bias_is_weaker_in_a_language_that_flouts_it():
     strict, lax = learn(["p l a", "k r a", "t a"]), learn(["l p a", "r k a", "t a"])
-    bias = [m.measures(m.read(["r t a"]).lexicon)[0, -1] for m in (strict, lax)]
+    bias = [m._measures(m._read(["r t a"]).lexicon)[0, -1] for m in (strict, lax)]
     assert bias == pytest.approx([-4, -4 / 3])
 
 

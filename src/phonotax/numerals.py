@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, Where, quoted
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "-", "."]
 
@@ -29,14 +29,14 @@ def read_numbers(
     return np.array(numbers, dtype=np.float64)
 
 
-def read_number(value: object, place: str) -> float:
+def read_number(value: object, place: Where) -> float:
     """One number that is typed by itself, as a weight is. It may be infinite."""
     try:
         number = float(str(value).replace("−", "-"))
     except ValueError:
         number = np.nan
     if np.isnan(number):
-        raise PhonotaxError(f"{place}: {quoted(str(value))} is no number. Write one like 1.5.")
+        raise PhonotaxError(f"{quoted(str(value))} is no number. Write one like 1.5.", place=place)
     return number
 
 

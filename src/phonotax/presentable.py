@@ -1,21 +1,18 @@
-"""The mark of a result that can be shown."""
+"""Results that show themselves at the prompt and in a notebook."""
 
-from importlib import import_module
+from collections.abc import Callable
 from typing import ClassVar
 
 
 class Presentable:
-    """A result whose `view` names the function, in `phonotax.report`, that makes its document.
+    """The package's front door supplies `render`, so that no result depends on how it is shown."""
 
-    The name is text, so that computing a result imports nothing of how it is shown.
-    """
-
-    view: ClassVar[str]
+    _render: ClassVar[Callable[["Presentable", bool], str]]
 
     def __str__(self) -> str:
-        return str(import_module("phonotax.report.terminal").as_text(self))
+        return Presentable._render(self, False)
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return str(import_module("phonotax.report.html").notebook_cell(self))
+        return Presentable._render(self, True)

@@ -98,9 +98,9 @@ def test_a_list_without_a_header_loses_no_word(write, content, read):
         ("form\tn\npa\t1e300\n", "line 2: the weight is over the limit"),
         ("blik,filler\nbnɪk,test\nʃlɛp,filler\n", '"blik", at the top, could be a word'),
         ("form\tn\npa\t0\n", "no word has weight"),
-        ("form\tn\npa\t1\nðæ\t1\n".encode("cp1252"), "line 3: .* --encoding"),
+        ("form\tn\npa\t1\nðæ\t1\n".encode("cp1252"), "line 3: .* `encoding="),
         (b"PK\x03\x04 torn", "is damaged"),
-        (workbook({"one": ROWS, "two": ROWS}), 'sheets "one", "two". Choose one with --sheet'),
+        (workbook({"one": ROWS, "two": ROWS}), 'sheets "one", "two". Choose one with `sheet`'),
         (workbook({"one": [["form", "n"], ["pa", 1], ["ta", "x"]]}, top=3), 'row 6: "x"'),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
@@ -234,7 +234,7 @@ def test_what_phonotax_writes_it_reads_back(tmp_path):
 
 def test_a_pandas_index_is_a_column_and_a_missing_word_keeps_its_row():
     frame = pd.DataFrame({"item": ["x", "y"], "form": ["blɪk", None]}).set_index("item")
-    assert phonotax.score(frame)["item"].to_list() == ["x", "y"]
+    assert phonotax.check(frame.dropna()).words["item"].to_list() == ["x"]
     assert phonotax.score(frame["form"])["score"].is_null().to_list() == [False, True]
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phonotax
+from phonotax.formats.reading import WordReading
 from phonotax.formats.words import read_words
 from phonotax.phonology import numbering
 from phonotax.phonology.transcription import transcribe, transcribe_for
@@ -87,14 +88,19 @@ def test_what_is_not_one_transcription_is_refused_with_its_place(typed, why):
 )
 def test_an_english_model_takes_ipa_arpabet_and_spelling(typed, read):
     inventory = phonotax.load("hayes2014").inventory
-    assert read_words([typed], inventory).lexicon.forms.to_list() == [read]
+    assert read_words([typed], inventory, WordReading()).lexicon.forms.to_list() == [read]
 
 
 def test_plain_letters_are_sounds_when_asked_or_among_transcriptions():
     inventory = phonotax.load("hayes2014").inventory
-    assert read_words(["pit"], inventory, read_as="sounds").lexicon.forms[0] == "P IY1 T"
-    assert read_words({"form": ["pit", "blɪk"]}, inventory).lexicon.forms[0] == "P IY1 T"
-    assert "not in the dictionary" in read_words(["blick"], inventory).notes[0]
+    assert (
+        read_words(["pit"], inventory, WordReading(read_as="sounds")).lexicon.forms[0] == "P IY1 T"
+    )
+    assert (
+        read_words({"form": ["pit", "blɪk"]}, inventory, WordReading()).lexicon.forms[0]
+        == "P IY1 T"
+    )
+    assert "not in the dictionary" in read_words(["blick"], inventory, WordReading()).notes[0]
 
 
 TEXTS = st.lists(

@@ -11,6 +11,7 @@ from phonotax.report.latex import latex_text
 from phonotax.report.tableaux.latex import as_latex
 from phonotax.report.tableaux.marks import fatal_stars, printed_tableaux
 from phonotax.report.terminal import as_text
+from phonotax.report.views import document
 
 CODAS = {
     "input": ["tat", "", ""],
@@ -45,7 +46,7 @@ def test_the_mark_follows_the_first_unshared_violation(count, tolerated, marks):
 
 
 def test_a_terminal_and_a_page_show_text_as_text():
-    text, page = str(ranked()), report_page(ranked())
+    text, page = str(ranked()), report_page(document(ranked()))
     assert "☞ b. ta" in text
     assert "c. <b>[red]\\stop" in text
     assert "&lt;b&gt;[red]" in page
@@ -55,8 +56,8 @@ def test_a_terminal_and_a_page_show_text_as_text():
 
 def test_a_narrow_terminal_numbers_the_constraints():
     wide = CODAS | {"Align(Stem, Right, Syllable, Right), gradiently": [0, 1, 2]}
-    assert "4 = Align(Stem, Right," in " ".join(as_text(ranked(wide), width=60).split())
-    assert "too wide" in as_text(ranked(wide), width=30)
+    assert "4 = Align(Stem, Right," in " ".join(as_text(document(ranked(wide)), width=60).split())
+    assert "too wide" in as_text(document(ranked(wide)), width=30)
 
 
 def test_latex_prints_special_characters_and_runs_none():

@@ -16,7 +16,7 @@ from phonotax import PhonotaxError, PhonotaxWarning
 from phonotax.formats.sources import Upload
 from phonotax.formats.tableaux.candidates import read_tableaux
 from phonotax.formats.writing import as_excel
-from phonotax.report.document import document
+from phonotax.report.views import document
 
 CSV = "Input,Output,Frequency,Onset,Dep\nap,ap,1.5,1,0\nap,tap,4,0,1\naa,aa,0,2,0\naa,tata,3,0,2\n"
 OTSOFT = (
@@ -210,5 +210,5 @@ def test_weights_name_a_file_by_its_ending_but_never_with_an_equals_sign(write):
     assert phonotax.tableau(FRAME, weights=str(path)).weights == {"Onset": 3, "Dep": 2}
     with pytest.raises(PhonotaxError, match="is no number"):
         phonotax.tableau(FRAME, weights=f"Onset={path}")
-    with pytest.raises(PhonotaxError, match="goes with --prior"):
+    with pytest.raises(PhonotaxError, match="goes with `prior`"):
         phonotax.tableau(FRAME, sigma=str(path))

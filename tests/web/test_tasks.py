@@ -11,7 +11,7 @@ from fastexcel import read_excel
 
 from phonotax import load
 from phonotax.report.editing import constraints_text
-from phonotax.web.calls import POSITIONAL, Call
+from phonotax.web.calls import Call
 from phonotax.web.tasks import TASKS
 
 EXAMPLES = [(verb, form) for verb, task in TASKS.items() for _, form in task.examples]
@@ -47,7 +47,7 @@ def test_a_model_keeps_how_its_words_were_read(served, command, write, tmp_path)
 
 
 def test_a_word_that_begins_with_a_hyphen_is_no_option():
-    call = Call("score", {"words": ["-ity"], "form": "-x"}, {"words": POSITIONAL})
+    call = Call("score", {"words": ["-ity"], "form": "-x"})
     assert call.arguments == ["score", "--form=-x", "--", "-ity"]
 
 

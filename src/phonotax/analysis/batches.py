@@ -1,42 +1,33 @@
 """One verb over many lexicons and settings, each run saved as soon as it ends."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, get_args, get_type_hints
+from typing import Any, Literal
 
 import polars as pl
 
 from phonotax.analysis.comparing import compare
 from phonotax.analysis.jobs import finished_jobs
-from phonotax.arrays import Json, Progress
-from phonotax.errors import PhonotaxError, PhonotaxWarning, quoted
-from phonotax.formats.lexicons import Reading, bundled_lexicons
+from phonotax.arrays import Json
+from phonotax.errors import Option, PhonotaxError, PhonotaxWarning
+from phonotax.formats.lexicons import bundled_lexicons
 from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.formats.writing import Destination, make_folder, write_file, write_table
-from phonotax.keywords import check_choice, check_known, several
-from phonotax.models.kinds import LEARNED, learn, model_class
-from phonotax.numerals import read_number
+from phonotax.models.learn import learn
+from phonotax.settings import Parallel, Settings, setting, several, verb
 from phonotax.version import __version__
 
 _VERBS: dict[str, Any] = {"learn": learn, "compare": compare}
-# Settings that name a file, with the kind of bundled thing that they may name instead.
-_FILES = {
-    "lexicon": "lexicons",
-    "features": "",
-    "constraints": "constraints",
-    "label_rule": "rules",
-    "projections": "",
-}
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -58,39 +49,55 @@ class _Run:
         return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
-def batch(
-    verb: Literal["learn", "compare"],
-    lexicons: Sequence[File] = (),
-    *,
-    output: Destination,
-    settings: Mapping[str, Any] | None = None,
-    plan: TableSource | None = None,
-    words: bool = True,
-    jobs: int = 1,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-) -> pl.DataFrame:
-    """Run `verb` on each lexicon under every combination of `settings`; a list gives alternatives.
-
-    A `plan` is a table with a `lexicon` column, and a column for each setting that varies by row.
-    A model's file is named by its inputs, so a rerun does only what is missing or has changed.
-    """
-    if verb not in _VERBS:
-        raise PhonotaxError(f'A batch runs "learn" or "compare", not {quoted(verb)}.')
-    rows = [{"lexicon": lexicon} for lexicon in several(lexicons)] + (
-        _planned(plan) if plan is not None else []
+class BatchSettings(Parallel):
+    verb: Literal["learn", "compare"] = setting("What to do with each lexicon.", kw_only=False)
+    lexicons: File | Sequence[File] = setting(
+        "Word lists.", default=(), kw_only=False, repeats=True
     )
+    output: Destination = setting("The folder for the models.")
+    settings: Mapping[str, object] | None = setting(
+        "Options of the verb. Where one has several values, each is tried.",
+        default=None,
+        repeats=True,
+    )
+    plan: TableSource | None = setting(
+        "A table with a lexicon column, and a column for each option that varies.", default=None
+    )
+    words: bool = setting("Keep the training words in the saved models.", default=True)
+
+
+@verb(BatchSettings)
+def batch(settings: BatchSettings) -> pl.DataFrame:
+    """Run `learn` or `compare` on each lexicon, under every combination of settings.
+
+    A model's file is named by its inputs, so a rerun does only what is missing or has changed.
+
+    Returns
+    -------
+    polars.DataFrame
+        A row for each run, with its `status`, its `model` and any `note`.
+
+    Examples
+    --------
+    >>> tried = {"kind": "ngram", "order": [1, 2]}
+    >>> phonotax.batch("learn", ["english"], settings=tried, output="models")["status"].to_list()
+    ['done', 'done']
+    """
+    rows = [{"lexicon": lexicon} for lexicon in several(settings.lexicons)]
+    rows += [] if settings.plan is None else _planned(settings.plan)
     if not rows:
-        raise PhonotaxError("Give some lexicons, or a --plan.")
-    asked = [grid | row for row in rows for grid in _grid(settings or {})]
-    folder = make_folder(output)
+        raise PhonotaxError("Give some lexicons, or ", Option("plan"), ".")
+    asked = [grid | row for row in rows for grid in _grid(settings.settings or {})]
+    folder, progress = make_folder(settings.output), settings.progress
     outcomes: list[Json] = []
     waiting: list[tuple[_Run, Json]] = []
     for each in asked:
         outcome: Json = {n: v.name if isinstance(v, Upload) else str(v) for n, v in each.items()}
         outcomes.append(outcome)
         try:
-            run = _Run(verb, {name: _resolved(name, value) for name, value in each.items()}, words)
+            run = _Run(
+                settings.verb, _resolved(_VERBS[settings.verb].settings, each), settings.words
+            )
         except PhonotaxError as error:
             outcome |= {"status": "failed", "note": str(error)}
             continue
@@ -98,7 +105,7 @@ def batch(
         outcome |= {"status": "kept", "model": str(folder / f"{stem}-{run.fingerprint}.json")}
         if not Path(outcome["model"]).exists():
             waiting.append((run, outcome))
-    results = finished_jobs(_attempt, [run for run, _ in waiting], jobs, cluster)
+    results = finished_jobs(_attempt, [run for run, _ in waiting], settings.jobs, settings.cluster)
     for done, ((text, note), (_, outcome)) in enumerate(
         zip(results, waiting, strict=True), start=1
     ):
@@ -127,30 +134,16 @@ def _grid(settings: Mapping[str, Any]) -> list[Json]:
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
-def _resolved(name: str, value: Any) -> Any:
-    """A file as its bytes, and a setting that was typed as the kind of value that it takes."""
-    if name in _FILES:
-        if not isinstance(value, FILE_TYPES):
-            raise PhonotaxError(f"In a batch, {name} must be a file or a bundled name.")
-        named = name == "lexicon" and value in bundled_lexicons()
-        return value if named else read_file(value, _FILES[name])
-    types = _setting_types()
-    check_known([name], types)
-    if not isinstance(value, str):
-        return value
-    if bool in types[name]:
-        check_choice(name, value.lower(), _TRUTH)
-        return _TRUTH[value.lower()]
-    if int in types[name] and value.isdecimal():
-        return int(value)
-    return read_number(value, name) if float in types[name] else value
-
-
-@cache
-def _setting_types() -> dict[str, tuple[Any, ...]]:
-    learners = [model_class(kind).learn for kind in LEARNED]
-    hints = [get_type_hints(each) for each in (Reading, learn, compare, *learners)]
-    return {name: get_args(hint) or (hint,) for each in hints for name, hint in each.items()}
+def _resolved(settings: type[Settings], typed: Json) -> Json:
+    """Each typed value as the kind of value that its option takes, and each file as its bytes."""
+    keywords = settings.parsed(typed)
+    for name, each in settings.offered().items():
+        if each.is_file and name in keywords:
+            if not isinstance(value := keywords[name], FILE_TYPES):
+                raise PhonotaxError(f"In a batch, {name} must be a file or a bundled name.")
+            if name != "lexicon" or value not in bundled_lexicons():
+                keywords[name] = read_file(value, each.bundled)
+    return keywords
 
 
 def _attempt(run: _Run) -> tuple[str | None, str]:
@@ -158,7 +151,7 @@ def _attempt(run: _Run) -> tuple[str | None, str]:
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", PhonotaxWarning)
         try:
-            text = model_text(_VERBS[run.verb](**run.settings).saved(run.words))
+            text = model_text(_VERBS[run.verb](**run.settings)._saved(run.words))
         except PhonotaxError as error:
             return None, str(error)
         except Exception as error:  # Whatever goes wrong here must not lose the other runs.

@@ -1,22 +1,25 @@
 """`check`: how a word list is read, before anything is learned from it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import ClassVar, Unpack
 
 import numpy as np
 import polars as pl
 
 from phonotax.errors import PhonotaxError, remark
-from phonotax.formats.lexicons import Reading, read_lexicon
-from phonotax.formats.tables import TableSource
+from phonotax.formats.lexicons import lexicon_from
+from phonotax.formats.reading import LexiconReading
+from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.table import with_new_columns
 from phonotax.presentable import Presentable
-from phonotax.table import with_new_columns
+from phonotax.settings import setting, verb
 
 
 @dataclass(frozen=True, repr=False)
 class Checked(Presentable):
-    view: ClassVar[str] = "checking.checked_view"
+    """A word list as it was read."""
 
     lexicon: Lexicon
 
@@ -49,11 +52,32 @@ class Checked(Presentable):
         return pl.DataFrame(columns).sort("tokens", "segment")
 
 
-def check(lexicon: TableSource, **reading: Unpack[Reading]) -> Checked:
-    """Read a word list as `learn` would. Symbols with no features get a remark, not a refusal."""
-    words = read_lexicon(lexicon, **reading)
+class CheckSettings(LexiconReading):
+    lexicon: LexiconSource = setting(
+        "A word list, english or english-latinate.", kw_only=False, bundled="lexicons"
+    )
+
+
+@verb(CheckSettings)
+def check(settings: CheckSettings) -> Checked:
+    """Show how a word list is read. Symbols with no features get a note, not a refusal.
+
+    Returns
+    -------
+    Checked
+        The `words` as they were read, and the `segments` in use.
+
+    Examples
+    --------
+    >>> phonotax.check(["pata", "t͡ʃiki"]).words["read_as"].to_list()
+    ['p a t a', 't͡ʃ i k i']
+    """
+    words = lexicon_from(settings.lexicon, settings)
     try:
         words.require_features()
     except PhonotaxError as error:
-        remark(f"{error}\nUntil then, only models that use no features can learn from this list.")
+        remark(
+            error.message,
+            "\nUntil then, only models that use no features can learn from this list.",
+        )
     return Checked(words)

@@ -1,81 +1,156 @@
 """`compare`: from a labelled word list to a grammar, with how well it does."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Literal, overload
 
 from phonotax.analysis import validation
-from phonotax.arrays import Progress
-from phonotax.errors import PhonotaxError, listing, quoted, suggestion
+from phonotax.errors import Option, PhonotaxError, listing, quoted, suggestion
 from phonotax.formats import populations
 from phonotax.formats.constraints import read_constraints
-from phonotax.formats.lexicons import UNMERGEABLE, Reading, read_lexicon
+from phonotax.formats.lexicons import UNMERGEABLE, lexicon_from
+from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import Statements
-from phonotax.formats.tables import TableSource
-from phonotax.keywords import check_choice, check_column_names, check_seed
-from phonotax.models import kinds
-from phonotax.models.comparative.classifier import Predictions
+from phonotax.formats.tables import LexiconSource
+from phonotax.models.base import Model
+from phonotax.models.comparative.absolute import ComparedAbsolute
+from phonotax.models.comparative.absolute_fit import AbsoluteRecipe
+from phonotax.models.comparative.classifier import Classifier, Predictions
 from phonotax.models.comparative.fit import Recipe, with_populations
+from phonotax.models.comparative.grammar import ComparativeGrammar
+from phonotax.models.kinds import ModelSource, load, model_class
+from phonotax.models.settings import LEARNED, LearnedKind
 from phonotax.models.stated import remark_on_refitting
+from phonotax.settings import Parallel, Seeded, setting, several, verb
+
+
+class CompareSettings(LexiconReading, Seeded, Parallel):
+    lexicon: LexiconSource = setting(
+        "A labelled word list, or english-latinate.", kw_only=False, bundled="lexicons"
+    )
+    label: str | None = setting(
+        "The column of populations; label by default.", default=None, column=True
+    )
+    counts: str | Sequence[str] | None = setting(
+        "In place of labels, a column of counts or shares for each population: back,front.",
+        default=None,
+        repeats=True,
+        column=True,
+    )
+    tokens: bool = setting("With counts, a row weighs its total, not 1.", default=False)
+    constraints: Statements | None = setting(
+        "Constraints to weight: a file, hayes2014 or latinate-prefixes. With none, they are "
+        "learned.",
+        default=None,
+        repeats=True,
+        bundled="constraints",
+    )
+    max_constraints: int | Literal["auto"] | None = setting(
+        "Learn this many constraints beside any stated ones, or with auto, as many as help.",
+        default=None,
+        least=0,
+    )
+    keep_weights: bool = setting("Use the weights in the constraints file.", default=False)
+    sigma: float | None = setting(
+        "Shrink stated weights by a Gaussian prior this wide.", default=None, above=0
+    )
+    method: Literal["direct", "absolute"] = setting(
+        "One comparative grammar, or a model for each population.", default="direct"
+    )
+    kind: LearnedKind | None = setting(
+        "The kind of absolute model; maxent by default.", default=None
+    )
+    sides: Mapping[str, ModelSource] | None = setting(
+        "For a population, its own kind of absolute model, or a saved model.", default=None
+    )
+    prior: Literal["equal", "size"] = setting(
+        "The populations' prior, for absolute models.", default="equal"
+    )
+    folds: int | str | None = setting(
+        "Repeat all learning without each of this many folds, or those of a column.",
+        default=0,
+        column=True,
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.label:
+            self.refuse(["counts"], "cannot go with ", Option("label"))
+        if self.distinct == "forms":
+            raise PhonotaxError(UNMERGEABLE)
+        self.needs("tokens", "counts")
+        if self.method == "direct":
+            self.refuse(["kind", "sides", "prior"], "goes only with ", Option("method", "absolute"))
+        else:
+            self.refuse(
+                ["constraints", "keep_weights", "sigma"],
+                "goes only with ",
+                Option("method", "direct"),
+            )
+        if self.learns:
+            self.refuse(
+                ["keep_weights"],
+                "goes only with ",
+                Option("constraints"),
+                ", and without ",
+                Option("max_constraints"),
+            )
+
+    @property
+    def learns(self) -> bool:
+        return self.constraints is None or self.max_constraints is not None
+
+    @property
+    def size(self) -> int | None:
+        return self.max_constraints if isinstance(self.max_constraints, int) else None
+
 
 if TYPE_CHECKING:
-    from phonotax.models.comparative.absolute import AbsoluteRecipe
+
+    class _Direct(CompareSettings):
+        method: Literal["direct"] = setting("", default="direct")
+
+    class _Absolute(CompareSettings):
+        method: Literal["absolute"] = setting("")
 
 
-def compare(
-    lexicon: TableSource,
-    *,
-    label: str | None = None,
-    counts: str | Sequence[str] | None = None,
-    tokens: bool = False,
-    constraints: Statements | None = None,
-    max_constraints: int | Literal["auto"] | None = None,
-    keep_weights: bool = False,
-    sigma: float | None = None,
-    method: Literal["direct", "absolute"] = "direct",
-    kind: str | None = None,
-    sides: Mapping[str, kinds.ModelSource] | None = None,
-    prior: Literal["equal", "size"] = "equal",
-    folds: int | str = 0,
-    seed: int = 0,
-    jobs: int = 1,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-    **reading: Unpack[Reading],
-) -> Any:
+if TYPE_CHECKING:
+
+    @overload
+    @verb(_Direct)
+    def compare(settings: CompareSettings) -> ComparativeGrammar: ...
+    @overload
+    @verb(_Absolute)
+    def compare(settings: CompareSettings) -> ComparedAbsolute: ...
+
+
+@verb(CompareSettings)
+def compare(settings: CompareSettings) -> Classifier:
     """Learn what tells two or more populations of words apart.
 
-    With `constraints` alone, exactly those are weighted. Without them, constraints are learned.
-    With `max_constraints` too (a number, or "auto"), learned ones are added to the stated ones.
-    `folds`, a number or a column, repeats all of that without each fold, to test on unseen words.
+    Returns
+    -------
+    ComparativeGrammar
+        Or by the absolute method, `ComparedAbsolute`. Either has its `performance`.
+
+    Examples
+    --------
+    >>> stated = ["prefer Native if # s [+nasal]"]
+    >>> phonotax.compare("english-latinate", constraints=stated).populations
+    ('Latinate', 'Native')
     """
-    check_column_names(label=label, counts=counts)
-    check_seed(seed)
-    check_choice("method", method, ("direct", "absolute"))
-    check_choice("prior", prior, ("equal", "size"))
-    size = _size(max_constraints)
-    if sigma is not None and not (isinstance(sigma, Real) and sigma > 0):
-        raise PhonotaxError(f"--sigma is the prior's standard deviation, above 0, not {sigma}.")
-    words = _labelled(lexicon, label, counts, tokens, reading)
-    validates = folds is not None and str(folds) != "0"
-    numbers = validation.population_folds(words, folds, seed) if validates else None
-    recipe: Recipe | AbsoluteRecipe
-    if method == "direct":
-        _refuse("--method absolute", kind=kind, side=sides, prior=prior != "equal")
-        learns = constraints is None or max_constraints is not None
-        recipe = _direct(
-            words, constraints, Recipe((), learns, size, keep_weights, sigma, seed), reading
-        )
-    else:
-        _refuse("--method direct", constraints=constraints, keep_weights=keep_weights, sigma=sigma)
-        recipe = _absolute(words, kind or "maxent", sides or {}, prior, size, seed)
-    model = recipe(words, progress, tests=True)
-    fitted = model.probabilities(words.lexicon)
+    words, seed, progress = _labelled(settings), settings.seed, settings.progress
+    folds = settings.folds or 0
+    numbers = None if str(folds) == "0" else validation.population_folds(words, folds, seed)
+    recipe = (_direct if settings.method == "direct" else _absolute)(words, settings)
+    model: Classifier = recipe(words, progress, tests=True)
+    fitted = model._probabilities(words.lexicon)
     unseen = (
         None
         if numbers is None
-        else validation.held_out(recipe, words, numbers, jobs, cluster, progress)
+        else validation.held_out(recipe, words, numbers, settings.jobs, settings.cluster, progress)
     )
     tested = {
         "training": fitted,
@@ -85,11 +160,9 @@ def compare(
     return replace(
         model,
         settings={
-            "method": method,
-            "max_constraints": max_constraints if size is None else size,
-            "sigma": sigma,
+            **{name: getattr(settings, name) for name in ("method", "max_constraints", "sigma")},
             "folds": 0 if numbers is None else int(numbers.max()) + 1,
-            "seed": int(seed),
+            "seed": seed,
             "words": len(words.lexicon),
             "sizes": words.in_order().counts.sum(axis=0).tolist(),
         },
@@ -100,91 +173,58 @@ def compare(
     )
 
 
-def _size(max_constraints: object) -> int | None:
-    if max_constraints in (None, "auto"):
-        return None
-    if not isinstance(max_constraints, Integral) or int(max_constraints) < 0:
-        raise PhonotaxError(f'--max-constraints is {max_constraints}. Give 0 or more, or "auto".')
-    return int(max_constraints)
-
-
-def _labelled(
-    source: TableSource,
-    label: str | None,
-    counts: str | Sequence[str] | None,
-    tokens: bool,
-    reading: Reading,
-) -> populations.Labelled:
-    if label and counts:
-        raise PhonotaxError("Give --label or --counts, not both.")
-    if reading.get("distinct") == "forms":
-        raise PhonotaxError(UNMERGEABLE)
-    columns = (
-        [name.strip() for name in counts.split(",")]
-        if isinstance(counts, str)
-        else list(counts or ())
-    )
-    lexicon = read_lexicon(source, columns=[label or "label", *columns], **reading)
+def _labelled(settings: CompareSettings) -> populations.Labelled:
+    label, counts = settings.label, several(settings.counts)
+    columns = [name.strip() for name in counts[0].split(",")] if len(counts) == 1 else counts
+    lexicon = lexicon_from(settings.lexicon, settings, [label or "label", *columns])
     if columns:
-        return populations.by_counts(lexicon, columns, tokens=tokens)
-    _refuse("--counts", tokens=tokens)
+        return populations.by_counts(lexicon, columns, tokens=settings.tokens)
     if label is None and lexicon.rows.find("label") is None:
         raise PhonotaxError(
             f'{lexicon.rows.name} has no column "label", only '
-            f"{listing(lexicon.table.columns, 20)}. "
-            "Name the column of populations with --label, or label the words with --label-rule."
+            f"{listing(lexicon.table.columns, 20)}. Name the column of populations with ",
+            Option("label"),
+            ", or label the words with ",
+            Option("label_rule"),
+            ".",
         )
     return populations.by_label(lexicon, label or "label")
 
 
-def _refuse(needed: str, **options: object) -> None:
-    for name, value in options.items():
-        if value:
-            raise PhonotaxError(f"--{name.replace('_', '-')} goes only with {needed}.")
-
-
-def _direct(
-    words: populations.Labelled, constraints: Statements | None, recipe: Recipe, reading: Reading
-) -> Recipe:
+def _direct(words: populations.Labelled, settings: CompareSettings) -> Recipe:
     words.lexicon.require_features()
-    stated = (
-        []
-        if constraints is None
-        else read_constraints(constraints, words.lexicon.inventory, reading.get("encoding"))
+    source, inventory = settings.constraints, words.lexicon.inventory
+    stated = [] if source is None else read_constraints(source, inventory, settings.encoding)
+    if not settings.keep_weights:
+        remark_on_refitting(stated, learns=settings.learns)
+    for constraint in stated if settings.keep_weights else ():
+        if constraint.weight is None or constraint.prefers is None:
+            raise PhonotaxError(
+                "to keep weights, each line needs a population and a weight, as in "
+                '"prefer Native if # s [+nasal] weight 2.5".',
+                place=constraint.place,
+            )
+    stated = with_populations(stated, words.populations)
+    return Recipe(
+        stated, settings.learns, settings.size, settings.keep_weights, settings.sigma, settings.seed
     )
-    if recipe.keep_weights:
-        _refuse("--constraints, and without --max-constraints", keep_weights=recipe.learns)
-        for constraint in stated:
-            if constraint.weight is None or constraint.prefers is None:
-                raise PhonotaxError(
-                    f"{constraint.place}: to keep weights, each line needs a population and a "
-                    'weight, as in "prefer Native if # s [+nasal] weight 2.5".'
-                )
-    else:
-        remark_on_refitting(stated, learns=recipe.learns)
-    return replace(recipe, stated=with_populations(stated, words.populations))
 
 
-def _absolute(
-    words: populations.Labelled,
-    kind: str,
-    sides: Mapping[str, kinds.ModelSource],
-    prior: str,
-    size: int | None,
-    seed: int,
-) -> "AbsoluteRecipe":
-    from phonotax.models.comparative.absolute import AbsoluteRecipe
-
-    chosen: dict[str, Any] = dict.fromkeys(words.populations, kind)
-    for name, side in sides.items():
+def _absolute(words: populations.Labelled, settings: CompareSettings) -> AbsoluteRecipe:
+    chosen: dict[str, str | Model] = dict.fromkeys(words.populations, settings.kind or "maxent")
+    for name, side in (settings.sides or {}).items():
         if name not in chosen:
             raise PhonotaxError(
                 f"There is no population {quoted(name)}. {suggestion(name, chosen)}"
             )
-        chosen[name] = side if side in kinds.LEARNED else kinds.load(side)
-    learned = [side for side in chosen.values() if isinstance(side, str)]
-    if any(kinds.model_class(each, kinds.LEARNED).needs_features for each in learned):
+        chosen[name] = side if isinstance(side, str) and side in LEARNED else load(side)
+    if any(model_class(each)._needs_features for each in chosen.values() if isinstance(each, str)):
         words.lexicon.require_features()
-    if not any("max_constraints" in kinds.settings_of(each) for each in learned):
-        _refuse("--method direct, or a maxent side to learn", max_constraints=size is not None)
-    return AbsoluteRecipe(chosen, prior == "size", size, int(seed))
+    if "maxent" not in chosen.values() and settings.size is not None:
+        settings.refuse(
+            ["max_constraints"],
+            "goes only with ",
+            Option("method", "direct"),
+            ", or a maxent side to learn",
+        )
+    return AbsoluteRecipe(chosen, settings.prior == "size", settings.size, settings.seed)

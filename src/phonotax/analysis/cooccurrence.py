@@ -1,9 +1,11 @@
 """Observed/expected tables: how often two patterns occur together, against chance."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
-from typing import ClassVar, Literal, Unpack, get_args
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -12,13 +14,14 @@ from phonotax.analysis import contingency, pattern_sets
 from phonotax.analysis.contingency import Correction
 from phonotax.analysis.pattern_sets import Patterns, PatternSet
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, listing, quoted, remark
-from phonotax.formats.lexicons import Reading, read_lexicon
-from phonotax.formats.tables import TableSource
-from phonotax.keywords import check_choice
+from phonotax.errors import Option, PhonotaxError, listing, quoted, remark
+from phonotax.formats.lexicons import lexicon_from
+from phonotax.formats.reading import LexiconReading
+from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 from phonotax.presentable import Presentable
+from phonotax.settings import setting, verb
 
 MOST_CELLS = 250_000
 _MOST_TESTED = 1e11
@@ -26,7 +29,7 @@ _MOST_TESTED = 1e11
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cooccurrence(Presentable):
-    view: ClassVar[str] = "cooccurrence.cooccurrence_view"
+    """A table of observed over expected counts, with a test of each cell."""
 
     # For each `row` and `column`: `observed`, `expected`, their `ratio`, its interval from `low`
     # to `high`, Fisher's `p`, and `corrected_p`. Null where a row or a column matches nothing.
@@ -45,26 +48,51 @@ class Cooccurrence(Presentable):
         return values.reshape(len(self.rows), len(self.columns))
 
 
-def observed_expected(
-    lexicon: TableSource | Lexicon = "english",
-    rows: Patterns | None = None,
-    columns: Patterns | None = None,
-    *,
-    tier: str | None = None,
-    least: int = 0,
-    among: Literal["table", "all"] = "table",
-    correction: Correction = "holm",
-    confidence: float = 0.95,
-    **reading: Unpack[Reading],
-) -> Cooccurrence:
-    """Count the words that match both a row and a column: by default, onsets by codas.
+class ObservedExpectedSettings(LexiconReading):
+    lexicon: LexiconSource = setting(
+        "A word list, english or english-latinate.",
+        default="english",
+        kw_only=False,
+        bundled="lexicons",
+    )
+    rows: Patterns | None = setting(
+        "Patterns or files of them; or onsets (the default), nuclei, codas or rhymes.",
+        default=None,
+        kw_only=False,
+        repeats=True,
+    )
+    columns: Patterns | None = setting(
+        "As for the rows; codas by default.", default=None, kw_only=False, repeats=True
+    )
+    tier: str | None = setting(
+        "Count pairs of neighbours on this tier, such as C. Rows are then classes.", default=None
+    )
+    least: int = setting("Leave out rows and columns with fewer matches.", default=0)
+    among: Literal["table", "all"] = setting(
+        "Reckon chance among what falls in the table, or among all.", default="table"
+    )
+    correction: Correction = setting("The correction for many comparisons.", default="holm")
+    confidence: float = setting("The level of the intervals.", default=0.95, above=0, below=1)
 
-    With a `tier`, count pairs of neighbours on it, the first from a row's class and the second from
-    a column's. Chance is reckoned `among` what matches some row and some column, or among all.
-    Rows and columns with fewer than `least` matches are left out.
+
+@verb(ObservedExpectedSettings)
+def observed_expected(settings: ObservedExpectedSettings) -> Cooccurrence:
+    """Count how often patterns occur together, against chance.
+
+    Returns
+    -------
+    Cooccurrence
+        Its `cells` have the counts, ratios, intervals and tests.
+
+    Examples
+    --------
+    >>> table = phonotax.observed_expected("english", ["# p", "# t"], ["p #", "t #"])
+    >>> table.matrix("observed").shape
+    (2, 2)
     """
-    _check(among, correction, confidence)
-    words, encoding = read_lexicon(lexicon, **reading), reading.get("encoding")
+    words, encoding = lexicon_from(settings.lexicon, settings), settings.encoding
+    rows, columns, tier, least = settings.rows, settings.columns, settings.tier, settings.least
+    confidence, correction = settings.confidence, settings.correction
     if tier is None:
         first = pattern_sets.of_words(rows or "onsets", words, encoding)
         second = pattern_sets.of_words(columns or "codas", words, encoding)
@@ -77,7 +105,7 @@ def observed_expected(
     _check_size(first, second, least)
     unit: Literal["word", "pair"] = "word" if tier is None else "pair"
     found = [side.totals(weights) > 0 for side in (first, second)]
-    if among == "table":
+    if settings.among == "table":
         for side in (first, second):
             weights = weights * np.isin(np.arange(len(weights)), side.members["unit"])
     for side, matched, other in zip((first, second), found, ("column", "row"), strict=True):
@@ -91,20 +119,17 @@ def observed_expected(
     return Cooccurrence(cells, first.labels, second.labels, unit, total, confidence, correction)
 
 
-def _check(among: str, correction: str, confidence: float) -> None:
-    check_choice("among", among, ("table", "all"))
-    check_choice("correction", correction, get_args(Correction))
-    if not 0 < confidence < 1:
-        raise PhonotaxError(f"--confidence is between 0 and 1, as in 0.95, not {confidence:g}.")
-
-
 def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:
     if not first.labels or not second.labels:
-        raise PhonotaxError(f"No row, or no column, has {least:,} matches. Lower --least.")
+        raise PhonotaxError(
+            f"No row, or no column, has {least:,} matches. Lower ", Option("least"), "."
+        )
     if len(first.labels) * len(second.labels) > MOST_CELLS:
         raise PhonotaxError(
             f"{len(first.labels):,} rows by {len(second.labels):,} columns is over the limit of "
-            f"{MOST_CELLS:,} cells. State fewer, or leave out the rare ones with --least."
+            f"{MOST_CELLS:,} cells. State fewer, or leave out the rare ones with ",
+            Option("least"),
+            ".",
         )
 
 
@@ -118,7 +143,9 @@ def _remark_on_empty(
     if apart := [quoted(label) for label in compress(side.labels, outside)]:
         remark(
             f"No {unit} that matches {listing(apart)} matches any {other}, so those cells have no "
-            f"ratio. --among all counts such a {unit} too."
+            "ratio. ",
+            Option("among", "all"),
+            f" counts such a {unit} too.",
         )
 
 
@@ -138,9 +165,9 @@ def _pairs(
 ) -> tuple[PatternSet, PatternSet, Floats]:
     """The units are the distinct pairs of segments, each weighted by how often it occurs."""
     inventory, size = words.inventory, len(words.inventory)
-    tiered = Pattern.parse(tier, inventory, place="--tier")
+    tiered = Pattern.parse(tier, inventory, place=Option("tier"))
     tiered.check_features(words)
-    visible = tiered.segment_class("--tier")
+    visible = tiered.segment_class(Option("tier"))
     projected = words.on_tier(visible)
     starts = np.flatnonzero(projected.owners[1:] == projected.owners[:-1])
     codes = projected.segments[starts].astype(np.int64) * size + projected.segments[starts + 1]

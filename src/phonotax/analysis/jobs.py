@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from phonotax.arrays import Progress
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ def finished_jobs(
     function: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, cluster: str | None
 ) -> Iterator[Result]:
     if jobs == 0 or jobs < -1:
-        raise PhonotaxError(f"--jobs is {jobs}. Give a number of cores, or -1 for all.")
+        raise PhonotaxError(Option("jobs"), f" is {jobs}. Give a number of cores, or -1 for all.")
     if jobs == 1 and cluster is None:
         yield from map(function, tasks)
         return
@@ -52,7 +52,7 @@ def _backend(cluster: str | None) -> Iterator[dict[str, Any]]:
         from distributed import Client
     except ImportError:
         raise PhonotaxError(
-            '--cluster needs Dask. Install phonotax with its "cluster" extra.'
+            Option("cluster"), ' needs Dask. Install phonotax with its "cluster" extra.'
         ) from None
     try:
         client = Client(cluster, timeout=10)

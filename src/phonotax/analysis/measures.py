@@ -1,25 +1,28 @@
 """All the standard measures of wordlikeness, in one table."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.scoring import GivenWords, Scores
 from phonotax.arrays import Progress
-from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
-from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
-from phonotax.formats.tables import TableSource
-from phonotax.formats.words import WordReading, read_words
-from phonotax.keywords import several
+from phonotax.errors import Option, PhonotaxError, listing, quoted, remark, suggestion
+from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
+from phonotax.formats.reading import Counting, LexiconReading, Notation, Transcriptions
+from phonotax.formats.tables import LexiconSource
+from phonotax.formats.words import PandasFrame, read_words, with_measures
 from phonotax.models.base import Columns, by_row
-from phonotax.models.kinds import model_class
+from phonotax.models.learn import learn_from
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.table import with_new_columns
+from phonotax.phonology.table import with_new_columns
+from phonotax.settings import Slow, setting, several, verb
 
 # The measures that are one kind of model with its default settings.
 _KINDS = {
@@ -35,61 +38,89 @@ NEED_FEATURES = ("class_bigram", "gnm")
 _WEIGHTED = "_freq_weighted"
 
 
-def measures(
-    words: TableSource,
-    lexicon: TableSource = "english",
-    *,
-    only: str | Sequence[str] = (),
-    lexicon_form: str | None = None,
-    lexicon_notation: Literal["xsampa", "disc"] | None = None,
-    lexicon_encoding: str | None = None,
-    lexicon_sheet: str | None = None,
-    features: TableSource | None = None,
-    weight: str | None = None,
-    log_weight: bool = False,
-    distinct: Literal["rows", "entries", "forms"] = "rows",
-    ignore: Sequence[Literal["stress", "tone"]] = (),
-    progress: Progress | None = None,
-    **reading: Unpack[WordReading],
-) -> pl.DataFrame:
-    """Every row and column of `words`, then each of `MEASURES`, or `only` some, against `lexicon`.
+class MeasuresSettings(GivenWords, Counting, Slow):
+    lexicon: LexiconSource = setting(
+        "The real words: a word list, or english.",
+        default="english",
+        kw_only=False,
+        bundled="lexicons",
+    )
+    only: str | Sequence[str] = setting(
+        f"Some of: {', '.join(MEASURES)}.", default=(), repeats=True
+    )
+    lexicon_form: str | None = setting(
+        "The lexicon's column of transcriptions.", default=None, column=True
+    )
+    lexicon_notation: Notation | None = setting("The lexicon's notation.", default=None)
+    lexicon_encoding: str | None = setting("The lexicon's encoding.", default=None)
+    lexicon_sheet: str | None = setting("The lexicon's sheet.", default=None)
 
-    With `weight`, each measure comes twice: by types, and as `_freq_weighted`. A bundled lexicon
+
+# Reading options that are for the words here. The lexicon has its own, with a prefix.
+PREFIXED = {name: f"lexicon_{name}" for name in Transcriptions.declared()}
+
+if TYPE_CHECKING:
+    import pandas
+
+    class _OfPandasFrame(MeasuresSettings):
+        words: PandasFrame = setting("", kw_only=False)
+
+
+if TYPE_CHECKING:
+
+    @overload
+    @verb(_OfPandasFrame)
+    def measures(settings: MeasuresSettings) -> pandas.DataFrame: ...  # type: ignore[overload-overlap]
+    @overload
+    @verb(MeasuresSettings)
+    def measures(settings: MeasuresSettings) -> pl.DataFrame: ...
+
+
+@verb(MeasuresSettings)
+def measures(settings: MeasuresSettings) -> pl.DataFrame | pandas.DataFrame:
+    """Give every standard measure of wordlikeness, against a lexicon of real words.
+
+    With a weight, each measure comes twice: by types, and as `_freq_weighted`. A bundled lexicon
     is read without its stress, as these measures usually are.
+
+    Returns
+    -------
+    polars.DataFrame, or pandas.DataFrame if one was given
+        Every row and column of the words, then the measures, `read_as` and `note`.
+
+    Examples
+    --------
+    >>> phonotax.measures(["p a t"], ["p a", "t a t", "k i"], only="neighbors")["neighbors"].item()
+    2
     """
-    names = measure_names(only) or list(MEASURES)
-    if log_weight and not weight:
-        raise PhonotaxError("--log-weight needs --weight, to name the column of frequencies.")
-    if isinstance(lexicon, str) and lexicon in bundled_lexicons():
-        ignore = ["stress", *several(ignore)]
+    result = measured_words(settings)
+    return with_measures(settings.words, result.words, result.table)
+
+
+def measured_words(settings: MeasuresSettings) -> Scores:
+    """`measures`, for a caller that reports the words that cannot be read."""
+    names, lexicon = measure_names(settings.only) or list(MEASURES), settings.lexicon
+    bundled = isinstance(lexicon, str) and lexicon in bundled_lexicons()
+    own = {name: getattr(settings, prefixed) for name, prefixed in PREFIXED.items()}
+    ignore = [*["stress"] * bundled, *several(settings.ignore)]
+    table = settings.table()
     with _advice_for_lexicon():
-        real = read_lexicon(
-            lexicon,
-            form=lexicon_form,
-            notation=lexicon_notation,
-            encoding=lexicon_encoding,
-            sheet=lexicon_sheet,
-            features=features,
-            weight=weight,
-            distinct=distinct,
-            ignore=ignore,
+        real = lexicon_from(
+            lexicon, settings.shared_with(LexiconReading, **own, ignore=ignore, log_weight=False)
         )
         if set(names) & set(NEED_FEATURES):
-            names = _with_features(names, real, insist=bool(only))
+            names = _with_features(names, real, insist=bool(settings.only))
     read = read_words(
-        words, real.inventory, needs_features=not featureless(real.inventory), **reading
+        table, real.inventory, settings, needs_features=not featureless(real.inventory)
     )
 
     def measure(some: Lexicon) -> Columns:
-        return measure_columns(some, real, names, bool(weight), log_weight, progress)
+        return measure_columns(
+            some, real, names, bool(settings.weight), settings.log_weight, settings.progress
+        )
 
-    return with_new_columns(read.table.frame, by_row(read, measure))
-
-
-def unread(table: pl.DataFrame) -> list[str]:
-    """Why each word in a table of measures that has none could not be read."""
-    read_as, notes = table.get_columns()[-2:]
-    return notes.filter(read_as.is_null()).to_list()
+    unread = tuple(read.notes[row] for row in sorted(read.faults))
+    return Scores(with_new_columns(table.frame, by_row(read, measure)), unread, table)
 
 
 @contextmanager
@@ -98,8 +129,13 @@ def _advice_for_lexicon() -> Iterator[None]:
     try:
         yield
     except PhonotaxError as error:
-        advice = re.sub(r"(?<= --)(?=(form|notation|encoding|sheet)\b)", "lexicon-", str(error))
-        raise type(error)(advice) from None
+        parts = (
+            each._replace(name=PREFIXED.get(each.name, each.name))
+            if isinstance(each, Option)
+            else each
+            for each in error.reason.parts
+        )
+        raise type(error)(*parts, place=error.place) from None
 
 
 def measure_columns(
@@ -155,7 +191,9 @@ def _with_features(names: list[str], lexicon: Lexicon, insist: bool) -> list[str
         return names
     remark(
         f"{' and '.join(NEED_FEATURES)} are left out, since {inventory.chart.name} lacks "
-        f"{listing(unknown)}. Give a chart that has them with --features."
+        f"{listing(unknown)}. Give a chart that has them with ",
+        Option("features"),
+        ".",
     )
     return [name for name in names if name not in NEED_FEATURES]
 
@@ -164,13 +202,13 @@ def _neighbors(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tup
     from phonotax.models.neighbors import NeighborModel
 
     # Made directly, the model keeps the lexicon's spellings to name the neighbours by.
-    for name, column in NeighborModel(lexicon.inventory, lexicon).measure(words).items():
+    for name, column in NeighborModel(lexicon.inventory, lexicon)._measure(words).items():
         if name != "score" or weighted:
             yield "neighbors" + _WEIGHTED if name == "score" else name, column
 
 
 def _scores(kind: str, words: Lexicon, lexicon: Lexicon) -> Any:
-    return model_class(kind).learn(lexicon).measure(words)["score"]
+    return learn_from(lexicon, kind)._measure(words)["score"]
 
 
 def _reasons(columns: dict[str, Any], words: int) -> pl.Series:

@@ -10,15 +10,15 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, quoted, remark
+from phonotax.errors import Option, PhonotaxError, quoted, remark
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.sources import File, names_a_file
 from phonotax.formats.statements import statements_file
-from phonotax.keywords import several
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.settings import several
 
 # Patterns, each with an optional name; one of `WORD_PARTS`; or files of patterns.
 Patterns = File | Sequence[File]
@@ -74,7 +74,7 @@ def of_segments(
 
 def _pattern(stated: Constraint) -> Pattern:
     if stated.pattern is None:
-        raise PhonotaxError(f"{stated.place}: a row or a column needs a pattern.")
+        raise PhonotaxError("a row or a column needs a pattern.", place=stated.place)
     return stated.pattern
 
 
@@ -90,7 +90,7 @@ def _stated(listed: Sequence[File], lexicon: Lexicon, encoding: str | None) -> l
     labels: set[str] = set()
     for each in stated:
         if each.label in labels:
-            raise PhonotaxError(f"{each.place}: {quoted(each.label)} comes twice. Remove one.")
+            raise PhonotaxError(f"{quoted(each.label)} comes twice. Remove one.", place=each.place)
         labels.add(each.label)
         _pattern(each).check_features(lexicon)
     return stated
@@ -115,7 +115,7 @@ def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
     nuclear = lexicon.inventory.vowels[lexicon.segments]
     if not nuclear.any():
         raise PhonotaxError(
-            f"To find {part}, the vowels must be known. Give a chart with --features."
+            f"To find {part}, the vowels must be known. Give a chart with ", Option("features"), "."
         )
     so_far = np.cumsum(nuclear.astype(np.int64))
     so_far -= np.append(0, so_far)[lexicon.offsets[lexicon.owners]]

@@ -1,23 +1,30 @@
 """Scoring and explaining words with one model or several."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Self, overload
 
 import polars as pl
 
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
+from phonotax.formats.reading import WordReading
 from phonotax.formats.sources import File, Upload
-from phonotax.formats.tables import TableSource
-from phonotax.formats.words import WordReading, word_table
-from phonotax.models.base import Model
+from phonotax.formats.tables import LexiconSource
+from phonotax.formats.words import PandasFrame, with_measures, word_table
+from phonotax.models.base import Model, OneWord
 from phonotax.models.explanation import Explanation
 from phonotax.models.kinds import DEFAULT_MODEL, ModelSource, load
-from phonotax.models.parts import Combine, Domain
-from phonotax.table import Table, with_new_columns
+from phonotax.models.parts import Rescoring
+from phonotax.phonology.table import Table, with_new_columns
+from phonotax.settings import setting, verb
+
+if TYPE_CHECKING:
+    import pandas
 
 Models = ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource]
 _REASON = pl.col("note").fill_null("a word has no score")
@@ -43,6 +50,7 @@ class Scores:
 
     table: pl.DataFrame
     unscored: tuple[str, ...]
+    words: Table
 
     @classmethod
     def of(cls, words: Table, by_model: Mapping[str, pl.DataFrame]) -> Self:
@@ -62,7 +70,7 @@ class Scores:
             }
         )
         new = pl.DataFrame([*added, *[first["read_as"]] * alike, notes])
-        return cls(with_new_columns(words.frame, new), tuple(reasons.drop_nulls()))
+        return cls(with_new_columns(words.frame, new), tuple(reasons.drop_nulls()), words)
 
 
 def _one_note(by_model: Mapping[str, pl.Series]) -> pl.Series:
@@ -83,64 +91,111 @@ def _one_note(by_model: Mapping[str, pl.Series]) -> pl.Series:
     return pl.Series("note", list(map(joined, rows)), dtype=pl.String)
 
 
-def chosen_words(words: TableSource | None, file: File | None) -> TableSource:
-    """The words given, or those of a file or a bundled lexicon, whose name may be a word too."""
-    if (words is None) == (file is None):
-        raise PhonotaxError("Give either words, such as blɪk, or a list of them with --file.")
-    if not isinstance(file, str):
-        return words if file is None else file
-    return read_lexicon(file) if file in bundled_lexicons() else Path(file)
+class GivenWords(WordReading):
+    words: LexiconSource | None = setting(
+        "Transcriptions, English words by spelling, or a table of them.",
+        default=None,
+        kw_only=False,
+        repeats=True,
+    )
+    file: File | None = setting("A list or table of words.", default=None)
+
+    def table(self) -> Table:
+        """The words given, or those of a file or a bundled lexicon."""
+        if self.words is not None and self.file is None:
+            return word_table(self.words, self)
+        if self.words is not None or self.file is None:
+            raise PhonotaxError(
+                "Give either words, such as blɪk, or a list of them with ", Option("file"), "."
+            )
+        if not isinstance(self.file, str):
+            return word_table(self.file, self)
+        return word_table(
+            read_lexicon(self.file) if self.file in bundled_lexicons() else Path(self.file), self
+        )
 
 
-def score(
-    words: TableSource | None = None,
-    model: Models = DEFAULT_MODEL,
-    *,
-    file: File | None = None,
-    combine: Combine = "cumulative",
-    over: Domain = "word",
-    **reading: Unpack[WordReading],
-) -> pl.DataFrame:
-    """Every row and column of `words` or of a `file`, and the model's columns after them.
+class ScoreSettings(GivenWords, Rescoring):
+    model: Models = setting(
+        "A saved or bundled model. With several, each score ends in its model's name.",
+        default=DEFAULT_MODEL,
+        kw_only=False,
+        repeats=True,
+        bundled="models",
+    )
 
-    With several models, each score ends in its model's name, as in `score_english`. A model
-    that has parts can `combine` them by the `worst`, and score `over` the `onset` or the `rhyme`.
+
+if TYPE_CHECKING:
+
+    class _OfPandas(ScoreSettings):
+        words: PandasFrame = setting("", kw_only=False)
+
+
+if TYPE_CHECKING:
+
+    @overload
+    @verb(_OfPandas)
+    def score(settings: ScoreSettings) -> pandas.DataFrame: ...  # type: ignore[overload-overlap]
+    @overload
+    @verb(ScoreSettings)
+    def score(settings: ScoreSettings) -> pl.DataFrame: ...
+
+
+@verb(ScoreSettings)
+def score(settings: ScoreSettings) -> pl.DataFrame | pandas.DataFrame:
+    """Score words with one model or several.
+
+    Returns
+    -------
+    polars.DataFrame, or pandas.DataFrame if one was given
+        Every row and column of the words, then the model's columns, `read_as` and `note`.
+
+    Examples
+    --------
+    >>> good, bad = phonotax.score(["blɪk", "bnɪk"])["score"]
+    >>> good > bad
+    True
     """
-    return scores(words, model, file=file, combine=combine, over=over, **reading).table
+    result = scores(settings)
+    return with_measures(settings.words, result.words, result.table)
 
 
-def scores(
-    words: TableSource | None = None,
-    model: Models = DEFAULT_MODEL,
-    *,
-    file: File | None = None,
-    combine: Combine = "cumulative",
-    over: Domain = "word",
-    **reading: Unpack[WordReading],
-) -> Scores:
+def scores(settings: ScoreSettings) -> Scores:
     """`score`, for a caller that reports the words that have none."""
-    source, models = chosen_words(words, file), named_models(model)
+    models = named_models(settings.model)
     if not models:
         raise PhonotaxError("Give at least one model.")
-    table, by_model = word_table(source, **reading), {}
+    table, by_model = settings.table(), {}
     for name, each in models.items():
         try:
-            by_model[name] = each.rescored(combine, over).columns(each.read(table, **reading))
+            by_model[name] = each.rescored(settings.combine, settings.over)._columns(
+                each._read(table, settings)
+            )
         except PhonotaxError as error:
             if len(models) == 1:
                 raise
-            raise type(error)(f"{name}: {error}") from None
+            raise type(error)(f"{name}: ", error.message) from None
     return Scores.of(table, by_model)
 
 
-def explain(
-    word: TableSource,
-    model: ModelSource = DEFAULT_MODEL,
-    *,
-    combine: Combine = "cumulative",
-    over: Domain = "word",
-    **reading: Unpack[WordReading],
-) -> Explanation:
-    """Why a model scores a word as it does."""
-    explanation: Explanation = load(model).rescored(combine, over).explain(word, **reading)
-    return explanation
+class ExplainSettings(OneWord, Rescoring):
+    model: ModelSource = setting(
+        "A saved or bundled model.", default=DEFAULT_MODEL, kw_only=False, bundled="models"
+    )
+
+
+@verb(ExplainSettings)
+def explain(settings: ExplainSettings) -> Explanation:
+    """Show why a model scores a word as it does.
+
+    Returns
+    -------
+    Explanation
+        The `parts` of the score, each with the segments that it matched.
+
+    Examples
+    --------
+    >>> phonotax.explain("frustration", "hayes2014").verdict
+    'p(Latinate) = 0.958, p(Native) = 0.042'
+    """
+    return load(settings.model).rescored(settings.combine, settings.over)._explained(settings)

@@ -1,22 +1,24 @@
 """The words of a lexicon that match a pattern."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import ClassVar, Unpack
 
 import polars as pl
 
 from phonotax.errors import PhonotaxError
-from phonotax.formats.lexicons import UNMERGEABLE, Reading, read_lexicon
-from phonotax.formats.tables import TableSource
-from phonotax.keywords import check_column_names
+from phonotax.formats.lexicons import UNMERGEABLE, lexicon_from
+from phonotax.formats.reading import LexiconReading
+from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 from phonotax.presentable import Presentable
+from phonotax.settings import setting, verb
 
 
 @dataclass(frozen=True, repr=False)
 class Matches(Presentable):
-    view: ClassVar[str] = "searching.matches_view"
+    """The words that match a pattern."""
 
     pattern: Pattern
     found: Lexicon
@@ -32,17 +34,36 @@ class Matches(Presentable):
         return len(self.found)
 
 
-def search(
-    pattern: str,
-    lexicon: TableSource = "english",
-    *,
-    by: str | None = None,
-    **reading: Unpack[Reading],
-) -> Matches:
-    """`by` names the column of populations; by default it is `label`, if there is one."""
-    check_column_names(by=by)
-    words = read_lexicon(lexicon, columns=[by], **reading)
-    parsed = Pattern.parse(pattern, words.inventory)
+class SearchSettings(LexiconReading):
+    pattern: str = setting("A pattern, such as '# s [+nasal]'.", kw_only=False)
+    lexicon: LexiconSource = setting(
+        "A word list, english or english-latinate.",
+        default="english",
+        kw_only=False,
+        bundled="lexicons",
+    )
+    by: str | None = setting(
+        "The column of populations to count by; label, if there is one.", default=None, column=True
+    )
+
+
+@verb(SearchSettings)
+def search(settings: SearchSettings) -> Matches:
+    """Find the words that match a pattern.
+
+    Returns
+    -------
+    Matches
+        The matching `words`, and a `summary` of their counts and shares.
+
+    Examples
+    --------
+    >>> phonotax.search("# s f ɪ ŋ").words["spelling"].to_list()
+    ['sphincter', 'sphinx']
+    """
+    by = settings.by
+    words = lexicon_from(settings.lexicon, settings, [by])
+    parsed = Pattern.parse(settings.pattern, words.inventory)
     parsed.check_features(words)
     counts = parsed.counts(words)
     whole = (words.weights % 1 == 0).all()
@@ -56,7 +77,7 @@ def search(
     summary = tally.sum().select(pl.lit("all").alias("population"), pl.all())
     label = words.rows.find("label")
     if column := by or (label if label and (words.rows.text(label) != "").all() else None):
-        if reading.get("distinct") == "forms":
+        if settings.distinct == "forms":
             raise PhonotaxError(UNMERGEABLE)
         groups = tally.group_by(words.rows.labels(column).alias("population")).sum()
         summary = pl.concat([groups.sort("population"), summary])

@@ -13,8 +13,9 @@ from phonotax.arrays import Floats, Ints
 from phonotax.automata.windows import Windows, windows
 from phonotax.errors import counted, listing, remark
 from phonotax.limits import WORD_SEGMENTS
-from phonotax.models.counts import Counts, Smoothing, distinct_rows, for_counting, log
+from phonotax.models.counts import Counts, distinct_rows, for_counting, log
 from phonotax.models.positional import PositionalModel, position_rows
+from phonotax.models.settings import Smoothing
 from phonotax.phonology.lexicon import Lexicon
 
 # Each family's order, and whether it is positional.
@@ -64,7 +65,7 @@ def _family(
         shares = counts.probabilities(test_rows, smoothing)
         values = (shares if positional else log(shares.clip(0))).take(test_numbers)
         values[impossible] = 0 if positional else -np.inf
-        constant = PositionalModel.constant if positional else 0
+        constant = PositionalModel._constant if positional else 0
         yield weighting + suffix, constant + _sums(test.words, values, len(words))
 
 
@@ -77,7 +78,8 @@ def _remark_on_rare_words(lexicon: Lexicon) -> None:
     if len(rows):
         lines = listing(sorted(map(table.line, rows.tolist())))
         remark(
-            f"{table.name}: a frequency is below 1 in {counted(len(rows), table.unit)} "
-            f"({lines}). The UCI scores weight by ln(frequency), so in them such a word takes "
-            "away from its counts; one of frequency 0 is left out."
+            f"a frequency is below 1 in {counted(len(rows), table.unit)} ({lines}). The UCI "
+            "scores weight by ln(frequency), so in them such a word takes away from its counts; "
+            "one of frequency 0 is left out.",
+            place=table.name,
         )

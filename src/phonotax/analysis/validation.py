@@ -8,11 +8,10 @@ import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
-from phonotax.errors import PhonotaxError, counted, quoted
+from phonotax.errors import Option, PhonotaxError, counted, quoted
 from phonotax.formats.populations import Labelled
-from phonotax.keywords import check_seed
 from phonotax.models.comparative.classifier import Classifier
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 _MOST_FOLDS = 100
 
@@ -30,23 +29,25 @@ def fold_numbers(
 
     `groups` are numbered from 0, and `unit` is what one of them is called.
     """
-    check_seed(seed)
+
     if isinstance(folds, Integral | str) and str(folds).removeprefix("-").isdecimal():
         size = int(groups.max()) + 1
         if not 2 <= int(folds) <= min(size, most):
             raise PhonotaxError(
-                f"{counted(size, unit)} cannot be split into {counted(int(folds), 'fold')}. Give "
-                f"--folds at least 2, no more than there are {unit}s, and at most {most:,}."
+                f"{counted(size, unit)} cannot be split into {counted(int(folds), 'fold')}. Give ",
+                Option("folds"),
+                f" at least 2, no more than there are {unit}s, and at most {most:,}.",
             )
         return np.random.default_rng(seed).permutation(size)[groups] % int(folds)
     if table is None or not isinstance(folds, str):
         column = "" if table is None else ", or the name of a column"
-        raise PhonotaxError(f"--folds takes a whole number{column}.")
+        raise PhonotaxError(Option("folds"), f" takes a whole number{column}.")
     numbers = table.labels(folds).rank("dense").to_numpy().astype(np.int64) - 1
     if not 1 <= numbers.max() < most:
         raise PhonotaxError(
-            f"{table.name}: the column {quoted(folds)} gives {counted(numbers.max() + 1, 'fold')}. "
-            f"Cross-validation takes 2 to {most:,}."
+            f"the column {quoted(folds)} gives {counted(numbers.max() + 1, 'fold')}. "
+            f"Cross-validation takes 2 to {most:,}.",
+            place=table.name,
         )
     return numbers
 
@@ -58,9 +59,11 @@ def population_folds(words: Labelled, folds: int | str, seed: int) -> Ints:
     for name, present in zip(words.populations, words.counts.T > 0, strict=True):
         if not np.ptp(numbers[present]):
             raise PhonotaxError(
-                f"{rows.place(int(present.argmax()))}: {quoted(name)} has "
-                f"{counted(int(present.sum()), 'word')}, all in one fold, so it cannot be "
-                "cross-validated. Correct the label, add words, or use --folds 0."
+                f"{quoted(name)} has {counted(int(present.sum()), 'word')}, all in one fold, so "
+                "it cannot be cross-validated. Correct the label, add words, or use ",
+                Option("folds", 0),
+                ".",
+                place=rows.place(int(present.argmax())),
             )
     return numbers
 
@@ -109,4 +112,4 @@ def performance(words: Labelled, probabilities: Floats) -> Json:
 
 
 def _predicted(recipe: Callable[[Labelled], Classifier], words: Labelled, test: Bools) -> Floats:
-    return recipe(words.take(~test)).probabilities(words.lexicon.take(test))
+    return recipe(words.take(~test))._probabilities(words.lexicon.take(test))

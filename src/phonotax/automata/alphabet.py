@@ -12,7 +12,7 @@ from phonotax.arrays import Bools, Ints
 from phonotax.automata.boxes import pad
 from phonotax.automata.machines import Machine
 from phonotax.automata.terms import MAX_STATES, Term
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
@@ -54,8 +54,11 @@ class Alphabet:
         if self.symbols - 1 > MAX_SEGMENTS:
             raise PhonotaxError(
                 f"A maxent grammar takes at most {MAX_SEGMENTS} segments, and here there are "
-                f"{self.symbols - 1}. Leave tone or stress off (--ignore), write rare segments as "
-                "commoner ones, or use --kind ngram."
+                f"{self.symbols - 1}. Leave tone or stress off (",
+                Option("ignore"),
+                "), write rare segments as commoner ones, or use ",
+                Option("kind", "ngram"),
+                ".",
             )
         return self
 

@@ -7,31 +7,12 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from phonotax.commands import VERBS
 from phonotax.errors import PhonotaxError, PhonotaxWarning
 from phonotax.version import __version__
 
 if TYPE_CHECKING:
     from cyclopts import App
-
-# Each verb is a function of that name in a module of that name, imported only when it runs.
-VERBS = {
-    "score": "Score words with a model.",
-    "explain": "Show why a word gets its score.",
-    "search": "Find the words that match a pattern.",
-    "check": "Show how a word list is read.",
-    "learn": "Learn which sound sequences a language allows.",
-    "compare": "Learn what tells groups of words apart.",
-    "measures": "Give every standard wordlikeness measure in one table.",
-    "ratings": "Find what explains speakers' ratings.",
-    "tableau": "Evaluate or learn tableaux under maxent, harmonic grammar or OT.",
-    "observed-expected": "Count how often patterns occur together, against chance.",
-    "generate": "Make new words.",
-    "design": "Make a set of nonce words for an experiment.",
-    "batch": "Run one job over many lexicons or settings.",
-    "show": "Show a saved model.",
-    "convert": "Bring in, or write out, a grammar of the Java learners.",
-    "serve": "Open phonotax as a page in your browser.",
-}
 
 
 def application() -> "App":
@@ -46,9 +27,9 @@ def application() -> "App":
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for order, (verb, summary) in enumerate(VERBS.items()):
-        name = verb.replace("-", "_")
-        app.command(f"phonotax.cli.{name}:{name}", name=verb, help=summary, sort_key=order)
+    for order, (name, verb) in enumerate(VERBS.items()):
+        command = f"phonotax.cli.commands:{name.replace('-', '_')}"
+        app.command(command, name=name, help=verb.summary, sort_key=order)
     return app
 
 
@@ -59,11 +40,11 @@ def run(arguments: Sequence[str]) -> int:
     typed.set(tuple(arguments))
     with warnings.catch_warnings():
         warnings.simplefilter("default", PhonotaxWarning)
-        warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
+        warnings.showwarning = lambda note, *_, **__: say("Note: ", getattr(note, "message", note))
         try:
             return int(application()(list(arguments)) or 0)
         except PhonotaxError as error:
-            say(f"Error: {error}")
+            say("Error: ", error.message)
             return 2
         except MemoryError:
             say("Error: this needs more memory than there is. Use fewer words or a smaller chart.")

@@ -4,7 +4,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -13,20 +13,56 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from phonotax.errors import Interrupted, PhonotaxError, printable
+from phonotax.commands import as_flag, command_text
+from phonotax.errors import Interrupted, Message, PhonotaxError, printable, worded
+from phonotax.formats.sources import names_a_file
+from phonotax.formats.writing import as_tsv, check_ending, unused_name, write_file, write_table
+from phonotax.report.document import Document
 
 if TYPE_CHECKING:
     from phonotax.arrays import Progress
     from phonotax.models.base import Model
-    from phonotax.report.document import Showable
+
 
 # The arguments of the running command.
 typed: ContextVar[tuple[str, ...]] = ContextVar("typed", default=())
 
 
-def say(message: str) -> None:
+ModelFile = Annotated[
+    str | None, Parameter(name=("--output", "-o"), help="Save the model in this JSON file.")
+]
+
+TableFile = Annotated[
+    str | None, Parameter(name=("--output", "-o"), help="Save the table: .tsv, .csv or .xlsx.")
+]
+
+NoWords = Annotated[bool, Parameter(help="Leave the training words out of the saved model.")]
+
+
+def say(*parts: str) -> None:
     """A remark for the person, apart from the result."""
-    print(printable(message), file=sys.stderr)
+    print(printable(worded(Message(*parts), as_flag)), file=sys.stderr)
+
+
+def caution(cautions: Sequence[str]) -> None:
+    for each in cautions:
+        say("Note: ", each)
+
+
+def status(reasons: Sequence[str]) -> int:
+    """Say why rows are empty, and give the exit status."""
+    for reason in reasons[:5]:
+        say("Error: ", reason, ".")
+    if len(reasons) > 5:
+        say(f"There are {len(reasons):,} in all; the note column gives each reason.")
+    return int(bool(reasons))
+
+
+def is_file(argument: str) -> bool:
+    """A table's ending makes a file. So does any other ending or a folder, if the file is there."""
+    return names_a_file(argument) or (
+        Path(argument).stem != argument and os.access(argument, os.R_OK)
+    )
 
 
 @Parameter(name="*", group="Output")
@@ -42,7 +78,6 @@ class Output:
 
     def check(self, *tables: str | None, model: str | None = None) -> None:
         """Before any work: each file to be written is well named, and is not one of the inputs."""
-        from phonotax.formats.writing import check_ending
 
         named = [("report", self.report), ("model", model), *(("table", name) for name in tables)]
         for kind, name in ((kind, name) for kind, name in named if name):
@@ -59,16 +94,13 @@ class Output:
                 )
             check_ending(name, kind)
 
-    def show(self, result: "Showable", table_file: str | None = None) -> None:
+    def show(self, shown: Document, table_file: str | None = None) -> None:
         """A readable view on a terminal, and plain TSV in a pipe. A table file replaces both."""
-        from phonotax.formats.writing import as_tsv, command_text, write_table
-        from phonotax.report.document import document
-
-        shown = document(result)
+        shown = shown.worded(as_flag)
         if self.report:
-            from phonotax.report.html import write_report
+            from phonotax.report.html import report_page
 
-            write_report(shown, self.report, command_text(typed.get()))
+            write_file(self.report, report_page(shown, command_text(typed.get())))
             say(f"Wrote the report to {self.report}.")
         if table_file:
             write_table(table_file, shown.table)
@@ -120,8 +152,6 @@ def working(path: str | None = None, no_words: bool = False) -> Iterator["Progre
         with _progress_bar() as progress:
             yield progress
     except Interrupted as stop:
-        from phonotax.formats.writing import unused_name
-
         wanted = Path(path or "grammar.json")
         say("Interrupted.")
         save(stop.model, unused_name(wanted.with_stem(f"{wanted.stem}-partial")), no_words)

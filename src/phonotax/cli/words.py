@@ -1,44 +1,40 @@
-"""What the verbs that score words share: the words that are typed, and those with no score."""
+"""phonotax score, explain and measures"""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from phonotax.analysis import scoring
-from phonotax.cli.output import say
-from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import names_a_file
-from phonotax.models.parts import Combine, Domain
-
-Word = Annotated[str, Parameter(help="Transcriptions, or English words by spelling.")]
-WordFile = Annotated[str | None, Parameter(help="A list or table of words.")]
-CombineOption = Annotated[Combine, Parameter(help="Add up a word's parts, or take the worst.")]
-OverOption = Annotated[
-    Domain, Parameter(help="Score the word, what comes before its first vowel, or the rest.")
-]
+import phonotax
+from phonotax.analysis.scoring import ScoreSettings, scores
+from phonotax.arrays import Json
+from phonotax.cli.output import PLAIN, Output, TableFile, is_file, status, working
+from phonotax.errors import Option, PhonotaxError
+from phonotax.report.document import table_view
+from phonotax.report.explanation import explanation_view
+from phonotax.report.measures import measures_view
 
 
-def is_file(argument: str) -> bool:
-    """A table's ending makes a file. So does any other ending or a folder, if the file is there."""
-    return names_a_file(argument) or (
-        Path(argument).stem != argument and os.access(argument, os.R_OK)
-    )
+def score(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) -> int:
+    view.check(output)
+    result = scores(ScoreSettings(**_no_files(keywords)))
+    view.show(table_view(result.table, "Scores"), output)
+    return status(result.unscored)
 
 
-def chosen_words(words: tuple[str, ...], file: str | None) -> object:
-    """The words typed, or the file named."""
-    for name in filter(is_file, words):
-        raise PhonotaxError(f"{name} is a file. To score its words, write --file {name}.")
-    return scoring.chosen_words(words or None, file)
+def explain(keywords: Json, *, view: Output = PLAIN) -> None:
+    view.check()
+    view.show(explanation_view(phonotax.explain(**keywords)))
 
 
-def status(reasons: Sequence[str]) -> int:
-    """Say why rows are empty, and give the exit status."""
-    for reason in reasons[:5]:
-        say(f"Error: {reason}.")
-    if len(reasons) > 5:
-        say(f"There are {len(reasons):,} in all; the note column gives each reason.")
-    return int(bool(reasons))
+def measures(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) -> int:
+    from phonotax.analysis.measures import MeasuresSettings, measured_words
+
+    view.check(output)
+    with working() as progress:
+        result = measured_words(MeasuresSettings(**_no_files(keywords), progress=progress))
+    view.show(measures_view(result.table), output)
+    return status(result.unscored)
+
+
+def _no_files(keywords: Json) -> Json:
+    for name in filter(is_file, keywords.get("words", ())):
+        raise PhonotaxError(
+            f"{name} is a file. To score its words, write ", Option("file", name), "."
+        )
+    return keywords

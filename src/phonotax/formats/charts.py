@@ -10,7 +10,7 @@ from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.phonology.chart import BUILT_IN, BUILT_IN_FEATURES, Chart, standard_name
 from phonotax.phonology.symbols import composed, decomposed
-from phonotax.table import heading_key
+from phonotax.phonology.table import heading_key
 
 _SIGNS = {
     **dict.fromkeys(("+", "1", "+1", "1.0", "true"), "+"),
@@ -123,7 +123,9 @@ def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
     named = [at for at, cells in columns.items() if heading_key(cells[0]) in _CORNERS]
     symbols = (named or wordy or list(columns))[0]
     if remarks := [quoted(columns[at][0]) for at in wordy if at != symbols and columns[at][0]]:
-        remark(f"{grid.name}: passed over {listing(remarks)}, where there are no feature values.")
+        remark(
+            f"passed over {listing(remarks)}, where there are no feature values.", place=grid.name
+        )
     features: dict[str, int] = {}
     for at, (heading, *cells) in columns.items():
         name = "_".join(heading.strip("[]±").split())
@@ -132,12 +134,12 @@ def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
         if not name:
             row = next(number for number, cell in enumerate(cells, start=1) if cell)
             raise PhonotaxError(
-                f"{grid.place(row)}: the value in column {at + 1} is under no feature's name."
+                f"the value in column {at + 1} is under no feature's name.", place=grid.place(row)
             )
         if name in features or any(mark in name for mark in "[],"):
             raise PhonotaxError(
-                f"{grid.place(0)}: the feature {quoted(name)} needs a name of its own, "
-                "with no commas or brackets."
+                f"the feature {quoted(name)} needs a name of its own, with no commas or brackets.",
+                place=grid.place(0),
             )
         features[name] = at
     return symbols, features
@@ -147,17 +149,20 @@ def _row(grid: Grid, number: int, symbols: int, features: dict[str, int]) -> tup
     row = grid.rows[number]
     symbol = composed(decomposed("".join(row[symbols : symbols + 1])))
     if len(symbol.split()) != 1:
-        raise PhonotaxError(f"{grid.place(number)}: {quoted(symbol)} is not one segment's symbol.")
+        raise PhonotaxError(
+            f"{quoted(symbol)} is not one segment's symbol.", place=grid.place(number)
+        )
     cells = {name: row[at] for name, at in features.items() if at < len(row)}
     if len(cells) < len(features):
         raise PhonotaxError(
-            f"{grid.place(number)}: {quoted(symbol)} has {len(cells)} values for {len(features)} "
-            "features. Give it +, - or 0 for each."
+            f"{quoted(symbol)} has {len(cells)} values for {len(features)} features. Give it +, - "
+            "or 0 for each.",
+            place=grid.place(number),
         )
     for name, cell in cells.items():
         if cell.casefold() not in _SIGNS:
             raise PhonotaxError(
-                f"{grid.place(number)}: {quoted(symbol)} has {quoted(cell)} for {name}. "
-                "Write +, - or 0."
+                f"{quoted(symbol)} has {quoted(cell)} for {name}. Write +, - or 0.",
+                place=grid.place(number),
             )
     return symbol, "".join(_SIGNS[cell.casefold()] for cell in cells.values())

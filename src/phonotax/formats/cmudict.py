@@ -5,9 +5,9 @@ import re
 import numpy as np
 import polars as pl
 
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, Place, quoted
 from phonotax.phonology.english import is_arpabet
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 _ENTRY = re.compile(r"(\S+?)(?:\(\d+\))? +([A-Z][A-Z012 ]*?) *(?:#.*)?")
 
@@ -27,7 +27,8 @@ def read(name: str, text: str) -> Table | None:
         entry = _ENTRY.fullmatch(line)
         if not entry:
             raise PhonotaxError(
-                f"{name}, line {number}: {quoted(line)} is not a word followed by ARPAbet symbols."
+                f"{quoted(line)} is not a word followed by ARPAbet symbols.",
+                place=Place(name, "line", number),
             )
         rows.append(entry.groups())
         lines.append(number)

@@ -3,7 +3,7 @@
 import math
 import re
 
-from phonotax.errors import PhonotaxError
+from phonotax.errors import PhonotaxError, Place
 from phonotax.formats.java_grammars import java_layout, read_java_grammar
 from phonotax.formats.sources import FILE_TYPES, File, Statements, bundled, names_a_file
 from phonotax.formats.statements import Scope, statements, statements_file
@@ -49,7 +49,7 @@ def constraint_line(constraint: Constraint) -> str:
     return name + statement + weight
 
 
-def _constraint(line: str, place: str, scope: Scope) -> Constraint:
+def _constraint(line: str, place: Place, scope: Scope) -> Constraint:
     rest, name, weight = line.strip(), "", None
     named = _NAME.match(rest)
     # In `t a: k` the colon marks a long vowel.
@@ -66,13 +66,13 @@ def _constraint(line: str, place: str, scope: Scope) -> Constraint:
             scope.pattern(rest.removeprefix("*"), line, place), name, None, weight, place
         )
     if not preference[2] and rest.casefold().endswith(" if"):
-        raise PhonotaxError(f'{place}: a pattern must follow "if".')
+        raise PhonotaxError('a pattern must follow "if".', place=place)
     pattern = scope.pattern(preference[2], line, place) if preference[2] else None
     return Constraint(pattern, name, preference[1], weight, place)
 
 
-def _weight(text: str, place: str) -> float:
+def _weight(text: str, place: Place) -> float:
     weight = read_number(text, place)
     if math.isinf(weight):
-        raise PhonotaxError(f"{place}: a weight must be finite.")
+        raise PhonotaxError("a weight must be finite.", place=place)
     return weight

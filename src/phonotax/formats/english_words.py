@@ -6,7 +6,7 @@ from functools import cache
 
 import polars as pl
 
-from phonotax.errors import quoted
+from phonotax.errors import Option, quoted, remark
 from phonotax.formats.sources import bundled
 from phonotax.phonology.english import is_arpabet
 
@@ -78,11 +78,16 @@ def _look_up(typed: Typed, *, sure: bool, column: bool) -> None:
             forms[row], typed.notes[row] = form, "read as English spelling"
         elif spelled:
             typed.faults[row] = (
-                f"{quoted(text)} is not in the dictionary. Give its sounds in IPA or ARPAbet, "
-                "or if these letters are IPA, use --read-as sounds"
+                f"{quoted(text)} is not in the dictionary. Give its sounds in IPA or ARPAbet"
             )
         elif not (column and has_ipa):
             typed.notes[row] = "not in the dictionary, so read as IPA"
+    if typed.faults:
+        remark(
+            "If letters that are not in the dictionary are IPA, use ",
+            Option("read_as", "sounds"),
+            ".",
+        )
     if forms:
         typed.texts.scatter(list(forms), list(forms.values()))
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Ints
-from phonotax.errors import PhonotaxError, listing, quoted, remark, suggestion
+from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark, suggestion
 from phonotax.formats.sources import Upload
 
 _SEPARATORS = "\t,;"
@@ -77,8 +77,8 @@ class Grid:
     def rows(self) -> list[list[str]]:
         return self.top(len(self))
 
-    def place(self, row: int) -> str:
-        return f"{self.name}, {self.unit} {self.lines[row]}"
+    def place(self, row: int) -> Place:
+        return Place(self.name, self.unit, int(self.lines[row]))
 
 
 def is_workbook(file: Upload) -> bool:
@@ -109,7 +109,8 @@ def _delimited(name: str, text: str) -> Grid:
             lines.append(reader.line_num + 1)
     except csv.Error as error:
         raise PhonotaxError(
-            f"{name}, line {lines[-1]}: a cell cannot be read ({error}). Check its quotation marks."
+            f"a cell cannot be read ({error}). Check its quotation marks.",
+            place=Place(name, "line", lines[-1]),
         ) from None
     return Grid.of(name, rows, lines[:-1], separator=separator)
 
@@ -129,7 +130,7 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
     sample = "\n".join(line[:2_000] for line in [*lines[:200], *islice(quotations, 20)])
     dialect = clevercsv.Sniffer().detect(sample, delimiters=present or ["\t"])
     if dialect is None:
-        raise PhonotaxError(f"{name}: cannot tell what separates its columns. Use tabs.")
+        raise PhonotaxError("cannot tell what separates its columns. Use tabs.", place=name)
     separator = dialect.delimiter or "\t"
     return separator, '"' in text and (dialect.quotechar == '"' or separator != "\t")
 
@@ -159,10 +160,14 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
     names = [name for name, grid in grids.items() if not _is_prose(name, grid)] or list(grids)
     if len(names) > 1:
         raise PhonotaxError(
-            f"{file.name} has the sheets {listing([*map(quoted, names)])}. Choose one with --sheet."
+            f"{file.name} has the sheets {listing([*map(quoted, names)])}. Choose one with ",
+            Option("sheet"),
+            ".",
         )
     if len(grids) > 1:
-        remark(f"{file.name}: read the sheet {quoted(names[0])}, since the rest hold only notes.")
+        remark(
+            f"read the sheet {quoted(names[0])}, since the rest hold only notes.", place=file.name
+        )
     return grids[names[0]] if names else Grid.of(file.name, [])
 
 

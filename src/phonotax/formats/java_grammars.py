@@ -7,7 +7,7 @@ Both write a constraint as bundles with no spaces, where `[]` also matches a wor
 import re
 from collections.abc import Mapping
 
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import Option, PhonotaxError, Place, quoted
 from phonotax.formats.charts import EDGE_FEATURES
 from phonotax.formats.sources import Upload
 from phonotax.phonology.constraint import Constraint
@@ -49,8 +49,9 @@ def read_projections(file: Upload) -> dict[str, str]:
         projection = _PROJECTION.fullmatch(line.strip())
         if not projection:
             raise PhonotaxError(
-                f"{file.name}, line {number}: {quoted(line)} is no projection. It needs a name and "
-                "the features that select its segments, as in: Vowel +syllabic : high, back"
+                f"{quoted(line)} is no projection. It needs a name and "
+                "the features that select its segments, as in: Vowel +syllabic : high, back",
+                place=Place(file.name, "line", number),
             )
         if projection[2] != "any":
             tiers[projection[1]] = _selected(projection[2])
@@ -66,10 +67,10 @@ def read_java_grammar(
     lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), start=1) if line.strip()]
     constraints = []
     for number, line in lines[layout != "ucla" :]:
-        place = f"{name}, line {number}"
+        place = Place(name, "line", number)
         row = re.fullmatch(_LAYOUTS[layout][1], line)
         if not row:
-            raise PhonotaxError(f"{place}: {quoted(line)} is not a constraint with its weight.")
+            raise PhonotaxError(f"{quoted(line)} is not a constraint with its weight.", place=place)
         slots = [_slot(bundle, layout) for bundle in re.findall(r"\[(.*?)\]", row["bundles"])]
         pattern = Pattern.parse(
             _tier(row["tier"], tiers, place) + " ".join(slots), inventory, place=place
@@ -80,9 +81,9 @@ def read_java_grammar(
     return constraints
 
 
-def _weight(text: str, place: str) -> float:
+def _weight(text: str, place: Place) -> float:
     if not re.fullmatch(r"-?(\d+|[1-9]\d{0,2}(,\d{3})+(?=\.))(\.\d*)?([Ee][+-]?\d{1,2})?", text):
-        raise PhonotaxError(f"{place}: write the weight {quoted(text)} with a decimal point.")
+        raise PhonotaxError(f"write the weight {quoted(text)} with a decimal point.", place=place)
     return float(text.replace(",", ""))
 
 
@@ -90,13 +91,16 @@ def _selected(features: str) -> str:
     return "[" + ",".join(re.findall(r"[+-]\w+", features)) + "]"
 
 
-def _tier(name: str, tiers: Mapping[str, str], place: str) -> str:
+def _tier(name: str, tiers: Mapping[str, str], place: Place) -> str:
     if name in ("", DEFAULT_TIER):
         return ""
     if name not in tiers and not re.fullmatch(_SELECTION, name):
         raise PhonotaxError(
-            f"{place}: the tier {quoted(name)} is not defined. Import the grammar with "
-            "phonotax convert, and give its --projections."
+            f"the tier {quoted(name)} is not defined. Import the grammar with phonotax convert, "
+            "and give its ",
+            Option("projections"),
+            ".",
+            place=place,
         )
     return f"on {tiers.get(name) or _selected(name)}: "
 

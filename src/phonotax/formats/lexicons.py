@@ -1,133 +1,137 @@
 """Reading a word list to learn from."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
 
 from phonotax import limits
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
+from phonotax.formats.ambiguities import ambiguities
 from phonotax.formats.charts import read_chart
-from phonotax.formats.doubts import doubts
-from phonotax.formats.sources import Statements, bundled
-from phonotax.formats.tables import TableSource, form_column, read_table
-from phonotax.keywords import check_choice, check_column_names, check_known, several
+from phonotax.formats.reading import LexiconReading
+from phonotax.formats.sources import bundled
+from phonotax.formats.tables import LexiconSource, TableSource, form_column, read_table
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.notations import to_ipa
+from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe
-from phonotax.table import Table
+from phonotax.settings import setting, several, verb
 
 # Bundled lexicons that are another one, labelled by a bundled rule.
 _LABELLED = {"english-latinate": ("english", "latinate")}
-UNMERGEABLE = (
-    "Homophones may differ in population, so they cannot be merged. Use --distinct entries."
+UNMERGEABLE = Message(
+    "Homophones may differ in population, so they cannot be merged. Use ",
+    Option("distinct", "entries"),
+    ".",
 )
 
 
-class Reading(TypedDict, total=False):
-    """How to read a lexicon. Every verb that takes a lexicon takes these keywords."""
-
-    form: str | None
-    features: TableSource | None
-    notation: Literal["xsampa", "disc"] | None
-    weight: str | None
-    log_weight: bool
-    distinct: Literal["rows", "entries", "forms"]
-    ignore: Sequence[Literal["stress", "tone"]]
-    where: str | None
-    label_rule: Statements | None
-    encoding: str | None
-    sheet: str | None
+class ReadLexiconSettings(LexiconReading):
+    source: LexiconSource = setting(
+        "A file, a data frame, a list of transcriptions, english or english-latinate.",
+        kw_only=False,
+        bundled="lexicons",
+    )
 
 
 def bundled_lexicons() -> list[str]:
     return [*bundled("lexicons"), *_LABELLED]
 
 
-def read_lexicon(
-    source: TableSource | Lexicon, *, columns: Iterable[str | None] = (), **reading: Unpack[Reading]
-) -> Lexicon:
-    """A lexicon from a file, a bundled name, a data frame or a list of transcriptions.
+@verb(ReadLexiconSettings)
+def read_lexicon(settings: ReadLexiconSettings) -> Lexicon:
+    """Read a word list once, to hand it to several verbs.
 
-    `columns` are others that the caller will need; they help to find the header row.
+    Returns
+    -------
+    Lexicon
+        The words as segments, with their features, weights and other columns.
+
+    Examples
+    --------
+    >>> phonotax.read_lexicon(["t͡ʃapa", "miko"]).forms.to_list()
+    ['t͡ʃ a p a', 'm i k o']
     """
-    _check(reading, isinstance(source, Lexicon))
+    return lexicon_from(settings.source, settings)
+
+
+def lexicon_from(
+    source: LexiconSource, reading: LexiconReading, columns: Iterable[str | None] = ()
+) -> Lexicon:
+    """`columns` are others that the caller will need; they help to find the header row."""
+    rule = reading.label_rule
     if isinstance(source, str) and source in _LABELLED:
-        source, rule = _LABELLED[source]
-        reading["label_rule"] = reading.get("label_rule") or rule
-    lexicon = source if isinstance(source, Lexicon) else _transcribed(source, columns, reading)
-    if label_rule := reading.get("label_rule"):
+        source, rule = _LABELLED[source][0], rule or _LABELLED[source][1]
+    if isinstance(source, Lexicon):
+        reading.refuse(
+            ("features", "notation", "ignore"), "cannot change a lexicon that is read already"
+        )
+        lexicon = source
+    else:
+        lexicon = _transcribed(source, columns, reading)
+    if rule:
         from phonotax.formats.rules import labelled
 
-        lexicon = labelled(lexicon, label_rule, reading.get("encoding"))
-    if where := reading.get("where"):
-        lexicon = _selected(lexicon, where)
-    return _weighted(lexicon, reading)
+        lexicon = labelled(lexicon, rule, reading.encoding)
+    return _weighted(_selected(lexicon, reading.where) if reading.where else lexicon, reading)
 
 
-def _check(reading: Reading, ready: bool) -> None:
-    check_known(reading, Reading.__annotations__)
-    check_column_names(form=reading.get("form"), weight=reading.get("weight"))
-    check_choice("distinct", reading.get("distinct", "rows"), ("rows", "entries", "forms"))
-    for marks in several(reading.get("ignore")):
-        check_choice("ignore", marks, ("stress", "tone"))
-    given = [name for name, value in reading.items() if value is not None and several(value)]
-    if ready and (late := [name for name in given if name in ("features", "notation", "ignore")]):
-        raise PhonotaxError(f"This lexicon is read already. Give {listing(late)} to read_lexicon.")
-
-
-def _transcribed(source: TableSource, columns: Iterable[str | None], reading: Reading) -> Lexicon:
-    form, features, encoding = reading.get("form"), reading.get("features"), reading.get("encoding")
-    headings = [form, reading.get("weight"), *columns]
-    table = read_table(source, encoding=encoding, sheet=reading.get("sheet"), headings=headings)
+def _transcribed(
+    source: TableSource, columns: Iterable[str | None], reading: LexiconReading
+) -> Lexicon:
+    form, features, encoding = reading.form, reading.features, reading.encoding
+    headings = [form, reading.weight, *columns]
+    table = read_table(source, encoding=encoding, sheet=reading.sheet, headings=headings)
     if not len(table):
         raise PhonotaxError(f"{table.name} has no words.")
-    texts = to_ipa(table.text(form_column(table, form)), reading.get("notation"))
+    texts = to_ipa(table.text(form_column(table, form)), reading.notation)
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     try:
-        read = transcribe(texts, chart, several(reading.get("ignore")))
+        read = transcribe(texts, chart, several(reading.ignore))
     except PhonotaxError as error:
-        raise PhonotaxError(f"{table.name}: {error}") from None
+        raise PhonotaxError(error.message, place=table.name) from None
     if read.faults:
-        faults = [
-            f"{table.place(row)}: the transcription {quoted(texts[row])} cannot be read: {why}."
+        (first, why), *others = (
+            (table.place(row), f"the transcription {quoted(texts[row])} cannot be read: {why}.\n")
             for row, why in list(read.faults.items())[:10]
-        ]
+        )
         rest = f" There are {len(read.faults):,} in all." if len(read.faults) > 10 else ""
-        raise PhonotaxError("\n".join([*faults, f"Correct or remove these rows.{rest}"]))
+        later = "".join(f"{place}: {text}" for place, text in others)
+        raise PhonotaxError(f"{why}{later}Correct or remove these rows.{rest}", place=first)
     lexicon = replace(read.lexicon, rows=table)
-    for doubt in doubts(texts, lexicon):
-        remark(f"{table.name}: {doubt}")
+    for ambiguity in ambiguities(texts, lexicon):
+        remark(ambiguity, place=table.name)
     return lexicon
 
 
 def _selected(lexicon: Lexicon, where: str) -> Lexicon:
     from phonotax.phonology.patterns import Pattern
 
-    pattern = Pattern.parse(where, lexicon.inventory, place="--where")
+    pattern = Pattern.parse(where, lexicon.inventory, place=Option("where"))
     pattern.check_features(lexicon)
     chosen = pattern.counts(lexicon) > 0
     if not chosen.any():
-        raise PhonotaxError(f"{lexicon.rows.name}: no word matches {quoted(where)}.")
+        raise PhonotaxError(f"no word matches {quoted(where)}.", place=lexicon.rows.name)
     return lexicon.take(chosen)
 
 
-def _weighted(lexicon: Lexicon, reading: Reading) -> Lexicon:
-    table, column, distinct = lexicon.rows, reading.get("weight"), reading.get("distinct", "rows")
+def _weighted(lexicon: Lexicon, reading: LexiconReading) -> Lexicon:
+    table, column, distinct = lexicon.rows, reading.weight, reading.distinct
     if column:
         lexicon = replace(lexicon, weights=table.numbers(column, least=0))
         if lexicon.weights.max() > limits.WEIGHT:
             place = table.place(int(lexicon.weights.argmax()))
-            raise PhonotaxError(f"{place}: the weight is over the limit of {limits.WEIGHT:g}.")
+            raise PhonotaxError(f"the weight is over the limit of {limits.WEIGHT:g}.", place=place)
         if not lexicon.weights.any():
             raise PhonotaxError(
-                f"{table.name}: no word has weight, for {quoted(column)} is 0 throughout."
+                f"no word has weight, for {quoted(column)} is 0 throughout.", place=table.name
             )
-    elif reading.get("log_weight"):
-        raise PhonotaxError("--log-weight needs --weight, to name the column of frequencies.")
+
     if distinct == "forms":
         lexicon = lexicon.merged()
         lexicon = lexicon if column else replace(lexicon, weights=np.ones(len(lexicon)))
@@ -135,7 +139,7 @@ def _weighted(lexicon: Lexicon, reading: Reading) -> Lexicon:
         lexicon = lexicon.take(_first_seen(lexicon.table))
     else:
         _remark_on_repeats(table)
-    if reading.get("log_weight"):
+    if reading.log_weight:
         return replace(lexicon, weights=np.log1p(lexicon.weights))
     return lexicon
 
@@ -151,7 +155,9 @@ def _remark_on_repeats(table: Table) -> None:
     row = int(repeats[0])
     same = np.logical_and.reduce([c.eq_missing(c[row : row + 1]).to_numpy() for c in table.frame])
     remark(
-        f"{table.name}: {counted(len(repeats), 'row')} repeated, first {table.unit} "
-        f"{table.line(int(same.argmax()))} on {table.unit} {table.line(row)}. "
-        "Every row counts; --distinct entries counts repeats once."
+        f"{counted(len(repeats), 'row')} repeated, first {table.unit} "
+        f"{table.line(int(same.argmax()))} on {table.unit} {table.line(row)}. Every row counts; ",
+        Option("distinct", "entries"),
+        " counts repeats once.",
+        place=table.name,
     )

@@ -11,7 +11,7 @@ from phonotax.arrays import Json
 from phonotax.errors import PhonotaxError
 from phonotax.formats.sources import Upload
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Built = TypeVar("Built")
 
 
@@ -55,7 +55,7 @@ def read_model_file(file: Upload, build: Callable[[Json], Built]) -> Built:
             )
         return build(saved)
     except PhonotaxError as error:
-        raise PhonotaxError(f"{file.name} cannot be opened: {error}") from None
+        raise PhonotaxError(f"{file.name} cannot be opened: ", error.message) from None
     except (
         LookupError,
         TypeError,

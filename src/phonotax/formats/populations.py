@@ -8,9 +8,9 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 # How many times more words a label needs, for a like-spelled one to look like a slip for it.
 _COMMONER = 10
@@ -52,13 +52,14 @@ def by_counts(lexicon: Lexicon, columns: Sequence[str], *, tokens: bool) -> Labe
     """Each row counts once, divided by its shares, unless its counts are to be `tokens`."""
     table = lexicon.rows
     populations = tuple(dict.fromkeys(table.column(name) for name in columns))
-    _check_number(lexicon, populations, "--counts")
+    _check_number(lexicon, populations, Option("counts"))
     counts = np.column_stack([table.numbers(name, least=0) for name in populations])
     totals = counts.sum(axis=1, keepdims=True)
     if not tokens and not totals.all():
         raise PhonotaxError(
-            f"{table.place(int(totals.argmin()))}: {listing(populations)} are all 0, so the word "
-            "is in no population. Give it a count, or remove the row."
+            f"{listing(populations)} are all 0, so the word is in no population. Give it a count, "
+            "or remove the row.",
+            place=table.place(int(totals.argmin())),
         )
     return _weighted(lexicon, populations, counts if tokens else counts / totals)
 
@@ -76,21 +77,24 @@ def _remark_on_slips(table: Table, members: Mapping[str, Ints]) -> None:
             )
 
 
-def _check_number(lexicon: Lexicon, populations: Sequence[str], source: str) -> None:
+def _check_number(lexicon: Lexicon, populations: Sequence[str], source: str | Option) -> None:
     if len(populations) < 2:
         raise PhonotaxError(
-            f"{lexicon.rows.name}: {source} gives only one population, {listing(populations)}. "
-            "A comparison needs two or more."
+            source,
+            f" gives only one population, {listing(populations)}. A comparison needs two or more.",
+            place=lexicon.rows.name,
         )
     if len(populations) > limits.POPULATIONS:
         raise PhonotaxError(
-            f"{lexicon.rows.name}: {source} gives {len(populations):,} populations, and the limit "
-            f"is {limits.POPULATIONS}. Check that it names the groups to compare."
+            source,
+            f" gives {len(populations):,} populations, and the limit is "
+            f"{limits.POPULATIONS}. Check that it names the groups to compare.",
+            place=lexicon.rows.name,
         )
 
 
 def _weighted(lexicon: Lexicon, populations: tuple[str, ...], counts: Floats) -> Labelled:
     counts = counts * lexicon.weights[:, None]
     if empty := [name for name, n in zip(populations, counts.sum(axis=0), strict=True) if not n]:
-        raise PhonotaxError(f"{lexicon.rows.name}: no word of {listing(empty)} has any weight.")
+        raise PhonotaxError(f"no word of {listing(empty)} has any weight.", place=lexicon.rows.name)
     return Labelled(lexicon, populations, counts)

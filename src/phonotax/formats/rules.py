@@ -24,14 +24,15 @@ def labelled(lexicon: Lexicon, rule: Statements, encoding: str | None = None) ->
     for line, place in statements(file.name, file.text(encoding), scope):
         stated = _RULE.fullmatch(line)
         if not stated:
-            raise PhonotaxError(f'{place}: write "Label if PATTERN" or "Label otherwise".')
+            raise PhonotaxError('write "Label if PATTERN" or "Label otherwise".', place=place)
         meets = scope.pattern(stated[2], line, place).counts(lexicon) > 0 if stated[2] else True
         labels[meets & (labels == "")] = stated[1]
     if (labels == "").any():
         row = int(np.argmax(labels == ""))
         raise PhonotaxError(
-            f"{lexicon.rows.place(row)}: no line of {file.name} labels "
-            f'{quoted(lexicon.names[row])}. End the rule with a line such as "Other otherwise".'
+            f"no line of {file.name} labels {quoted(lexicon.names[row])}. End the rule with a "
+            'line such as "Other otherwise".',
+            place=lexicon.rows.place(row),
         )
     given = lexicon.rows.find("label")
     frame = lexicon.table.rename({given: "given_label"} if given else {})

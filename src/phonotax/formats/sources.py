@@ -9,7 +9,7 @@ from pathlib import Path
 import webencodings
 
 from phonotax import limits
-from phonotax.errors import PhonotaxError, quoted, suggestion
+from phonotax.errors import Option, PhonotaxError, Place, quoted, suggestion
 
 DATA = Path(__file__).parent.parent / "data"
 _ENDINGS = (".tsv", ".csv", ".txt", ".dict", ".xlsx", ".xls", ".ods")
@@ -33,14 +33,17 @@ class Upload:
         except UnicodeDecodeError as error:
             line = len((error.object[: error.start] + b".").splitlines())
             raise PhonotaxError(
-                f"{self.name}, line {line}: the byte 0x{error.object[error.start]:02X} is not "
-                f"{encoding or 'UTF-8'} text. Save the file as UTF-8, or name its encoding, "
-                "as in --encoding windows-1252."
+                f"the byte 0x{error.object[error.start]:02X} is not "
+                f"{encoding or 'UTF-8'} text. Save the file as UTF-8, or name its encoding, as in ",
+                Option("encoding", "windows-1252"),
+                ".",
+                place=Place(self.name, "line", line),
             ) from None
         if "\0" in text:
             raise PhonotaxError(
-                f"{self.name} is not plain text. Save it as UTF-8, or name its encoding, "
-                "as in --encoding utf-16le."
+                f"{self.name} is not plain text. Save it as UTF-8, or name its encoding, as in ",
+                Option("encoding", "utf-16le"),
+                ".",
             )
         return str(text)
 
@@ -70,7 +73,7 @@ def read_file(source: File, kind: str = "", most_bytes: int = limits.TABLE_BYTES
     path = Path(source).expanduser()
     names = bundled(kind) if kind else {}
     if isinstance(source, str) and source in names:
-        # The byte-order mark keeps it from being read in the --encoding of the user's files.
+        # The byte-order mark keeps it from being read in the encoding of the user's files.
         return Upload(source, BOM_UTF8 + names[source].read_bytes())
     try:
         with path.open("rb") as file:

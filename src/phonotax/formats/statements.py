@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from phonotax.errors import PhonotaxError
+from phonotax.errors import PhonotaxError, Place
 from phonotax.formats.sources import FILE_TYPES, Statements, Upload, read_file
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
@@ -22,7 +22,7 @@ class Scope:
     once: bool = False
     portable: bool = False
 
-    def pattern(self, text: str, line: str, place: str) -> Pattern:
+    def pattern(self, text: str, line: str, place: Place) -> Pattern:
         """`text` is part of `line`, and an error points at its column there."""
         padded = " " * line.rfind(text) + text
         pattern = Pattern.parse(
@@ -30,7 +30,7 @@ class Scope:
         )
         return pattern.once() if self.once else pattern
 
-    def declares(self, line: str, place: str) -> bool:
+    def declares(self, line: str, place: Place) -> bool:
         """Take in a line if it is a directive or a class definition."""
         directive = " ".join(line.casefold().split())
         if directive in ("count once", "count all"):
@@ -40,7 +40,9 @@ class Scope:
         elif definition := _DEFINITION.fullmatch(line.strip()):
             test = self.pattern(definition[2], line, place).clauses[0].test
             if not isinstance(test, syntax.Sounds) or not isinstance(test.body, syntax.Slot):
-                raise PhonotaxError(f"{place}: a class is one set, as in {{p,t,k}}, or one bundle.")
+                raise PhonotaxError(
+                    "a class is one set, as in {p,t,k}, or one bundle.", place=place
+                )
             self.classes[definition[1]] = test.body
         else:
             return False
@@ -50,11 +52,11 @@ class Scope:
 def statements_file(source: Statements, kind: str) -> Upload:
     if isinstance(source, FILE_TYPES):
         return read_file(source, kind)
-    # The byte-order mark keeps these lines from being read in a file's --encoding.
+    # The byte-order mark keeps these lines from being read in a file's encoding.
     return Upload(f"the {kind}", "\n".join(map(str, source)).encode("utf-8-sig", "replace"))
 
 
-def statements(name: str, text: str, scope: Scope) -> Iterator[tuple[str, str]]:
+def statements(name: str, text: str, scope: Scope) -> Iterator[tuple[str, Place]]:
     """Each line that states something, with its place. A set in braces may run over lines."""
     held, start = "", 0
     for number, line in enumerate(text.splitlines(), start=1):
@@ -63,9 +65,9 @@ def statements(name: str, text: str, scope: Scope) -> Iterator[tuple[str, str]]:
         bare = re.sub(_QUOTED, "", held)
         if bare.count("{") > bare.count("}") and bare.rstrip().endswith((",", "{")):
             continue
-        place = f"{name}, line {start}"
+        place = Place(name, "line", start)
         if held.strip() and not scope.declares(held, place):
             yield held, place
         held = ""
     if held:
-        yield held, f"{name}, line {start}"
+        yield held, Place(name, "line", start)

@@ -4,18 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import polars as pl
 
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.errors import Option, PhonotaxError, Place, counted, listing, quoted, remark
 from phonotax.formats import cmudict
 from phonotax.formats.grids import Grid, is_sentence, is_workbook, read_grid
-from phonotax.formats.sources import FILE_TYPES, read_file
-from phonotax.table import Table, heading_key
+from phonotax.formats.sources import FILE_TYPES, File, read_file
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.table import Table, heading_key
 
-# A path, an Upload, a bundled name, a list of words, a dict of columns or any data frame.
-TableSource = Any
+
+class AnyFrame(Protocol):
+    """A data frame of Polars, pandas or any library that Narwhals knows."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+# A path, a bundled name, a data frame, a dict of columns or a list of words.
+TableSource = File | Table | AnyFrame | Mapping[str, Any] | Iterable[str | None]
+LexiconSource = TableSource | Lexicon
+
 
 # Names of a column of transcriptions, the surest first.
 _FORM_NAMES = (
@@ -66,19 +77,26 @@ def form_column(table: Table, form: str | None = None) -> str:
         and _looks_transcribed(table, likely[0])
     ):
         remark(
-            f"{table.name}: read the column {quoted(sure[0])}. "
-            f"To read {quoted(likely[0])}, give --form."
+            f"read the column {quoted(sure[0])}. To read {quoted(likely[0])}, give ",
+            Option("form"),
+            ".",
+            place=table.name,
         )
     if table.doubtful_header and len(found) == 1 and re.fullmatch("[a-z]+", found[0]):
         raise PhonotaxError(
-            f"{table.name}: {quoted(found[0])}, at the top, could be a word or a heading. "
-            f'If it is a heading, give --form {found[0]}. If not, put "form" above it.'
+            f"{quoted(found[0])}, at the top, could be a word or a heading. If it is a heading, "
+            "give ",
+            Option("form", found[0]),
+            '. If not, put "form" above it.',
+            place=table.name,
         )
     if len(found or columns) == 1:
         return (found or columns)[0]
     raise PhonotaxError(
-        f'{table.name} has no column "form". Say which of {listing(found or columns, 20)} '
-        "holds the transcriptions, with --form."
+        f'{table.name} has no column "form". Say which of {listing(found or columns, 20)} holds '
+        "the transcriptions, with ",
+        Option("form"),
+        ".",
     )
 
 
@@ -135,7 +153,7 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
     first, named = _first_row(top, headings)
     if first:
         skipped = f"{counted(first, grid.unit)} above the table"
-        remark(f"{grid.name}: passed over {skipped}, from {quoted(' '.join(top[0]).strip())}.")
+        remark(f"passed over {skipped}, from {quoted(' '.join(top[0]).strip())}.", place=grid.name)
     header = top[first] if named else []
     body, lines = grid.cells[first + named :].fill_null(""), grid.lines[first + named :]
     if len(header) > 1:  # Files that were joined end to end repeat their header.
@@ -149,13 +167,14 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
         name, filled = "".join(header[number - 1 : number]), (column != "").arg_true()
         if named and number > len(header) and len(filled):
             raise PhonotaxError(
-                f"{grid.name}, {grid.unit} {lines[filled[0]]}: {quoted(column[filled[0]])} is in "
+                f"{quoted(column[filled[0]])} is in "
                 f"column {number}, but the header names only {len(header)}. "
-                "Remove the extra separator, or quote the cell."
+                "Remove the extra separator, or quote the cell.",
+                place=Place(grid.name, grid.unit, int(lines[filled[0]])),
             )
         if name in columns:
             raise PhonotaxError(
-                f"{grid.place(first)}: two columns are named {quoted(name)}. Rename one."
+                f"two columns are named {quoted(name)}. Rename one.", place=grid.place(first)
             )
         if name or len(filled):
             columns[name or f"column_{number}"] = column
@@ -179,9 +198,11 @@ def _with_form_named(table: Table) -> Table:
     if table.frame.width > 1:
         numbers = [name for name in table.frame.columns if name not in wordy]
         advice = (
-            f" To weight words by their numbers, give --weight {numbers[0]}." if numbers else ""
+            (" To weight words by their numbers, give ", Option("weight", numbers[0]), ".")
+            if numbers
+            else ()
         )
-        remark(f"{table.name} has no header, so its columns are known by number.{advice}")
+        remark(f"{table.name} has no header, so its columns are known by number.", *advice)
     return (
         replace(table, frame=table.frame.rename({found[0]: "form"})) if len(found) == 1 else table
     )

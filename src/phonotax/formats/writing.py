@@ -3,7 +3,7 @@
 import io
 import os
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -130,14 +130,6 @@ def as_excel(sheets: Mapping[str, pl.DataFrame]) -> bytes:
             sheet.freeze_panes(1, 0)
             sheet.autofit()
     return buffer.getvalue()
-
-
-def command_text(arguments: Iterable[str]) -> str:
-    """A phonotax command, quoted for this system's shell."""
-    import shlex
-    import subprocess
-
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["phonotax", *arguments])
 
 
 def _as_numbers(column: pl.Series) -> pl.Series:

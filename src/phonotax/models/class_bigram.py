@@ -2,26 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, get_args
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from phonotax import limits
-from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.arrays import Floats, Ints, Json
 from phonotax.automata.windows import windows
 from phonotax.errors import PhonotaxError
-from phonotax.keywords import check_choice
+from phonotax.models.base import SummedModel
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
+from phonotax.models.settings import ClassBigramSettings, ClassShare
 from phonotax.models.similarity import class_members
-from phonotax.models.summed import SummedModel
 from phonotax.phonology.classes import natural_classes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
-Choice = Literal["uniform", "corpus"]
 _BLOCK = 256
 
 
@@ -38,28 +37,23 @@ class ClassBigramModel(SummedModel, LexicalModel):
     """Each bigram ab gets P(AB) P(a|A) P(b|B), for the best classes A and B that contain it."""
 
     kind = "class-bigram"
-    part_unit = "log probability"
+    _part_unit = "log probability"
 
     # The count of each bigram; the last row and column are the word edge.
     counts: Floats
-    choice: Choice
-
-    def __post_init__(self) -> None:
-        check_choice("choice", self.choice, get_args(Choice))
+    choice: ClassShare
 
     @classmethod
-    def learn(
-        cls, lexicon: Lexicon, *, progress: Progress | None = None, choice: Choice = "uniform"
-    ) -> Self:
+    def _learn(cls, lexicon: Lexicon, settings: ClassBigramSettings) -> Self:
         """P(a|A) is 1/|A| if `choice` is `uniform`, and a's share of A's count if `corpus`."""
         _check_size(lexicon.inventory)
         counted, size = for_counting(lexicon), len(lexicon.inventory) + 1
         grams, words, _ = windows(counted, 2, size - 1)
         counts = np.bincount(grams @ [size, 1], counted.weights[words], size**2)
         table = counts.reshape(size, size).astype(np.float64)
-        return cls(lexicon.inventory, table, choice, words=lexicon.bare())
+        return cls(lexicon.inventory, table, settings.choice, words=lexicon.bare())
 
-    def parts(self, lexicon: Lexicon) -> Parts:
+    def _parts(self, lexicon: Lexicon) -> Parts:
         known = len(lexicon.inventory) == len(self.inventory)
         support = self._own_support if known else self._support(lexicon.inventory)
         grams, words, ends = windows(lexicon, 2, len(lexicon.inventory))
@@ -115,7 +109,7 @@ class ClassBigramModel(SummedModel, LexicalModel):
         names = [classes.name(int(c)) if c < len(classes) else "#" for c in (left[i], right[j])]
         return f"as {' '.join(names)}, {joint[i, j]:,.10g} in training"
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         return {
             "settings": {"choice": self.choice},
             "counts": self.counts.tolist(),
@@ -123,12 +117,15 @@ class ClassBigramModel(SummedModel, LexicalModel):
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         counts = np.array(saved["counts"], float).reshape(len(inventory) + 1, len(inventory) + 1)
         if (counts < 0).any() or not counts.any():
             raise ValueError("its counts are negative, or all 0")
         return cls(
-            inventory, counts, saved["settings"]["choice"], words=loaded_words(saved, inventory)
+            inventory,
+            counts,
+            ClassBigramSettings(**saved["settings"]).choice,
+            words=loaded_words(saved, inventory),
         )
 
 

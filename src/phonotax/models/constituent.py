@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from phonotax.arrays import Json, Progress
-from phonotax.keywords import check_choice
+from phonotax.arrays import Json
+from phonotax.models.base import SummedModel
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
-from phonotax.models.summed import SummedModel
+from phonotax.models.settings import ConstituentSettings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.syllables import syllable_starts
@@ -93,23 +93,14 @@ class ConstituentModel(SummedModel, LexicalModel):
     """The log probability of a word's best parse into onsets and rhymes."""
 
     kind = "constituent"
-    needs_features = False
-    part_unit = "log probability"
+    _needs_features = False
+    _part_unit = "log probability"
 
     counts: dict[tuple[Slot, Sounds], float]
     smoothing: Literal["witten-bell", "none"]
 
-    def __post_init__(self) -> None:
-        check_choice("smoothing", self.smoothing, ("witten-bell", "none"))
-
     @classmethod
-    def learn(
-        cls,
-        lexicon: Lexicon,
-        *,
-        progress: Progress | None = None,
-        smoothing: Literal["witten-bell", "none"] = "witten-bell",
-    ) -> Self:
+    def _learn(cls, lexicon: Lexicon, settings: ConstituentSettings) -> Self:
         counted = for_counting(lexicon)
         places = np.arange(len(counted.segments))
         starts = np.maximum.accumulate(np.where(syllable_starts(counted), places, 0))
@@ -120,9 +111,14 @@ class ConstituentModel(SummedModel, LexicalModel):
             breaks = [max(starts[offset + b], a + 1) for a, b in pairwise(word.nuclei)]
             for slot, start, stop in word.constituents(breaks):
                 counts[slot, word.sounds[start:stop]] += weight
-        return cls(lexicon.inventory, dict(sorted(counts.items())), smoothing, words=lexicon.bare())
+        return cls(
+            lexicon.inventory,
+            dict(sorted(counts.items())),
+            settings.smoothing,
+            words=lexicon.bare(),
+        )
 
-    def parts(self, lexicon: Lexicon) -> Parts:
+    def _parts(self, lexicon: Lexicon) -> Parts:
         log_probability = cache(self._log_probability)
 
         def best_break(word: _Word, syllable: int) -> int:
@@ -182,7 +178,7 @@ class ConstituentModel(SummedModel, LexicalModel):
                 tallies[role, before].add(sound, 1)
         return tallies
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         rows = [[*slot, " ".join(sounds), count] for (slot, sounds), count in self.counts.items()]
         return {
             "settings": {"smoothing": self.smoothing},
@@ -191,11 +187,14 @@ class ConstituentModel(SummedModel, LexicalModel):
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         rows = saved["constituents"]
         counts = {(Slot(*slot), tuple(text.split())): float(n) for *slot, text, n in rows}
         if min(counts.values()) <= 0:
             raise ValueError("a count is not positive")
         return cls(
-            inventory, counts, saved["settings"]["smoothing"], words=loaded_words(saved, inventory)
+            inventory,
+            counts,
+            ConstituentSettings(**saved["settings"]).smoothing,
+            words=loaded_words(saved, inventory),
         )

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Json
 from phonotax.automata.markov import MarkovChain
 from phonotax.errors import PhonotaxError
+from phonotax.models.settings import Smoothing
 from phonotax.phonology.lexicon import Lexicon
 
-Smoothing = Literal["witten-bell", "add-one", "none"]
 _MOST_CELLS = 30_000_000
 
 
@@ -19,11 +19,6 @@ def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
     """The words that have weight, lightest first, so that no sum depends on the order of rows."""
     order = np.argsort(lexicon.weights, kind="stable")
     return lexicon.bare().take(order[(lexicon.weights[order] != 0) | keep_all])
-
-
-def check_order(order: int, most: int) -> None:
-    if not isinstance(order, int | np.integer) or not 1 <= order <= most:
-        raise PhonotaxError(f"order must be a whole number from 1 to {most}, not {order}.")
 
 
 class _Index:

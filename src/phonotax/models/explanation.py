@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import polars as pl
 
@@ -21,8 +21,6 @@ class Part:
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Presentable):
-    view: ClassVar[str] = "models.explanation_view"
-
     segments: Sequence[str]
     # A line for a person, such as "harmony 7.9, less acceptable than 99% of words".
     verdict: str

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 import polars as pl
 
-from phonotax.arrays import Floats, Json, Progress
-from phonotax.errors import PhonotaxError
+from phonotax.arrays import Floats, Json
 from phonotax.models.base import Columns
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
 from phonotax.models.lexical import AnalogicalModel
+from phonotax.models.settings import GnmSettings
 from phonotax.models.similarity import segment_similarity
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -33,23 +33,16 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
     sensitivity: float
     indel_cost: float
 
-    def __post_init__(self) -> None:
-        for name, value in (("sensitivity", self.sensitivity), ("indel-cost", self.indel_cost)):
-            if not 0 < value < math.inf:
-                raise PhonotaxError(f"{name} must be a number above 0, not {value}.")
-
     @classmethod
-    def learn(
-        cls,
-        lexicon: Lexicon,
-        *,
-        progress: Progress | None = None,
-        sensitivity: float = 5.75,
-        indel_cost: float = 0.7,
-    ) -> Self:
-        return cls(lexicon.inventory, for_counting(lexicon).merged(), sensitivity, indel_cost)
+    def _learn(cls, lexicon: Lexicon, settings: GnmSettings) -> Self:
+        return cls(
+            lexicon.inventory,
+            for_counting(lexicon).merged(),
+            settings.sensitivity,
+            settings.indel_cost,
+        )
 
-    def measure(self, lexicon: Lexicon) -> Columns:
+    def _measure(self, lexicon: Lexicon) -> Columns:
         logs = self.log_support(lexicon)
         faint = "it is so unlike every word that its support is too small to compute"
         notes = pl.Series([None if math.isfinite(x) else faint for x in logs], dtype=pl.String)
@@ -59,7 +52,7 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
         """The natural logarithm of the score."""
         return self._aligned(self._trie, lexicon, self._substitution(lexicon.inventory))
 
-    def account(self, word: Lexicon) -> Explanation:
+    def _account(self, word: Lexicon) -> Explanation:
         # Alignment is symmetric, so with the word as the trie, each training word gets its own.
         logs = self._aligned(_trie(word), self.words, self._substitution(word.inventory).T)
         shares = self.words.weights * np.exp(logs)
@@ -70,7 +63,7 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
         ]
         if (others := len(shares) - len(nearest)) > 0:
             parts.append(Part(f"{others:,} other forms", np.delete(shares, nearest).sum()))
-        values = pl.DataFrame(dict(self.measure(word))).row(0, named=True)
+        values = pl.DataFrame(dict(self._measure(word))).row(0, named=True)
         note = values.pop("note") or ""
         verdict = f"support {score:.4g}, the sum of its likeness to every training word"
         return Explanation(word.symbols(0), verdict, values, parts, "support", note=note)
@@ -88,13 +81,17 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
     def _trie(self) -> "Trie":
         return _trie(self.words)
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         settings = {"sensitivity": self.sensitivity, "indel_cost": self.indel_cost}
         return {"settings": settings, **self._saved_words(words)}
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        return cls(inventory, Lexicon.from_json(saved["words"], inventory), **saved["settings"])
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        settings, words = (
+            GnmSettings(**saved["settings"]),
+            Lexicon.from_json(saved["words"], inventory),
+        )
+        return cls(inventory, words, settings.sensitivity, settings.indel_cost)
 
 
 def _trie(words: Lexicon) -> "Trie":

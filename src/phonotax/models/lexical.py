@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from phonotax.arrays import Bools, Json
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
 from phonotax.models.base import Model
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -45,7 +45,9 @@ class AnalogicalModel(Model):
         if not words:
             raise PhonotaxError(
                 f"A {self.kind} model compares words with its training words, so it cannot be "
-                "saved without them. Leave out --no-words, or choose another kind."
+                "saved without them. Leave out ",
+                Option("words", False),
+                ", or choose another kind.",
             )
         return {"words": self.words.to_json()}
 

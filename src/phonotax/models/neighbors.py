@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.errors import counted
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation, Part
@@ -17,7 +17,7 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
 RULE = (
-    "every training row counts, so homophones count apart unless --distinct forms merged them; "
+    "every training row counts, so homophones count apart unless they were merged; "
     "a word that sounds the same is no neighbour"
 )
 Hashes = NDArray[np.uint64]
@@ -101,14 +101,14 @@ class NeighborModel(AnalogicalModel):
     """The score is the summed weight of a word's neighbours: their number, if none is weighted."""
 
     kind = "neighbors"
-    needs_features = False
+    _needs_features = False
 
     @classmethod
-    def learn(cls, lexicon: Lexicon, *, progress: Progress | None = None) -> Self:
+    def _learn(cls, lexicon: Lexicon, settings: object = None) -> Self:
         """Neighbours are named by their transcriptions, since no other column is ever saved."""
         return cls(lexicon.inventory, lexicon.bare())
 
-    def measure(self, lexicon: Lexicon) -> Columns:
+    def _measure(self, lexicon: Lexicon) -> Columns:
         words, forms, real = self._pairs(lexicon)
         order = np.argsort(forms)  # So that no sum depends on the order of the training rows.
         words, forms = words[order], forms[order]
@@ -120,8 +120,8 @@ class NeighborModel(AnalogicalModel):
             "in_lexicon": real,
         }
 
-    def account(self, word: Lexicon) -> Explanation:
-        values = pl.DataFrame(dict(self.measure(word))).row(0, named=True)
+    def _account(self, word: Lexicon) -> Explanation:
+        values = pl.DataFrame(dict(self._measure(word))).row(0, named=True)
         found = self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
         edits = {-1: "deletion", 0: "substitution", 1: "insertion"}
         parts = [
@@ -168,10 +168,10 @@ class NeighborModel(AnalogicalModel):
         weights = np.bincount(of_rows[order], self.words.weights[order]).astype(np.float64)
         return _Forms(hashes, of_rows.astype(np.int64), weights, distinct)
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         settings = {"rows": len(self.words), "homophones": RULE}
         return {"settings": settings, **self._saved_words(words)}
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         return cls(inventory, Lexicon.from_json(saved["words"], inventory))

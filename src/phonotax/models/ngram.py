@@ -1,27 +1,24 @@
 """Smoothed n-grams over the segments, and over tiers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, get_args
+from typing import Self
 
 import numpy as np
 
-from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.automata.markov import MarkovChain, draw, log_probabilities
 from phonotax.automata.windows import windows
-from phonotax.errors import PhonotaxError, quoted
-from phonotax.keywords import check_choice, several
-from phonotax.models.base import Columns
-from phonotax.models.counts import Counts, Smoothing, check_order, for_counting, log
+from phonotax.errors import Option, PhonotaxError, quoted
+from phonotax.models.base import Columns, SummedModel
+from phonotax.models.counts import Counts, for_counting, log
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
-from phonotax.models.summed import SummedModel
+from phonotax.models.settings import NgramSettings, Smoothing
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
-HIGHEST_ORDER = 12
 # From longer n-grams than these, the training words can be pieced together.
 _ANONYMOUS_ORDER = 3
 
@@ -38,7 +35,7 @@ class Tier:
     def learn(cls, lexicon: Lexicon, order: int, name: str = "") -> Self:
         members, edge = _members(name, lexicon.inventory), len(lexicon.inventory)
         if not members[lexicon.segments].any():
-            raise PhonotaxError(f"--tier: no word has a segment of {quoted(name)}.")
+            raise PhonotaxError(Option("tier"), f": no word has a segment of {quoted(name)}.")
         grams, words, _ = windows(lexicon.on_tier(members), order, edge)
         return cls(name, members, Counts.of(grams, lexicon.weights[words], *_sizes(members)))
 
@@ -69,30 +66,18 @@ class NgramModel(SummedModel, LexicalModel):
     """The score is the log probability of the segments, plus that of each tier."""
 
     kind = "ngram"
-    needs_features = False
-    part_unit = "log probability"
+    _needs_features = False
+    _part_unit = "log probability"
 
     # The first has all the segments.
     tiers: tuple[Tier, ...]
     smoothing: Smoothing
 
-    def __post_init__(self) -> None:
-        check_choice("smoothing", self.smoothing, get_args(Smoothing))
-
     @classmethod
-    def learn(
-        cls,
-        lexicon: Lexicon,
-        *,
-        progress: Progress | None = None,
-        order: int = 3,
-        smoothing: Smoothing = "witten-bell",
-        tier: str | Sequence[str] = (),
-    ) -> Self:
-        """Each `tier` is a class, such as `[+syllabic]`; `auto` is the vowels."""
-        check_order(order, HIGHEST_ORDER)
-        names = [""]
-        for name in several(tier):
+    def _learn(cls, lexicon: Lexicon, settings: NgramSettings) -> Self:
+        """Each tier is a class, such as `[+syllabic]`; `auto` is the vowels."""
+        order, smoothing, names = settings.order, settings.smoothing, [""]
+        for name in settings.tiers("none"):
             if name == "auto":
                 names += ["[+syllabic]"] * bool(lexicon.inventory.vowels[lexicon.segments].any())
             elif name != "none":
@@ -105,10 +90,10 @@ class NgramModel(SummedModel, LexicalModel):
     def order(self) -> int:
         return self.tiers[0].counts.order
 
-    def parts(self, lexicon: Lexicon) -> Parts:
+    def _parts(self, lexicon: Lexicon) -> Parts:
         return Parts.joined([tier.parts(lexicon, self.smoothing) for tier in self.tiers])
 
-    def measure(self, lexicon: Lexicon) -> Columns:
+    def _measure(self, lexicon: Lexicon) -> Columns:
         each = {tier.name: tier.parts(lexicon, self.smoothing) for tier in self.tiers}
         columns = dict(self._summed(Parts.joined(list(each.values())), len(lexicon)))
         if len(each) > 1:
@@ -148,7 +133,7 @@ class NgramModel(SummedModel, LexicalModel):
             *(c.relative(t.counts.unigram_probabilities(), t.members) for c, t in pairs),
         ]
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         if self.order > _ANONYMOUS_ORDER and not words:
             raise PhonotaxError(
                 f"The {self.order}-grams of a lexicon spell out its words, so this model cannot be "
@@ -169,17 +154,16 @@ class NgramModel(SummedModel, LexicalModel):
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         tiers = []
         for tier in saved["tiers"]:
             members = np.isin(np.arange(len(inventory)), tier["members"])
             tiers.append(Tier(tier["name"], members, Counts.from_json(tier, *_sizes(members))))
-        check_order(tiers[0].counts.order, HIGHEST_ORDER)
+        settings = NgramSettings(
+            order=tiers[0].counts.order, smoothing=saved["settings"]["smoothing"]
+        )
         return cls(
-            inventory,
-            tuple(tiers),
-            saved["settings"]["smoothing"],
-            words=loaded_words(saved, inventory),
+            inventory, tuple(tiers), settings.smoothing, words=loaded_words(saved, inventory)
         )
 
 
@@ -195,4 +179,6 @@ def _members(name: str, inventory: Inventory, strict: bool = True) -> Bools:
         return inventory.vowels
     from phonotax.phonology.patterns import Pattern
 
-    return Pattern.parse(name, inventory, strict=strict, place="--tier").segment_class("--tier")
+    return Pattern.parse(name, inventory, strict=strict, place=Option("tier")).segment_class(
+        Option("tier")
+    )

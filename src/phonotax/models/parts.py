@@ -4,6 +4,8 @@ A part is an n-gram, a constituent or a match of a constraint. A word's score is
 parts or the worst of them, over the whole word, its onset or its rhyme.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self
@@ -13,12 +15,20 @@ import numpy as np
 from phonotax.arrays import Floats, Ints
 from phonotax.models.explanation import Part
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.settings import Settings, setting
 
 if TYPE_CHECKING:
     from phonotax.phonology.patterns import Pattern
 
 Combine = Literal["cumulative", "worst"]
 Domain = Literal["word", "onset", "rhyme"]
+
+
+class Rescoring(Settings):
+    combine: Combine = setting("Add up a word's parts, or take the worst.", default="cumulative")
+    over: Domain = setting(
+        "Score the word, what comes before its first vowel, or the rest.", default="word"
+    )
 
 
 @dataclass(frozen=True)
@@ -77,10 +87,10 @@ class Parts:
         }
 
 
-def violations(lexicon: Lexicon, patterns: Sequence["Pattern"], weights: Floats) -> Parts:
+def violations(lexicon: Lexicon, patterns: Sequence[Pattern], weights: Floats) -> Parts:
     """Each match of a constraint is a part, worth minus the constraint's weight."""
 
-    def matches(pattern: "Pattern", weight: float) -> Parts:
+    def matches(pattern: Pattern, weight: float) -> Parts:
         words, ends = pattern.ends(lexicon)
 
         def describe(index: int) -> Part:

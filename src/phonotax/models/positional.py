@@ -6,18 +6,16 @@ from typing import Literal, Self
 import numpy as np
 
 from phonotax import limits
-from phonotax.arrays import Ints, Json, Progress
+from phonotax.arrays import Ints, Json
 from phonotax.automata.windows import Windows, windows
-from phonotax.keywords import check_choice
-from phonotax.models.counts import Counts, check_order, for_counting
+from phonotax.models.base import SummedModel
+from phonotax.models.counts import Counts, for_counting
 from phonotax.models.explanation import Part
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.parts import Parts
-from phonotax.models.summed import SummedModel
+from phonotax.models.settings import PositionalSettings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-
-_HIGHEST_ORDER = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,26 +26,17 @@ class PositionalModel(SummedModel, LexicalModel):
     """
 
     kind = "positional"
-    needs_features = False
-    part_unit = "probability"
-    constant = 1.0
+    _needs_features = False
+    _part_unit = "probability"
+    _constant = 1.0
 
     order: int
     smoothing: Literal["none", "add-one"]
     counts: Counts
 
-    def __post_init__(self) -> None:
-        check_choice("smoothing", self.smoothing, ("none", "add-one"))
-
     @classmethod
-    def learn(
-        cls,
-        lexicon: Lexicon,
-        *,
-        progress: Progress | None = None,
-        order: int = 1,
-        smoothing: Literal["none", "add-one"] = "none",
-    ) -> Self:
+    def _learn(cls, lexicon: Lexicon, settings: PositionalSettings) -> Self:
+        order, smoothing = settings.order, settings.smoothing
         sizes, counted = _sizes(lexicon.inventory, order), for_counting(lexicon)
         found = windows(counted, order)
         counts = Counts.of(
@@ -55,7 +44,7 @@ class PositionalModel(SummedModel, LexicalModel):
         )
         return cls(lexicon.inventory, order, smoothing, counts, words=lexicon.bare())
 
-    def parts(self, lexicon: Lexicon) -> Parts:
+    def _parts(self, lexicon: Lexicon) -> Parts:
         found = windows(lexicon, self.order)
         values = self.counts.probabilities(position_rows(found, self.inventory), self.smoothing)
         values[(found.grams >= len(self.inventory)).any(axis=1)] = 0
@@ -67,19 +56,20 @@ class PositionalModel(SummedModel, LexicalModel):
 
         return Parts(found.words, found.ends, values, describe)
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         settings = {"order": self.order, "smoothing": self.smoothing}
         return {"settings": settings, **self.counts.to_json(), **self._saved_words(words)}
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        order, smoothing = saved["settings"]["order"], saved["settings"]["smoothing"]
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        settings = PositionalSettings(**saved["settings"])
+        order, smoothing = settings.order, settings.smoothing
         counts = Counts.from_json(saved, *_sizes(inventory, order))
         return cls(inventory, order, smoothing, counts, words=loaded_words(saved, inventory))
 
 
 def _sizes(inventory: Inventory, order: int) -> tuple[int, int]:
-    check_order(order, _HIGHEST_ORDER)
+
     return len(inventory) ** order, max(len(inventory) ** order, limits.WORD_SEGMENTS)
 
 

@@ -13,13 +13,12 @@ import polars as pl
 from phonotax.arrays import Floats, Json
 from phonotax.errors import listing, quoted
 from phonotax.models.base import Model
-from phonotax.models.kinds import model_from_json
 from phonotax.models.stated import columns_read
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 
 class Values(NamedTuple):
@@ -39,8 +38,8 @@ class ModelPredictor:
     model: Model
 
     def values(self, lexicon: Lexicon) -> Values:
-        words = self.model.read(lexicon, read_as="sounds")
-        columns = self.model.columns(words)
+        words = self.model._read(lexicon)
+        columns = self.model._columns(words)
         shares = [name for name in columns.columns if name.startswith("p_")][:-1]
         chosen = {f"{self.name}: {share}": share for share in shares}
         chosen = {self.name: "score"} if "score" in columns.columns else chosen
@@ -51,14 +50,14 @@ class ModelPredictor:
 
     @property
     def needs_columns(self) -> list[str]:
-        return self.model.needs_columns
+        return self.model._needs_columns
 
     def to_json(self, words: bool) -> Json:
-        return {"model": self.model.saved(words)}
+        return {"model": self.model._saved(words)}
 
     @classmethod
     def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        return cls(saved["name"], model_from_json(saved["model"]))
+        return cls(saved["name"], saved["model"])
 
 
 @dataclass(frozen=True)

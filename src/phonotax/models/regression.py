@@ -29,8 +29,7 @@ class RegressionModel(Model):
     """The score is the intercept plus each term times its weight. It holds its models whole."""
 
     kind = "regression"
-    view = "regression.regression_view"
-    needs_features = False
+    _needs_features = False
 
     inventory: Inventory
     predictors: tuple[Predictor, ...]
@@ -39,7 +38,7 @@ class RegressionModel(Model):
     # The lowest and the highest rating that it was fitted to.
     rated: tuple[float, float] | None = None
 
-    def measure(self, lexicon: Lexicon) -> Columns:
+    def _measure(self, lexicon: Lexicon) -> Columns:
         terms, reasons = self._values(lexicon)
         score = np.full(len(lexicon), self.intercept)
         for term, weight in self.weights.items():
@@ -50,7 +49,7 @@ class RegressionModel(Model):
         ]
         return {"score": score, "note": pl.Series(notes, dtype=pl.String)}
 
-    def account(self, word: Lexicon) -> Explanation:
+    def _account(self, word: Lexicon) -> Explanation:
         terms, reasons = self._values(word)
         if reasons:
             return Explanation(word.symbols(0), "no score", {"score": None}, [], note=reasons[0])
@@ -74,7 +73,7 @@ class RegressionModel(Model):
         )
 
     @property
-    def needs_columns(self) -> list[str]:
+    def _needs_columns(self) -> list[str]:
         return [name for predictor in self.predictors for name in predictor.needs_columns]
 
     def _values(self, lexicon: Lexicon) -> Values:
@@ -95,7 +94,7 @@ class RegressionModel(Model):
     def holds_words(self) -> bool:
         return any(p.model.holds_words for p in self.predictors if isinstance(p, ModelPredictor))
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         return {
             "settings": {"intercept": self.intercept, "weights": self.weights, "rated": self.rated},
             "predictors": [
@@ -104,7 +103,7 @@ class RegressionModel(Model):
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         predictors = tuple(predictor_from_json(each, inventory) for each in saved["predictors"])
         weights = {term: float(weight) for term, weight in saved["settings"]["weights"].items()}
         rated = None

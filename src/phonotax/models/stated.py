@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from phonotax.errors import remark
+from phonotax.errors import Option, remark
 from phonotax.formats.sources import Statements, bundled
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
@@ -25,12 +25,14 @@ def stated_constraints(
 
 def remark_on_refitting(stated: Sequence[Constraint], *, learns: bool) -> None:
     """Say that a user's own weights are not the ones used. A bundled file's are no surprise."""
-    ours = tuple(f"{name}," for name in bundled("constraints"))
-    if weighted := [c for c in stated if c.weight is not None and not c.place.startswith(ours)]:
+    ours = bundled("constraints")
+    if weighted := [c for c in stated if c.weight is not None and c.place.source not in ours]:
         remark(
-            f"{weighted[0].place or weighted[0].label}: this weight, and any other that is stated, "
-            "is fitted anew. To use them as they are, give --keep-weights"
-            f"{' and learn no more constraints' * learns}."
+            "this weight, and any other that is stated, is fitted anew. To use them as they are, "
+            "give ",
+            Option("keep_weights"),
+            f"{' and learn no more constraints' * learns}.",
+            place=weighted[0].place,
         )
 
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from phonotax.arrays import Ints
+from phonotax.errors import Place
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+
+_NOWHERE = Place("A constraint")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Constraint:
     name: str = ""
     prefers: str | None = None
     weight: float | None = None
-    place: str = ""
+    place: Place = _NOWHERE
 
     @property
     def label(self) -> str:

@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints, Json
-from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.symbols import code_points
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,11 +199,13 @@ class Lexicon:
             lines = [self._unknown(symbol) for symbol in unknown[:30]]
             more = [f"… and {len(unknown) - 30} more symbols."] if len(unknown) > 30 else []
             advice = (
-                "Change the words, give a chart with --features, or name their --notation."
+                Message(
+                    "give a chart with ", Option("features"), ", or name their ", Option("notation")
+                )
                 if inventory.chart.built_in
-                else "Change the words, or add a row to the chart for each."
+                else "or add a row to the chart for each"
             )
-            raise PhonotaxError("\n".join([*lines, *more, advice]))
+            raise PhonotaxError("\n".join([*lines, *more, "Change the words, "]), advice, ".")
         for twins in inventory.twins:
             remark(
                 f"{' and '.join(map(quoted, twins))} have the same features in "

@@ -9,7 +9,7 @@ import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Bools, Ints
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import Option, PhonotaxError, quoted, remark
 from phonotax.phonology.english import in_capitals
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -119,7 +119,9 @@ class Numbered:
             if len(numbers) > limits.INVENTORY:
                 raise PhonotaxError(
                     f"there are more than {limits.INVENTORY:,} different segments, the last in "
-                    f"{quoted(text)}. Check that this column holds transcriptions (--form)."
+                    f"{quoted(text)}. Check that this column holds transcriptions (",
+                    Option("form"),
+                    ").",
                 )
         return segments, breaks
 
@@ -132,5 +134,7 @@ class Numbered:
                 raise Unreadable(_TOO_LONG)
         except Unreadable as fault:
             self.faults[row] = str(fault)
+            if fault.advice:
+                remark(fault.advice)
             return []
         return tokens

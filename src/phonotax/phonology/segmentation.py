@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-from phonotax.errors import quoted
+from phonotax.errors import Message, Option, quoted
 from phonotax.phonology.chart import looks_syllabic
 from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.symbols import (
@@ -22,6 +22,7 @@ from phonotax.phonology.symbols import (
 )
 
 BREAK = "."
+OTHER_NOTATIONS = Message("For X-SAMPA or DISC, give ", Option("notation"), ".")
 _STRESS = PRIMARY + SECONDARY
 # Morpheme and word boundaries, and linking marks: they are not sounds.
 _BOUNDARIES = "-‐‑+=#‿|"
@@ -41,6 +42,10 @@ _ALIKE = {group[0]: f"[{group}]" for group in LOOK_ALIKES}
 
 class Unreadable(ValueError):
     """A transcription that cannot be cut into segments. The message says why."""
+
+    def __init__(self, why: str, advice: str = "") -> None:
+        super().__init__(why)
+        self.advice = advice
 
 
 class Segmenter:
@@ -141,8 +146,7 @@ class Segmenter:
             elif part[0] in TONES:
                 nuclei = [i for i, token in enumerate(tokens) if looks_syllabic(token)]
                 if not nuclei:
-                    advice = "for X-SAMPA or DISC, give --notation"
-                    raise Unreadable(f"the tone {quoted(part)} follows no vowel ({advice})")
+                    raise Unreadable(f"the tone {quoted(part)} follows no vowel", OTHER_NOTATIONS)
                 tokens[nuclei[-1]] += part
         if all(token == BREAK for token in tokens):
             return []

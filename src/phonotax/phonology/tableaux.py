@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, quoted, suggestion
-from phonotax.table import Table
+from phonotax.errors import PhonotaxError, Where, quoted, suggestion
+from phonotax.phonology.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class TableauSet:
         alike = [n for n, names in pairs if name.casefold() in map(str.casefold, names)]
         return alike[0] if len(alike) == 1 else None
 
-    def number(self, name: str, place: str) -> int:
+    def number(self, name: str, place: Where) -> int:
         found = self.find(name)
         if found is None:
             raise PhonotaxError(

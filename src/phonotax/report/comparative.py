@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Json
-from phonotax.errors import counted
+from phonotax.errors import Message, Option, counted
+from phonotax.models.comparative.absolute import ComparedAbsolute
 from phonotax.models.comparative.classifier import Classifier, Predictions
 from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
 from phonotax.report.classes import class_key
@@ -26,7 +27,6 @@ from phonotax.report.document import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from phonotax.models.comparative.absolute import ComparedAbsolute
 
 _TESTED = {
     "held_out": "held-out words",
@@ -64,7 +64,7 @@ def grammar_view(grammar: ComparativeGrammar) -> Document:
     return Document(_title(grammar), lambda: list(blocks()), grammar.table, data)
 
 
-def absolute_view(model: "ComparedAbsolute") -> Document:
+def absolute_view(model: ComparedAbsolute) -> Document:
     sides = pl.DataFrame(
         {
             "population": model.populations,
@@ -87,7 +87,7 @@ def _title(model: Classifier) -> str:
 
 def _data(model: Classifier) -> Json:
     worst = model.predictions.worst() if model.predictions else None
-    return {"kind": model.kind, **model.to_json(words=False), "worst_fitted": worst}
+    return {"kind": model.kind, **model._to_json(words=False), "worst_fitted": worst}
 
 
 def _opening(model: Classifier, how: str) -> Iterator[Block]:
@@ -106,7 +106,11 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
         yield Paragraph(f"Held out: all learning was repeated without each of {folds} folds.")
     else:
         yield Paragraph(
-            "Figures on training words flatter a grammar. Add --folds 5 to test on unseen words."
+            Message(
+                "Figures on training words flatter a grammar. To test on unseen words, give ",
+                Option("folds", 5),
+                ".",
+            )
         )
 
 

@@ -48,7 +48,9 @@ def _blocks(table: Cooccurrence) -> list[Block]:
     listed, title = table.cells.drop("row_total", "column_total"), "Every cell"
     if listed.height > _MOST_LISTED:
         listed = listed.sort("p", "row", "column", nulls_last=True).head(_MOST_LISTED)
-        title = f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; --output saves all"
+        title = (
+            f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; the saved table has all"
+        )
     return [
         Paragraph(
             f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} "

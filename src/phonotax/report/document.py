@@ -2,16 +2,15 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib import import_module
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from phonotax.arrays import Json
+from phonotax.errors import Wording, worded
 from phonotax.formats.model_files import json_ready
 from phonotax.models.explanation import Part
-from phonotax.presentable import Presentable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -83,7 +82,7 @@ Block = Heading | Paragraph | Listing | Key | MarkedWord | Plot | Drawn
 
 @dataclass(frozen=True)
 class Document:
-    """`table` is what a pipe gets, and `data` what `--json` gives.
+    """`table` is what a pipe gets, and `data` the whole result, for JSON.
 
     `blocks` is a function, so that neither pays for what only a reader sees.
     """
@@ -92,6 +91,19 @@ class Document:
     blocks: Callable[[], Sequence[Block]]
     table: pl.DataFrame
     data: Callable[[], Json | pl.DataFrame]
+
+    def worded(self, wording: Wording) -> "Document":
+        """With the options that its paragraphs name as a front end calls them."""
+
+        def blocks() -> list[Block]:
+            return [
+                replace(each, text=worded(each.text, wording))
+                if isinstance(each, Paragraph)
+                else each
+                for each in self.blocks()
+            ]
+
+        return replace(self, blocks=blocks)
 
     def json(self) -> str:
         return _json_text(self.data()) + "\n"
@@ -112,18 +124,8 @@ def _json_text(value: Any, indent: str = "") -> str:
     return json.dumps(finite, ensure_ascii=False)
 
 
-Showable = Document | Presentable | pl.DataFrame
-
-
-def document(result: Showable, title: str = "Words") -> Document:
-    """The document of any result. `title` is for a bare table, which has none of its own."""
-    if isinstance(result, Document):
-        return result
-    if isinstance(result, pl.DataFrame):
-        return Document(title, lambda: [Listing(without_empty(result))], result, lambda: result)
-    module, name = result.view.rsplit(".", 1)
-    made: Document = getattr(import_module(f"phonotax.report.{module}"), name)(result)
-    return made
+def table_view(table: pl.DataFrame, title: str = "Words") -> Document:
+    return Document(title, lambda: [Listing(without_empty(table))], table, lambda: table)
 
 
 def without_empty(frame: pl.DataFrame) -> pl.DataFrame:

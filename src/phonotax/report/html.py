@@ -6,8 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from phonotax.formats.writing import Destination, write_file
-from phonotax.report.document import Plot, Showable, cell_texts, document
+from phonotax.report.document import Document, Plot, cell_texts
 from phonotax.version import __version__
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -18,15 +17,15 @@ def stylesheet() -> str:
     return (TEMPLATES / "report.css").read_text(encoding="utf-8")
 
 
-def fragment(result: Showable, most_rows: int = MOST_ROWS) -> Markup:
+def fragment(shown: Document, most_rows: int = MOST_ROWS) -> Markup:
     """The blocks of a result, for a page that has the stylesheet and the class `phonotax`."""
     template = environment().get_template("blocks.html")
-    return Markup(template.render(blocks=document(result).blocks(), most_rows=most_rows))
+    return Markup(template.render(blocks=shown.blocks(), most_rows=most_rows))
 
 
-def report_page(result: Showable, command: str = "") -> str:
+def report_page(shown: Document, command: str = "") -> str:
     """A page that needs no other file and no network."""
-    shown = document(result)
+
     return (
         environment()
         .get_template("report.html")
@@ -40,13 +39,8 @@ def report_page(result: Showable, command: str = "") -> str:
     )
 
 
-def write_report(result: Showable, path: Destination, command: str = "") -> Path:
-    """Write any result of phonotax as a self-contained page."""
-    return write_file(path, report_page(result, command))
+def notebook_cell(shown: Document) -> str:
 
-
-def notebook_cell(result: Showable) -> str:
-    shown = document(result)
     cell = Markup('<style>{}</style><div class="phonotax"><h2>{}</h2>{}</div>')
     return cell.format(Markup(stylesheet()), shown.title, fragment(shown, most_rows=120))
 

@@ -44,7 +44,7 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
             yield Plot(partial(_learning_curve, curve, _learned(grammar)), caption)
 
     def data() -> Json:
-        return {name: value for name, value in grammar.saved().items() if name != "words"}
+        return {name: value for name, value in grammar._saved().items() if name != "words"}
 
     table = grammar.constraints.with_columns(pl.col("examples").list.join(", "))
     return Document("A maxent grammar", lambda: list(blocks()), table, data)

@@ -1,46 +1,42 @@
-"""Views of an explanation, and of a model that has no view of its own."""
+"""The view of each kind of model."""
 
-from dataclasses import asdict
+from functools import singledispatch
 
 import polars as pl
 
 from phonotax.models.base import Model
-from phonotax.models.explanation import Explanation
-from phonotax.report.document import Block, Document, Listing, MarkedWord, Paragraph
+from phonotax.models.regression import RegressionModel
+from phonotax.report import comparative, maxent, wordlikeness
+from phonotax.report.document import Document, Listing
 
 
-def explanation_view(explanation: Explanation) -> Document:
-    def blocks() -> list[Block]:
-        note = explanation.note
-        return [
-            Paragraph(explanation.verdict),
-            *([Paragraph(f"Note: {note}.", caution=True)] if note else []),
-            MarkedWord(explanation.segments, explanation.parts, explanation.unit),
-            *(Listing(table, title) for title, table in explanation.tables.items()),
-        ]
-
-    form = " ".join(explanation.segments)
-    data = {
-        "form": form,
-        **explanation.values,
-        "verdict": explanation.verdict,
-        "note": explanation.note or None,
-        "parts": [asdict(part) for part in explanation.parts],
-        "tables": dict(explanation.tables),
-    }
-    return Document(form, blocks, explanation.table, lambda: data)
-
-
+@singledispatch
 def model_view(model: Model) -> Document:
-    saved = model.to_json(words=True)
+    """For a kind that has no view of its own, its settings."""
+    saved = model._to_json(words=True)
     settings = {"segments": len(model.inventory), **saved.get("settings", {})}
     table = pl.DataFrame(
         {"setting": list(settings), "value": list(map(_setting_text, settings.values()))}
     )
     return Document(
-        f"A model of the kind {model.kind}", lambda: [Listing(table)], table, model.saved
+        f"A model of the kind {model.kind}", lambda: [Listing(table)], table, model._saved
     )
 
 
 def _setting_text(value: object) -> str:
     return (", ".join(map(str, value)) or "none") if isinstance(value, list | tuple) else str(value)
+
+
+@model_view.register
+def _regression_view(model: RegressionModel) -> Document:
+    weights = {"(intercept)": model.intercept, **model.weights}
+    table = pl.DataFrame({"term": list(weights), "weight": list(weights.values())})
+    return Document(
+        "A combination fitted to ratings", lambda: [Listing(table)], table, model._saved
+    )
+
+
+model_view.register(maxent.grammar_view)
+model_view.register(comparative.grammar_view)
+model_view.register(comparative.absolute_view)
+model_view.register(wordlikeness.wordlikeness_view)

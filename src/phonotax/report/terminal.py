@@ -12,15 +12,14 @@ from rich.text import Text
 from phonotax.errors import printable
 from phonotax.report.document import (
     Block,
+    Document,
     Drawn,
     Heading,
     Key,
     Listing,
     MarkedWord,
     Paragraph,
-    Showable,
     cell_texts,
-    document,
 )
 
 MOST_ROWS = 300
@@ -31,9 +30,9 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style=style)
 
 
-def show(result: Showable, console: Console | None = None) -> None:
+def show(shown: Document, console: Console | None = None) -> None:
     console = console or Console(markup=False, emoji=False, highlight=False)
-    shown = document(result)
+
     console.print(plain(shown.title, "bold"))
     for block in shown.blocks():
         for renderable in _renderables(block):
@@ -41,9 +40,9 @@ def show(result: Showable, console: Console | None = None) -> None:
             console.print(renderable)
 
 
-def as_text(result: Showable, width: int = 120) -> str:
+def as_text(shown: Document, width: int = 120) -> str:
     buffer = io.StringIO()
-    show(result, Console(file=buffer, width=width, color_system=None, force_jupyter=False))
+    show(shown, Console(file=buffer, width=width, color_system=None, force_jupyter=False))
     return "\n".join(line.rstrip() for line in buffer.getvalue().splitlines())
 
 

@@ -40,4 +40,4 @@ def wordlikeness_view(model: WordlikenessModel) -> Document:
             ),
         ]
 
-    return Document("A wordlikeness model", blocks, table, model.saved)
+    return Document("A wordlikeness model", blocks, table, model._saved)

@@ -16,15 +16,16 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException as Refusal
 
 from phonotax.arrays import Json
-from phonotax.errors import PhonotaxError
+from phonotax.errors import PhonotaxError, worded
 from phonotax.report.html import stylesheet
 from phonotax.web import pages
+from phonotax.web.calls import Call
 from phonotax.web.forms import Task
 from phonotax.web.guard import Guard
 from phonotax.web.jobs import Job, Workers
 from phonotax.web.prompt import Prompt
 from phonotax.web.tasks import EXPLAIN, TASKS
-from phonotax.web.workspace import Run, Workspace
+from phonotax.web.workspace import Form, Run, Workspace
 
 # A result that comes this soon is shown at once, with no progress bar in between.
 _PATIENCE = 0.5
@@ -76,6 +77,13 @@ def _run(request: Request, number: int) -> Run:
     return workspace.runs[number]
 
 
+def _call(task: Task, form: Form, request: Request) -> Call:
+    try:
+        return task.call(form, request.state.workspace)
+    except PhonotaxError as error:
+        raise HTTPException(400, worded(error.message, task.wording)) from None
+
+
 TheTask = Annotated[Task, Depends(_task)]
 TheRun = Annotated[Run, Depends(_run)]
 Filled = Annotated[dict[str, list[str]], Body()]
@@ -89,7 +97,7 @@ def home(request: Request) -> Response:
 
 @routes.post("/explain")
 def explain(request: Request, form: Filled) -> Json:
-    call = EXPLAIN.call(form, request.state.workspace)
+    call = _call(EXPLAIN, form, request)
     outcome, symbols = request.state.prompt.answer(call)
     return {"html": pages.render("answer.html", outcome=outcome, call=call), "symbols": symbols}
 
@@ -115,7 +123,7 @@ def blank_form(request: Request, task: TheTask) -> Response:
 
 @routes.post("/tasks/{verb}")
 def submit(request: Request, task: TheTask, form: Filled) -> Json:
-    job = Job(task.call(form, request.state.workspace))
+    job = Job(_call(task, form, request))
     run = request.state.workspace.add_run(task.verb, form, job)
     request.state.workers.start(job)
     return status(run)

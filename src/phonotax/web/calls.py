@@ -1,33 +1,55 @@
-"""One call of the library, and the command line that does the same."""
+"""One call of the library, and the command that does the same."""
 
-import inspect
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from phonotax.arrays import Progress
-from phonotax.formats.sources import Upload
-from phonotax.formats.writing import command_text
-from phonotax.keywords import several
-from phonotax.web.verbs import function_for
+import polars as pl
 
-POSITIONAL = ""
+from phonotax import commands
+from phonotax.analysis.measures import measured_words
+from phonotax.analysis.scoring import Scores, scores
+from phonotax.arrays import Progress
+from phonotax.commands import library_verb
+from phonotax.errors import Option, Wording, counted, listing, remark
+from phonotax.formats.sources import Upload
+from phonotax.report.document import Document, Listing, table_view
+from phonotax.report.measures import measures_view
+from phonotax.settings import several
+
+
+@dataclass(frozen=True)
+class FieldNames:
+    """The page's wording of an option in a message: its field's label, and its choice's name."""
+
+    labels: Mapping[str, str]
+    choices: Mapping[str, Mapping[str, str]]
+
+    def __call__(self, option: Option) -> str:
+        label = f"“{self.labels.get(option.name, option.name)}”"
+        if option.value is None or isinstance(option.value, bool):
+            return label
+        value = str(option.value)
+        return f"{label} set to “{self.choices.get(option.name, {}).get(value, value)}”"
 
 
 @dataclass(frozen=True)
 class Call:
-    """A keyword's option has the same name, unless `options` gives another."""
+    """`keywords` are as they were typed."""
 
     verb: str
     keywords: Mapping[str, Any]
-    options: Mapping[str, str] = field(default_factory=dict)
+    wording: Wording = str
     # The file that the command saves its model in, if it makes one.
     output: str = ""
 
     def run(self, progress: Progress | None = None) -> Any:
-        function = function_for(self.verb)
-        slow = "progress" in inspect.signature(function).parameters
-        return function(**self.keywords, **({"progress": progress} if slow else {}))
+        settings = library_verb(self.verb).settings
+        keywords = settings.parsed(self.keywords)
+        keywords |= {"progress": progress} if "progress" in settings.declared() else {}
+        if self.verb in _TABLES:
+            return _TABLES[self.verb](settings(**keywords))
+        return library_verb(self.verb)(**keywords)
 
     @property
     def files(self) -> list[Upload]:
@@ -37,26 +59,33 @@ class Call:
 
     @property
     def arguments(self) -> list[str]:
-        positional, named = [], []
-        for name, value in self.keywords.items():
-            option = self.options.get(name, option_for(name))
-            for each in several(value):
-                text = each.name if isinstance(each, Upload) else str(each)
-                if option == POSITIONAL:
-                    positional.append(text)
-                elif each is True:
-                    named.append(option)
-                else:
-                    named += [f"{option}={text}"] if text.startswith("-") else [option, text]
-        named += ["-o", self.output] if self.output else []
-        if any(text.startswith("-") for text in positional):
-            return [*self.verb.split(), *named, "--", *positional]
-        return [*self.verb.split(), *positional, *named]
+        texts = {
+            name: [each.name if isinstance(each, Upload) else each for each in several(value)]
+            for name, value in {**self.keywords, "output": self.output or None}.items()
+        }
+        return commands.arguments(self.verb, texts)
 
     @property
     def command(self) -> str:
-        return command_text(self.arguments)
+        return commands.command_text(self.arguments)
 
 
-def option_for(keyword: str) -> str:
-    return f"--{keyword.replace('_', '-')}"
+def _scores(settings: Any) -> Document:
+    return table_view(_noted(scores(settings)), "Scores")
+
+
+def _measures(settings: Any) -> Document:
+    """A page scrolls sideways, so the table stays in one piece."""
+    shown = measures_view(_noted(measured_words(settings)))
+    prose = [block for block in shown.blocks() if not isinstance(block, Listing)]
+    return replace(shown, blocks=lambda: [*table_view(shown.table).blocks(), *prose])
+
+
+def _noted(result: Scores) -> pl.DataFrame:
+    if reasons := result.unscored:
+        remark(f"{counted(len(reasons), 'score')} missing: {listing(reasons, 3)}.")
+    return result.table
+
+
+# These verbs give a bare table, and leave it to the caller to say which words have no score.
+_TABLES: dict[str, Callable[[Any], Document]] = {"score": _scores, "measures": _measures}

@@ -1,15 +1,23 @@
-"""A task is one verb with its form."""
+"""A task is one verb with its form. A filled form is a call of the library."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from phonotax.errors import PhonotaxError
+from phonotax.analysis.measures import PREFIXED
+from phonotax.commands import library_verb
+from phonotax.errors import Option, PhonotaxError
+from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import Upload
-from phonotax.web.calls import Call
-from phonotax.web.fields import Text
+from phonotax.settings import Parallel, Settings
+from phonotax.web.calls import Call, FieldNames
+from phonotax.web.fields import Field, Label, WordList, field_type
 from phonotax.web.workspace import Form, Workspace
+
+# Settings that are no matter for a form: where work runs, and those that a word list brings.
+_NOT_SHOWN = {*Parallel.declared(), *PREFIXED.values(), "file", "sides", "column"}
 
 
 @dataclass(frozen=True)
@@ -19,34 +27,130 @@ class Task:
     # What the task is for, shown until it has a result.
     lead: str
     button: str
-    fields: tuple[Text, ...]
+    # The main fields, and the first of those under "More options". Every other setting follows.
+    main: tuple[Label, ...]
+    more: tuple[Label, ...] = ()
     # Filled forms to start from, by what each shows.
     examples: tuple[tuple[str, Mapping[str, str | list[str]]], ...] = ()
     # The kind of model that it makes, if any, for the name of the model's file.
     makes: str = ""
+    # Settings that have no use here.
+    without: tuple[str, ...] = ()
 
     @property
     def url(self) -> str:
         return "/" if self.verb == "explain" else f"/tasks/{self.verb}"
 
+    @cached_property
+    def fields(self) -> list[Field]:
+        settings: type[Settings] = library_verb(self.verb).settings
+        offered, labels = settings.offered(), {each.name: each for each in (*self.main, *self.more)}
+        hidden = {*_NOT_SHOWN, *self.without}
+        if any(issubclass(each.field or Field, WordList) for each in self.main):
+            hidden |= LexiconReading.declared().keys() - (
+                PREFIXED.keys() if "read_as" in offered else set()
+            )
+        for name in (name for name in offered if name not in hidden):
+            labels.setdefault(
+                name, SHARED_LABELS.get(name) or Label(name, name.replace("_", " ").capitalize())
+            )
+        return [
+            (each.field or field_type(offered[name]))(
+                offered[name],
+                each,
+                more=each not in self.main,
+                when=("kind", *kinds) if (kinds := settings.kinds_with(name)) else (),
+            )
+            for name, each in labels.items()
+        ]
+
+    @property
+    def columns_from(self) -> str:
+        """The field whose file has the columns that other fields name."""
+        return next(
+            (
+                each.name
+                for each in self.fields
+                if each.widget in ("menu", "file") and each.setting.is_file
+            ),
+            "",
+        )
+
     def blank(self) -> dict[str, list[str]]:
-        return {field.name: [field.default] for field in self.fields if field.default}
+        return {each.name: [each.shown.filled] for each in self.fields if each.shown.filled}
 
     def call(self, form: Form, workspace: Workspace) -> Call:
         keywords: dict[str, Any] = {}
-        options, filled = {}, {**self.blank(), **form}
+        filled = {**self.blank(), **form}
         for field in self.fields:
             if field.when and filled.get(field.when[0], [""])[0] not in field.when[1:]:
                 continue
             given = field.keywords(form, workspace)
-            if field.required and not given:
-                raise PhonotaxError(f"{field.label}: this is needed, and is empty.")
+            if field.required and not given and self.verb != "explain":
+                raise PhonotaxError("this is needed, and is empty.", place=Option(field.name))
             keywords |= given
-            options[field.name] = field.option_for(given.get(field.name))
+        if isinstance(keywords.get("words"), Upload):
+            keywords["file"] = keywords.pop("words")
         output = self._model_name(keywords, workspace) if self.makes else ""
-        return Call(self.verb, keywords, options, output)
+        return Call(self.verb, keywords, self.wording, output)
+
+    @cached_property
+    def wording(self) -> FieldNames:
+        labels = SHARED_LABELS | {each.name: each.shown for each in self.fields}
+        labels |= {prefixed: SHARED_LABELS[name] for name, prefixed in PREFIXED.items()}
+        return FieldNames(
+            {name: each.label for name, each in labels.items()},
+            {name: each.names for name, each in labels.items() if each.names},
+        )
 
     def _model_name(self, keywords: dict[str, Any], workspace: Workspace) -> str:
-        source = keywords[self.fields[0].name]
+        source = keywords[self.main[0].name]
         stem = PurePath(source.name).stem if isinstance(source, Upload) else source
         return workspace.unused_model_name(f"{stem.lstrip('-')}-{keywords.get('kind', self.makes)}")
+
+
+# Settings that several verbs have.
+SHARED_LABELS = {
+    each.name: each
+    for each in (
+        Label("form", "Column of transcriptions", example="found by its name"),
+        Label(
+            "notation",
+            "Notation",
+            names={"": "IPA or ARPAbet", "xsampa": "X-SAMPA", "disc": "DISC"},
+        ),
+        Label(
+            "read_as",
+            "Plain letters are",
+            names={
+                "auto": "A spelling, if there is one",
+                "sounds": "Sounds",
+                "spelling": "A spelling",
+            },
+        ),
+        Label("features", "Feature chart"),
+        Label("weight", "Column of frequencies", example="each word once"),
+        Label("log_weight", "Use ln(1 + frequency)"),
+        Label(
+            "distinct",
+            "Count",
+            names={
+                "rows": "Every row",
+                "entries": "Identical rows once",
+                "forms": "Homophones once",
+            },
+        ),
+        Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}),
+        Label("where", "Only words with", example="syllables = 1", ipa=True),
+        Label("label_rule", "Label by a rule", typed=True),
+        Label("combine", "Score by", names={"cumulative": "All parts", "worst": "The worst part"}),
+        Label(
+            "over",
+            "Score only",
+            names={"word": "The whole word", "onset": "The onset", "rhyme": "The rhyme"},
+        ),
+        Label("keep_weights", "Keep my weights"),
+        Label("encoding", "Encoding", example="utf-8"),
+        Label("sheet", "Sheet"),
+    )
+}

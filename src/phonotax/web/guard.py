@@ -7,8 +7,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from phonotax import limits
-from phonotax.web.server import LOOPBACK
 
+LOOPBACK = "127.0.0.1"
 TOO_LARGE = (
     f"The page takes up to {limits.UPLOAD_BYTES // 10**6} MB at a time. "
     "For a larger file, use the command line."

@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,14 +10,15 @@ import polars as pl
 from markupsafe import escape
 
 from phonotax.arrays import Progress
-from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.errors import Message, PhonotaxError, PhonotaxWarning, worded
 from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.formats.writing import as_excel, as_tsv
 from phonotax.models.base import Model
-from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, document
+from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph
 from phonotax.report.editing import constraints_text
 from phonotax.report.html import fragment, report_page
+from phonotax.report.views import document
 from phonotax.web.calls import Call
 
 _TABLEAUX_IN_LATEX = 1_000
@@ -30,6 +30,8 @@ class Outcome:
 
     error: str = ""
     remarks: list[str] = field(default_factory=list)
+    # The options that the error and the remarks name.
+    options: frozenset[str] = frozenset()
     title: str = ""
     html: str = ""
     # By sheet name. The first is the table that the command writes.
@@ -66,27 +68,26 @@ class Outcome:
 
 def outcome_of(call: Call, progress: Progress | None = None) -> Outcome:
     """Warnings are caught for the whole process, so only one thread at a time may be here."""
-    with _remarks() as remarks:
+    told: list[Message] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", PhonotaxWarning)
         try:
             outcome = _presented(call.run(progress), call)
         except PhonotaxError as error:
-            outcome = Outcome(error=str(error))
+            outcome, told = Outcome(error=worded(error.message, call.wording)), [error.message]
         except MemoryError:
             outcome = Outcome(error="This needs more memory than there is. Use fewer words.")
-    return replace(outcome, remarks=[each for each in remarks if escape(each) not in outcome.html])
-
-
-@contextmanager
-def _remarks() -> Iterator[list[str]]:
-    remarks: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", PhonotaxWarning)
-        yield remarks
-    remarks += dict.fromkeys(str(w.message) for w in caught if w.category is PhonotaxWarning)
+    notes = [each.message.message for each in caught if isinstance(each.message, PhonotaxWarning)]
+    remarks = dict.fromkeys(worded(note, call.wording) for note in notes)
+    return replace(
+        outcome,
+        remarks=[each for each in remarks if escape(each) not in outcome.html],
+        options=frozenset(option.name for each in (*told, *notes) for option in each.options),
+    )
 
 
 def _presented(result: Any, call: Call) -> Outcome:
-    shown = document(result)
+    shown = (result if isinstance(result, Document) else document(result)).worded(call.wording)
     blocks = shown.blocks()
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
     outcome = Outcome(title=shown.title, html=html, tables=_sheets(shown.table, blocks))
@@ -132,7 +133,7 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
     patterns = outcome.table.get_column("pattern", default=pl.Series()).drop_nulls()
     return replace(
         outcome,
-        model=Upload(name, model_text(model.saved()).encode()),
+        model=Upload(name, model_text(model._saved()).encode()),
         holds_words=model.holds_words,
         constraints=constraints_text(model),
         patterns=patterns.to_list(),

@@ -10,6 +10,8 @@ from jinja2 import Environment, FileSystemLoader
 from starlette.datastructures import QueryParams
 
 from phonotax import limits
+from phonotax.commands import as_flag
+from phonotax.errors import Option
 from phonotax.version import __version__
 from phonotax.web.fields import TYPED
 from phonotax.web.forms import Task
@@ -67,6 +69,7 @@ _environment = Environment(
 _environment.globals.update(
     CANCELLED=CANCELLED,
     MENU=MENU,
+    NO_WORDS=as_flag(Option("words", False)),
     TASKS=TASKS,
     TOO_LARGE=TOO_LARGE,
     TYPED=TYPED,

@@ -4,9 +4,9 @@ import socket
 import threading
 from collections.abc import Callable
 
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
+from phonotax.web.guard import LOOPBACK
 
-LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
 
 
@@ -18,7 +18,9 @@ def listening(port: int | None = None) -> socket.socket:
         if port is None:
             return listening(0)
         raise PhonotaxError(
-            f"Port {port} is taken or not allowed. Choose another, or leave out --port."
+            f"Port {port} is taken or not allowed. Choose another, or leave out ",
+            Option("port"),
+            ".",
         ) from None
     # Without this, each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

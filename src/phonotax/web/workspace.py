@@ -19,7 +19,7 @@ MOST_BYTES = 10 * limits.UPLOAD_BYTES
 
 
 @dataclass(frozen=True)
-class Choice:
+class Offer:
     """Something that a form can name by its key. A request never supplies the `source` itself."""
 
     label: str
@@ -57,7 +57,7 @@ class Run:
 
 class Workspace:
     def __init__(self) -> None:
-        self.files: dict[str, Choice] = {}
+        self.files: dict[str, Offer] = {}
         self.runs: dict[int, Run] = {}
         self._numbers = count(1)
 
@@ -74,7 +74,7 @@ class Workspace:
                 )
             version = 1 + sum(each.name == upload.name for each in held)
             label = f"{upload.name} (version {version})" if version > 1 else upload.name
-            self.files[key] = Choice(label, upload, columns=columns)
+            self.files[key] = Offer(label, upload, columns=columns)
         return key
 
     def add_run(self, task: str, form: Form, job: Job) -> Run:
@@ -85,7 +85,7 @@ class Workspace:
     def newest_first(self) -> list[Run]:
         return list(self.runs.values())[::-1]
 
-    def lexicons(self) -> dict[str, Choice]:
+    def lexicons(self) -> dict[str, Offer]:
         """The word lists that were read without an error, newest first, and the bundled ones."""
         choices = {}
         for run in self.newest_first():
@@ -95,13 +95,13 @@ class Workspace:
                 name = source.name if isinstance(source, Upload) else source
                 label = f"{run.number}. {name} ({counted(len(result.table), 'word')})"
                 columns = tuple(result.table.columns[:-3])
-                choices[str(run.number)] = Choice(label, source, reading, columns)
+                choices[str(run.number)] = Offer(label, source, reading, columns)
         return choices | examples("lexicons")
 
-    def models(self) -> dict[str, Choice]:
+    def models(self) -> dict[str, Offer]:
         """The models that were learned or opened here, newest first, and the bundled ones."""
         made = ((run, run.job.result and run.job.result.model) for run in self.newest_first())
-        own = {run.model_key: Choice(model.name, model) for run, model in made if model}
+        own = {run.model_key: Offer(model.name, model) for run, model in made if model}
         return own | examples("models")
 
     def unused_model_name(self, stem: str) -> str:
@@ -110,10 +110,10 @@ class Workspace:
         return next(name for name in names if name not in taken)
 
 
-def examples(kind: str) -> dict[str, Choice]:
+def examples(kind: str) -> dict[str, Offer]:
     """The bundled `lexicons`, `constraints`, `rules` or `models`."""
-    names = bundled_lexicons() if kind == "lexicons" else bundled(kind)
-    return {name: Choice(name, name, bundled=True) for name in names}
+    names = bundled_lexicons() if kind == "lexicons" else bundled(kind) if kind else {}
+    return {name: Offer(name, name, bundled=True) for name in names}
 
 
 def file_name(name: str) -> str:

@@ -4,9 +4,10 @@ A word that violates every constraint is drawn first. Each violation gets its ow
 of one segment, and the item's other words have some or all of those repairs.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Unpack
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,7 @@ from phonotax.analysis.generation.conditions import matching, room_for
 from phonotax.analysis.generation.proposals import Proposals
 from phonotax.analysis.generation.real_words import stressless
 from phonotax.analysis.generation.repairs import Repairer, independent, repaired
-from phonotax.analysis.generation.request import Choices, random_numbers, read_request
+from phonotax.analysis.generation.request import Choosing, read_request
 from phonotax.analysis.generation.sampling import RejectionSampler, Shortfall
 from phonotax.analysis.generation.scorers import Scorer
 from phonotax.analysis.generation.stimuli import (
@@ -25,13 +26,11 @@ from phonotax.analysis.generation.stimuli import (
     measured,
     word_table,
 )
-from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Progress
 from phonotax.errors import PhonotaxError, counted, quoted, remark
-from phonotax.keywords import several
-from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.settings import Settings, setting, several, verb
 
 # Group number `g` violates constraint `k` if bit `k` of `g` is set.
 _GROUPS = {1: ("control", "violation"), 2: ("neither", "A", "B", "both")}
@@ -43,33 +42,47 @@ _MOST_SEGMENTS = 10_000_000
 _ONE_IN = 4
 
 
-def design(
-    constraints: str | Sequence[str],
-    model: Models = DEFAULT_MODEL,
-    n: int = 10,
-    *,
-    measure: str | Sequence[str] = (),
-    seed: int = 0,
-    progress: Progress | None = None,
-    **choices: Unpack[Choices],
-) -> Stimuli:
-    """`n` pairs that differ in one constraint, or `n` sets of four that cross two constraints.
+class Contrasts(Settings):
+    constraints: str | Sequence[str] = setting(
+        "One pattern for pairs, such as '# b n', or two for a 2x2 set.", kw_only=False, repeats=True
+    )
+
+
+class DesignSettings(Choosing, Contrasts):
+    measure: str | Sequence[str] = setting(
+        "A measure to report too, such as neighbors.", default=(), repeats=True
+    )
+
+
+@verb(DesignSettings)
+def design(settings: DesignSettings) -> Stimuli:
+    """Make pairs that differ in one constraint, or sets of four that cross two constraints.
 
     A constraint is a pattern, or the name of one in a maxent grammar. Conditions on form hold of
-    every word; those on scores, of the word with no violation. `measure` adds lexical measures.
+    every word; those on scores, of the word with no violation.
+
+    Returns
+    -------
+    Stimuli
+        The `words`, each with its `item` and `group`, and the `balance` of the groups.
+
+    Examples
+    --------
+    >>> phonotax.design("# b n", n=1).words["group"].to_list()
+    ['control', 'violation']
     """
-    texts = several(constraints)
+    texts, n, progress = several(settings.constraints), settings.n, settings.progress
     if len(texts) not in _GROUPS:
         raise PhonotaxError(
             f"Give one constraint for pairs, or two for a 2x2 set, not {len(texts)}. "
             "Put each pattern in quotes, as in: phonotax design '# b n'."
         )
     groups = _GROUPS[len(texts)]
-    rng, request = random_numbers(n, seed, len(groups)), read_request(model, choices)
+    rng, request = settings.random_numbers(len(groups)), read_request(settings)
     patterns = [_constraint(text, request.scorers.main) for text in texts]
     if len(set(patterns)) < len(patterns):
         raise PhonotaxError("The two constraints are the same, so no word violates only one.")
-    names = chosen_measures(measure, request.scorers)
+    names = chosen_measures(settings.measure, request.scorers)
     request = replace(request, room=max(request.room, room_for(patterns)))
     words = _Designer(Proposals(request, marked=True), patterns, rng).items(n, progress)
     measures, group = measured(words, request.scorers, names), pl.Series(groups * n)
@@ -95,7 +108,7 @@ def _violators(sampler: RejectionSampler, wanted: int, found: int, n: int) -> Le
     try:
         return sampler.take(wanted, 1)
     except Shortfall as short:
-        raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {short.why}") from None
+        raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. ", short.why) from None
 
 
 @dataclass

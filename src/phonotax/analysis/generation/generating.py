@@ -1,60 +1,81 @@
 """`generate`: a list of new words, or matches for given ones."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Unpack
 
 import numpy as np
 
-from phonotax.analysis.generation.lists import read_given
+from phonotax.analysis.generation.lists import WordLists, read_given
 from phonotax.analysis.generation.matching import match_words
 from phonotax.analysis.generation.proposals import Proposals
-from phonotax.analysis.generation.request import Choices, Request, random_numbers, read_request
+from phonotax.analysis.generation.request import Choosing, Request, read_request
 from phonotax.analysis.generation.sampling import RejectionSampler
 from phonotax.analysis.generation.stimuli import Stimuli, measured, word_table
-from phonotax.analysis.scoring import Models
+from phonotax.analysis.measures import LEXICAL
 from phonotax.arrays import Progress
-from phonotax.errors import PhonotaxError, counted
-from phonotax.formats.tables import TableSource
-from phonotax.models.kinds import DEFAULT_MODEL
+from phonotax.errors import Option, counted
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.settings import setting, several, verb
 
 # Good words are the best-scoring one in this many, at each length.
 _ONE_IN = 3
 _SMALLEST_POOL = 300
 
 
-def generate(
-    model: Models = DEFAULT_MODEL,
-    n: int = 10,
-    *,
-    like: TableSource | None = None,
-    match: str | Sequence[str] = ("score",),
-    within: float | None = None,
-    exact: bool = False,
-    repeats: bool = False,
-    seed: int = 0,
-    progress: Progress | None = None,
-    **choices: Unpack[Choices],
-) -> Stimuli:
-    """`n` good words that are distinct and new, or `n` for each word of `like`.
+class GenerateSettings(Choosing):
+    like: WordLists | None = setting(
+        "Words, or files of words, to match in shape and measures.", default=None, repeats=True
+    )
+    match: str | Sequence[str] = setting(
+        f"What to match besides shape: score, {', '.join(LEXICAL)}.", default="score", repeats=True
+    )
+    within: float | None = setting(
+        "How far off a match may be, in standard deviations.", default=None, above=0
+    )
+    exact: bool = setting(
+        "Draw from the model's whole distribution, not only its good words.", default=False
+    )
+    repeats: bool = setting(
+        "Keep repeats and real words, so that draws are independent.", default=False
+    )
 
-    Matches have their word's shape, and the nearest values of the measures in `match`; with
-    `within`, no further off than that many standard deviations. A word that lacks any gets an empty
-    row, with the reason in `note`. `exact` draws from the model's own distribution, given the
-    conditions; with `repeats` too, the draws are independent.
+    def check(self) -> None:
+        super().check()
+        self.needs("repeats", "exact")
+        if self.like is not None:
+            self.refuse(
+                ["exact"], "cannot go with ", Option("like"), ", which picks the nearest words"
+            )
+        elif self.within or several(self.match) != ["score"]:
+            self.refuse(
+                ["within", "match"], "needs ", Option("like"), ", to give the words to match"
+            )
+
+
+@verb(GenerateSettings)
+def generate(settings: GenerateSettings) -> Stimuli:
+    """Make good words that are distinct and new, or matches for given words.
+
+    A given word that lacks matches gets an empty row, with the reason in `note`.
+
+    Returns
+    -------
+    Stimuli
+        The `words`, and for matches, the `balance` of the groups.
+
+    Examples
+    --------
+    >>> len(phonotax.generate(n=5, syllables=1))
+    5
     """
-    rng, matching = random_numbers(n, seed), like is not None
-    if repeats and not exact:
-        raise PhonotaxError("--repeats keeps every draw from the model, so it needs --exact.")
-    if matching and exact:
-        raise PhonotaxError("--like picks the nearest words, so it cannot go with --exact.")
-    if not matching and (within is not None or match not in ("score", ("score",), ["score"])):
-        raise PhonotaxError("--match and --within need --like, to give the words to match.")
-    request = read_request(model, choices, remark_on_words=not repeats)
-    if matching:
-        given = read_given(like, request.scorers.inventory, choices)
-        return match_words(request, given, n, match, within, seed, progress)
-    if exact:
+    n, progress, repeats = settings.n, settings.progress, settings.repeats
+    rng, request = settings.random_numbers(), read_request(settings, remark_on_words=not repeats)
+    if settings.like is not None:
+        given = read_given(settings.like, request.scorers.inventory, settings)
+        rng = settings.random_numbers(len(given.rows))
+        return match_words(request, given, n, settings.match, settings.within, rng, progress)
+    if settings.exact:
         conditions = (*request.on_form, *request.on_scores)
         sampler = RejectionSampler(Proposals(request, exact=True), conditions, rng, repeats=repeats)
         words = sampler.take(n, n, progress)

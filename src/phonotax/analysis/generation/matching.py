@@ -5,7 +5,6 @@ A given word that has too few matches keeps a row in the table, with the reason.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from numbers import Real
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,7 @@ from phonotax.analysis.generation.conditions import Condition, graded, shaped
 from phonotax.analysis.generation.lists import Given
 from phonotax.analysis.generation.proposals import Proposals
 from phonotax.analysis.generation.real_words import stressless
-from phonotax.analysis.generation.request import Request, random_numbers
+from phonotax.analysis.generation.request import Request
 from phonotax.analysis.generation.sampling import RejectionSampler, Shortfall
 from phonotax.analysis.generation.stimuli import (
     Stimuli,
@@ -40,13 +39,12 @@ def match_words(
     n: int,
     match: str | Sequence[str],
     within: float | None,
-    seed: int,
+    rng: np.random.Generator,
     progress: Progress | None,
 ) -> Stimuli:
-    if within is not None and not (isinstance(within, Real) and within > 0):
-        raise PhonotaxError(f"--within is a number of standard deviations above 0, not {within}.")
+
     scorers, names = request.scorers, given.rows["name"]
-    measures, rng = chosen_measures(match, scorers), random_numbers(n, seed, len(names))
+    measures = chosen_measures(match, scorers)
     request = replace(request, room=max(request.room, int(given.words.lengths.max(initial=0))))
     finder = MatchFinder(
         Proposals(request), given.words, names[given.readable].to_list(), measures, rng

@@ -11,7 +11,7 @@ from phonotax.analysis.generation.request import Request
 from phonotax.analysis.generation.scorers import Gaps
 from phonotax.arrays import Bools, Floats
 from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
 from phonotax.models.base import Ngrams
 from phonotax.models.counts import log
 from phonotax.phonology.lexicon import Lexicon
@@ -74,13 +74,16 @@ class Proposals:
             if not own.has_lengths and self.request.lengths is None:
                 raise PhonotaxError(
                     f"{self._scorer.name} came with no lexicon, so it has no word lengths to draw "
-                    "from. Give them with --length."
+                    "from. Give them with ",
+                    Option("length"),
+                    ".",
                 )
             yield own
         elif (ngrams := model._ngrams(exact=True)) is None:
             raise PhonotaxError(
-                f"A {model.kind} model gives words no probabilities, so --exact has nothing to "
-                "draw from. Leave it out, or use a maxent or ngram model."
+                f"A {model.kind} model gives words no probabilities, so ",
+                Option("exact"),
+                " has nothing to draw from. Leave it out, or use a maxent or ngram model.",
             )
         elif ngrams.order <= 3 and not ngrams._has_tiers and len(model.inventory) <= MAX_SEGMENTS:
             whole = Alphabet(model.inventory, np.ones(len(model.inventory), dtype=bool))

@@ -1,10 +1,10 @@
 """The user's options, checked and turned into conditions."""
 
-import math
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
 
 import numpy as np
 
@@ -19,37 +19,77 @@ from phonotax.analysis.generation.conditions import (
     room_for,
     tally,
 )
-from phonotax.analysis.generation.lists import read_avoided, read_real
+from phonotax.analysis.generation.lists import WordLists, read_avoided, read_real
 from phonotax.analysis.generation.scorers import Scorer, Scorers, read_scorers
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Floats
-from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
-from phonotax.formats.tables import TableSource
-from phonotax.formats.words import WordReading
-from phonotax.keywords import check_column_names, check_known, check_seed, several
+from phonotax.errors import Option, PhonotaxError, counted, quoted, remark, suggestion
+from phonotax.formats.reading import WordReading
+from phonotax.formats.tables import LexiconSource
+from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.settings import Seeded, Slow, setting, several
 
 MOST_WORDS = 1_000_000
 Amount = int | str | tuple[int, int]
 
 
-class Choices(WordReading, total=False):
-    """What to choose words by. `generate` and `design` both take these keywords.
+class Choosing(WordReading, Seeded, Slow, title="Choosing words"):
+    """What `generate` and `design` share. Words to match or avoid are read as the others say."""
 
-    Those of `WordReading` are for the words of `like`, `avoid` and `lexicon`.
-    """
+    model: Models = setting(
+        "A saved or bundled model. With several, each must accept the words.",
+        default=DEFAULT_MODEL,
+        kw_only=False,
+        repeats=True,
+        bundled="models",
+    )
+    n: int = setting(
+        "How many words, matches for each word, or sets.", default=10, kw_only=False, least=1
+    )
+    length: Amount | None = setting("Segments in a word: 5, or 4-6.", default=None)
+    syllables: Amount | None = setting("Syllables in a word: 2, or 1-3.", default=None)
+    require: str | Sequence[str] = setting(
+        "A pattern that every word has.", default=(), repeats=True
+    )
+    ban: str | Sequence[str] = setting("A pattern that no word has.", default=(), repeats=True)
+    min_score: float | None = setting(
+        "The lowest score allowed.", default=None, above=-np.inf, below=np.inf
+    )
+    max_score: float | None = setting(
+        "The highest score allowed.", default=None, above=-np.inf, below=np.inf
+    )
+    sounds: str | None = setting(
+        "A population of a comparative model, such as Latinate.", default=None
+    )
+    confidence: float = setting(
+        "The least probability of that population.", default=0.5, above=0, below=1
+    )
+    avoid: WordLists | None = setting(
+        "Words, or files of words, to leave out.", default=None, repeats=True
+    )
+    lexicon: LexiconSource | None = setting(
+        "The real words, for a model that holds none.", default=None, bundled="lexicons"
+    )
 
-    length: Amount | None
-    syllables: Amount | None
-    require: str | Sequence[str]
-    ban: str | Sequence[str]
-    min_score: float | None
-    max_score: float | None
-    sounds: str | None
-    confidence: float
-    avoid: TableSource | None
-    lexicon: TableSource | None
+    def check(self) -> None:
+        super().check()
+        self.needs("confidence", "sounds")
+        if (
+            self.min_score is not None
+            and self.max_score is not None
+            and self.min_score > self.max_score
+        ):
+            self.refuse(["min_score"], "is above ", Option("max_score"))
+
+    def random_numbers(self, each: int = 1) -> np.random.Generator:
+        """The generator for `n` items of `each` words."""
+        if self.n * each > MOST_WORDS:
+            raise PhonotaxError(
+                f"That is {self.n * each:,} words, and the limit is {MOST_WORDS:,}."
+            )
+        return np.random.default_rng(self.seed)
 
 
 @dataclass(frozen=True)
@@ -83,23 +123,24 @@ class Request:
             )
 
 
-def read_request(models: Models, choices: Choices, remark_on_words: bool = True) -> Request:
-    check_known(choices, Choices.__annotations__)
-    check_column_names(form=choices.get("form"))
-    lengths = _span(choices.get("length"), "--length", least=1)
-    syllables = _span(choices.get("syllables"), "--syllables", least=0)
-    lexicon = choices.get("lexicon")
-    scorers = read_scorers(models, None if lexicon is None else read_real(lexicon, choices))
+def read_request(choices: Choosing, remark_on_words: bool = True) -> Request:
+
+    lengths = _span(choices.length, Option("length"), least=1)
+    syllables = _span(choices.syllables, Option("syllables"), least=0)
+    lexicon = choices.lexicon
+    scorers = read_scorers(choices.model, None if lexicon is None else read_real(lexicon, choices))
     for scorer in scorers.languages:
         if scorer.words is None and remark_on_words:
-            option = "--lexicon" if scorer is scorers.main else "--avoid"
+            option = Option("lexicon") if scorer is scorers.main else Option("avoid")
             remark(
                 f"The model {scorer.name} holds no training words, so some of these words may be "
-                f"real. Name its word list with {option}."
+                "real. Name its word list with ",
+                option,
+                ".",
             )
     required, banned = (
-        [Pattern.parse(text, scorers.inventory, place=f"--{option}") for text in several(texts)]
-        for option, texts in (("require", choices.get("require")), ("ban", choices.get("ban")))
+        [Pattern.parse(text, scorers.inventory, place=Option(option)) for text in several(texts)]
+        for option, texts in (("require", choices.require), ("ban", choices.ban))
     )
     form = [matching(pattern, wanted=True) for pattern in required]
     form += [matching(pattern, wanted=False) for pattern in banned]
@@ -108,8 +149,8 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
     if lengths:
         name = f"have {lengths.of('segment')}"
         form.append(Condition(name, lambda words: lengths.holds(words.lengths)))
-    band = list(_band(scorers.main, choices.get("min_score"), choices.get("max_score")))
-    avoided = read_avoided(choices.get("avoid"), scorers.inventory, choices)
+    band = list(_band(scorers.main, choices.min_score, choices.max_score))
+    avoided = read_avoided(choices.avoid, scorers.inventory, choices)
     fewest = syllables.least if syllables else 0
     return Request(
         scorers,
@@ -123,17 +164,7 @@ def read_request(models: Models, choices: Choices, remark_on_words: bool = True)
     )
 
 
-def random_numbers(n: int, seed: int, each: int = 1) -> np.random.Generator:
-    """The generator for `n` items of `each` words, once both numbers are checked."""
-    if not isinstance(n, Integral) or n < 1:
-        raise PhonotaxError(f"-n takes a whole number from 1 up, not {n}.")
-    if n * each > MOST_WORDS:
-        raise PhonotaxError(f"That is {n * each:,} words, and the limit is {MOST_WORDS:,}.")
-    check_seed(seed)
-    return np.random.default_rng(seed)
-
-
-def _span(amount: Amount | None, option: str, least: int) -> Span | None:
+def _span(amount: Amount | None, option: Option, least: int) -> Span | None:
     if amount is None:
         return None
     text = "-".join(map(str, amount)) if isinstance(amount, tuple | list) else str(amount)
@@ -141,21 +172,19 @@ def _span(amount: Amount | None, option: str, least: int) -> Span | None:
     span = Span(int(ends[1]), int(ends[2] or ends[1])) if ends else None
     if not span or not least <= span.least <= span.most <= limits.WORD_SEGMENTS:
         raise PhonotaxError(
-            f"{option} takes a number from {least} to {limits.WORD_SEGMENTS}, or a range such as "
-            f"2-4, not {quoted(text)}."
+            option,
+            f" takes a number from {least} to {limits.WORD_SEGMENTS}, or a range such as "
+            f"2-4, not {quoted(text)}.",
         )
     return span
 
 
 def _band(scorer: Scorer, low: float | None, high: float | None) -> Iterator[Condition]:
-    for option, bound in (("--min-score", low), ("--max-score", high)):
-        if bound is not None and not (isinstance(bound, Real) and math.isfinite(bound)):
-            raise PhonotaxError(f"{option} takes a number, not {quoted(str(bound))}.")
+
     if low is None and high is None:
         return
     least, most = -np.inf if low is None else low, np.inf if high is None else high
-    if least > most:
-        raise PhonotaxError(f"--min-score {least:g} is above --max-score {most:g}.")
+
     ends = [
         f"{word} {end:g}" for word, end in (("at least", low), ("at most", high)) if end is not None
     ]
@@ -167,13 +196,9 @@ def _band(scorer: Scorer, low: float | None, high: float | None) -> Iterator[Con
     yield graded(f"score {' and '.join(ends)}", miss)
 
 
-def _verdict(scorers: Scorers, choices: Choices) -> Iterator[Condition]:
-    wanted, confidence = choices.get("sounds"), choices.get("confidence", 0.5)
-    if not (isinstance(confidence, Real) and 0 < confidence < 1):
-        raise PhonotaxError(f"--confidence is a probability between 0 and 1, not {confidence}.")
+def _verdict(scorers: Scorers, choices: Choosing) -> Iterator[Condition]:
+    wanted, confidence = choices.sounds, choices.confidence
     if wanted is None:
-        if confidence != 0.5:
-            raise PhonotaxError("--confidence needs --sounds, to name the population.")
         return
     populations = {
         name: scorer
@@ -181,7 +206,12 @@ def _verdict(scorers: Scorers, choices: Choices) -> Iterator[Condition]:
         for name in scorer.model._populations()
     }
     if not populations:
-        raise PhonotaxError("--sounds needs a comparative grammar, as in --model hayes2014.")
+        raise PhonotaxError(
+            Option("sounds"),
+            " needs a comparative grammar, as in ",
+            Option("model", "hayes2014"),
+            ".",
+        )
     name = (
         wanted
         if wanted in populations

@@ -16,7 +16,7 @@ from phonotax.analysis.generation.distribution import WordDistribution
 from phonotax.analysis.generation.proposals import NgramSampler, Proposal, Proposals
 from phonotax.analysis.generation.real_words import stressless
 from phonotax.arrays import Bools, Floats, Progress
-from phonotax.errors import PhonotaxError, counted
+from phonotax.errors import Message, Option, PhonotaxError, counted
 from phonotax.phonology.lexicon import Lexicon
 
 _SMALLEST_ROUND, _TILTING_ROUND, _LARGEST_ROUND = 200, 2_000, 10_000
@@ -181,7 +181,7 @@ class Shortfall(PhonotaxError):
 
     def __init__(self, why: str, words: Lexicon | None = None, wanted: int = 0) -> None:
         found = "" if words is None else f"Found {len(words):,} of {counted(wanted, 'word')}. "
-        super().__init__(found + why)
+        super().__init__(found, why)
         self.why, self.words = why, words
 
 
@@ -193,8 +193,10 @@ def impossible(
     names = " and also ".join(each.name for each in involved)
     advice = f"Loosen {'one of these conditions' if len(involved) > 1 else 'that condition'}."
     if own := [each.name for each in involved if each in default_conditions]:
-        advice = f"Good words {' and '.join(own)}. Ask for something else, or use --exact."
-    return Shortfall(f"No word of this model can {names}. {advice}")
+        advice = Message(
+            f"Good words {' and '.join(own)}. Ask for something else, or use ", Option("exact"), "."
+        )
+    return Shortfall(Message(f"No word of this model can {names}. ", advice))
 
 
 def too_tight(

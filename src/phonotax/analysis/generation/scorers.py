@@ -14,15 +14,17 @@ from phonotax.analysis.generation.conditions import Condition, Span, graded, tal
 from phonotax.analysis.scoring import Models, named_models
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.windows import windows
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Option, PhonotaxError
+from phonotax.formats.reading import WordReading
 from phonotax.formats.words import read_words
 from phonotax.models.base import Model, Ngrams
-from phonotax.models.kinds import DEFAULT_MODEL, learn, load
+from phonotax.models.kinds import DEFAULT_MODEL, load
 from phonotax.models.ngram import NgramModel
+from phonotax.models.settings import NgramSettings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe_for
-from phonotax.table import Table
 
 # What this share of real words has, such as a vowel, every good word has.
 _NEARLY_ALL = 0.95
@@ -64,7 +66,7 @@ class Scorer:
         return Lexicon.of_lengths(inventory, np.array(numbers)[words.segments], words.lengths)
 
     def scores(self, words: Lexicon, column: str = "score") -> Floats:
-        return np.asarray(self.model.measure(self.read(words))[column], dtype=np.float64)
+        return np.asarray(self.model._measure(self.read(words))[column], dtype=np.float64)
 
     def is_real(self, words: Lexicon) -> Bools:
         known = real_words.dictionary(self.model.inventory)
@@ -167,10 +169,13 @@ class Scorer:
             return own
         if self.words is None:
             raise PhonotaxError(
-                f"This needs the training words of {self.name}, which holds none. Name them with "
-                "--lexicon, or save the model again without --no-words."
+                f"This needs the training words of {self.name}, which holds none. Name them with ",
+                Option("lexicon"),
+                ", or save the model again without ",
+                Option("words", False),
+                ".",
             )
-        return NgramModel.learn(self.words)
+        return NgramModel._learn(self.words, NgramSettings())
 
 
 class _Norm(NamedTuple):
@@ -213,7 +218,7 @@ class Scorers:
             columns |= {f"score_{scorer.name}": scorer.scores(words) for scorer in self.languages}
         for scorer in self.classifiers:
             suffix = f"_{scorer.name}" if len(self.classifiers) > 1 else ""
-            measured = scorer.model.measure(scorer.read(words))
+            measured = scorer.model._measure(scorer.read(words))
             columns |= {n + suffix: np.asarray(c) for n, c in measured.items() if n != "note"}
         return pl.DataFrame(columns)
 
@@ -232,7 +237,7 @@ def read_scorers(models: Models, lexicon: Lexicon | None) -> Scorers:
     if not given:
         raise PhonotaxError("Give at least one model.")
     for scorer in given:
-        scorer.model.require_columns(
+        scorer.model._require_columns(
             Table(), "New words have none, so choose a model that reads only sounds."
         )
     classifiers = tuple(scorer for scorer in given if scorer.model._populations())
@@ -255,21 +260,27 @@ def _scorer(name: str, model: Model) -> Scorer:
 def _proposer(classifier: Scorer, lexicon: Lexicon | None) -> Scorer:
     """A comparative grammar only sorts words, so another model must come up with them."""
     if lexicon is not None:
-        return _scorer("ngram", learn(lexicon, "ngram"))
+        return _scorer("ngram", NgramModel._learn(lexicon, NgramSettings()))
     if not classifier.model.inventory.is_arpabet:
         raise PhonotaxError(
             f"{classifier.name} is a comparative grammar, which sorts words but cannot make them. "
-            "Add a second --model, learned from the language's words, or name those with --lexicon."
+            "Add a second ",
+            Option("model"),
+            ", learned from the language's words, or name those with ",
+            Option("lexicon"),
+            ".",
         )
     return _scorer(DEFAULT_MODEL, load(DEFAULT_MODEL))
 
 
 def _with_words(scorer: Scorer, lexicon: Lexicon) -> Scorer:
     inventory = scorer.inventory
-    words = read_words(lexicon, inventory, needs_features=False).lexicon
+    words = read_words(lexicon, inventory, WordReading(), needs_features=False).lexicon
     # A word with a segment that the model lacks can be neither drawn nor copied.
     words = words.take(words.count(np.arange(len(words.inventory)) >= len(inventory)) == 0)
     if not len(words):
-        raise PhonotaxError(f"No word of --lexicon is written in the segments of {scorer.name}.")
+        raise PhonotaxError(
+            "No word of ", Option("lexicon"), f" is written in the segments of {scorer.name}."
+        )
     own = [] if scorer.words is None else [scorer.words]
     return replace(scorer, words=Lexicon.joined(inventory, [*own, words]))

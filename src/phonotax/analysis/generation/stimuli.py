@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -11,7 +10,7 @@ import polars as pl
 from phonotax.analysis.generation.real_words import stresses
 from phonotax.analysis.generation.scorers import Scorers
 from phonotax.analysis.measures import LEXICAL, NEED_FEATURES, measure_columns, measure_names
-from phonotax.errors import PhonotaxError, counted, remark
+from phonotax.errors import Option, PhonotaxError, counted, remark
 from phonotax.phonology.english import ARPABET
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.syllables import syllable_starts
@@ -23,7 +22,7 @@ _REDUCED = {"AH0": "ə", "ER0": "ɚ"}
 
 @dataclass(frozen=True, repr=False)
 class Stimuli(Presentable):
-    view: ClassVar[str] = "generation.stimuli_view"
+    """A set of nonce words."""
 
     title: str
     # `form` and `score` first, and one row for each word. An empty one has its reason in `note`.
@@ -71,7 +70,9 @@ def chosen_measures(names: str | Sequence[str], scorers: Scorers) -> list[str]:
     real = scorers.main.words
     for name in chosen:
         if name in LEXICAL and real is None:
-            raise PhonotaxError(f"{name} is measured against real words. Name them with --lexicon.")
+            raise PhonotaxError(
+                f"{name} is measured against real words. Name them with ", Option("lexicon"), "."
+            )
         if name in NEED_FEATURES and real is not None:
             real.require_features()
     return chosen

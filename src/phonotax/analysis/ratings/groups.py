@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.contingency import corrected
-from phonotax.analysis.ratings.regression import Fit, t_tests
+from phonotax.analysis.ratings.regression import LeastSquares, t_tests
 from phonotax.arrays import Floats, Json
 from phonotax.errors import PhonotaxError, quoted
 
@@ -24,7 +24,7 @@ class Groups:
     contrasts: pl.DataFrame
 
 
-def compare_groups(labels: pl.Series, fit: Fit) -> Groups:
+def compare_groups(labels: pl.Series, fit: LeastSquares) -> Groups:
     """Items with an empty label are in no group."""
     labelled = (labels != "").to_numpy()
     labels, ratings = labels.filter(labelled), fit.ratings[labelled]
@@ -47,7 +47,8 @@ def compare_groups(labels: pl.Series, fit: Fit) -> Groups:
     dummies = {f"{labels.name} is {level}": inside * 1.0 for level, inside in members.items()}
     terms = {term: values[labelled] for term, values in fit.terms.items()}
     test, beyond = (
-        Fit.of(given | dummies, ratings).against(Fit.of(given, ratings)) for given in ({}, terms)
+        LeastSquares.of(given | dummies, ratings).against(LeastSquares.of(given, ratings))
+        for given in ({}, terms)
     )
     return Groups(labels.name, means.fill_nan(None), test, beyond, _contrasts(means))
 

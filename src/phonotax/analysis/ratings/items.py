@@ -8,8 +8,8 @@ import polars as pl
 
 from phonotax.analysis.ratings.scale import check_scale
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
-from phonotax.table import Table
+from phonotax.errors import Message, Option, PhonotaxError, counted, listing, quoted, remark
+from phonotax.phonology.table import Table
 
 RATING_NAMES = (
     *("rating", "ratings", "mean_rating", "response", "acceptability", "wordlikeness"),
@@ -61,8 +61,10 @@ def rated_items(
     people = _ranks(table.labels(person)) if person else None
     if person in keys:
         remark(
-            f"With --item {person}, a word counts once for each participant, so the tests and "
-            "intervals overstate the evidence."
+            "With ",
+            Option("item", person),
+            ", a word counts once for each participant, so the tests and intervals "
+            "overstate the evidence.",
         )
     ratings = table.numbers(rating, blanks=True)
     rated = _rated(table, rating, ratings, chosen)
@@ -73,7 +75,9 @@ def rated_items(
     texts = pl.DataFrame([table.text(key) for key in dict.fromkeys(keys)])[rows]
     texts = texts.select(pl.all().str.normalize("NFC").str.replace_all(r"\s+", " "))
     if (texts.to_series() == "").all():
-        raise PhonotaxError(f"{table.name}: the column {quoted(keys[0])} has no transcriptions.")
+        raise PhonotaxError(
+            f"the column {quoted(keys[0])} has no transcriptions.", place=table.name
+        )
     items = _ranks(texts.to_struct())
     if people is None and 2 * np.sum(np.bincount(items) > 1) <= items.max() + 1:
         others = _ranks(table.frame[rows].cast(pl.String, strict=False).to_struct())
@@ -94,7 +98,9 @@ def _rating_column(table: Table, rating: str | None) -> str:
         return found
     raise PhonotaxError(
         f'{table.name} has no column "rating". Say which of {listing(table.frame.columns, 20)} '
-        "holds the ratings, with --rating."
+        "holds the ratings, with ",
+        Option("rating"),
+        ".",
     )
 
 
@@ -105,18 +111,24 @@ def _first_found(table: Table, names: Sequence[str]) -> str | None:
 def _rated(table: Table, column: str, ratings: Floats, chosen: Bools) -> Bools:
     if len(blank := np.flatnonzero(chosen & np.isnan(ratings))):
         remark(
-            f"{table.name}: left out {counted(len(blank), table.unit)} with nothing in "
-            f"{quoted(column)} ({listing([table.line(row) for row in blank.tolist()])})."
+            f"left out {counted(len(blank), table.unit)} with nothing in {quoted(column)} "
+            f"({listing([table.line(row) for row in blank.tolist()])}).",
+            place=table.name,
         )
     if len(blank) == chosen.sum():
-        raise PhonotaxError(f"{table.name}: no chosen row has a rating in {quoted(column)}.")
+        raise PhonotaxError(f"no chosen row has a rating in {quoted(column)}.", place=table.name)
     return np.asarray(chosen & ~np.isnan(ratings))
 
 
 def _standardised(ratings: Floats, people: Ints | None) -> Floats:
     """Each participant's ratings as z-scores; all 0 for one who always gave the same."""
     if people is None:
-        raise PhonotaxError("--z-scores needs single trials, with a column for --participant.")
+        raise PhonotaxError(
+            Option("z_scores"),
+            " needs single trials, with a column for ",
+            Option("participant"),
+            ".",
+        )
     deviations = ratings - _means(people, ratings)[people]
     n = np.bincount(people, ~np.isnan(ratings))
     spread = np.sqrt(_means(people, deviations**2) * n / np.maximum(n - 1, 1))
@@ -144,8 +156,9 @@ def _item_columns(
             columns.append(pl.Series(column.name, means).fill_nan(None))
         elif column.name in constant:
             raise PhonotaxError(
-                f"{trials.place(int(differs.argmax()))}: the trials of one item differ in "
-                f"{quoted(column.name)}. {_advice(trials, column.name, person)}"
+                f"the trials of one item differ in {quoted(column.name)}. ",
+                _advice(trials, column.name, person),
+                place=trials.place(int(differs.argmax())),
             )
     return pl.DataFrame(columns)
 
@@ -160,9 +173,11 @@ def _advice(trials: Table, column: str, person: str | None) -> str:
         return (
             "That column tells of participants, but groups, folds and predictors are of items, "
             "whose ratings are averaged over participants. To compare participants, analyse each "
-            "set's rows apart, or fit a mixed model to the trials with the scores of --predictions."
+            "set's rows apart, or fit a mixed model to the trials with the scores of the items."
         )
-    return f"If they are different stimuli, make them separate items with --item {column}."
+    return Message(
+        "If they are different stimuli, make them separate items with ", Option("item", column), "."
+    )
 
 
 def _means(groups: Ints, values: Floats) -> Floats:

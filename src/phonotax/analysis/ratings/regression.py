@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from scipy.special import fdtrc, stdtr, stdtrit
 
 from phonotax.analysis.ratings.correlations import pearson
 from phonotax.arrays import Floats, Ints, Json
@@ -16,7 +15,7 @@ _TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class LeastSquares:
     """`terms` leaves out any that never varies, or that those before it determine."""
 
     terms: dict[str, Floats]
@@ -102,6 +101,8 @@ class Fit:
         gain = max(self.r_squared - smaller.r_squared, 0) if added else 0.0
         test = {"r_squared_gain": gain, "f": None, "df1": added, "df2": self.freedom, "p": None}
         if added and self.freedom and self.error:
+            from scipy.special import fdtrc
+
             f = max(smaller.error - self.error, 0) / added / (self.error / self.freedom)
             test |= {"f": f, "p": float(fdtrc(added, self.freedom, f))}
         return test
@@ -109,6 +110,8 @@ class Fit:
 
 def t_tests(estimates: Floats, errors: Floats, freedom: Floats | int) -> dict[str, Floats]:
     """95% intervals and two-sided tests against 0. With no error there is no test."""
+    from scipy.special import stdtr, stdtrit
+
     t, reach = estimates / np.where(errors > 0, errors, np.nan), stdtrit(freedom, 0.975) * errors
     return {
         "standard_error": errors,
@@ -124,8 +127,10 @@ def nested(
 ) -> pl.DataFrame:
     """Each predictor added to those named before it, and then each added to all the others."""
 
-    def fit(names: Sequence[str]) -> Fit:
-        return Fit.of({t: values for name in names for t, values in blocks[name].items()}, ratings)
+    def fit(names: Sequence[str]) -> LeastSquares:
+        return LeastSquares.of(
+            {t: values for name in names for t, values in blocks[name].items()}, ratings
+        )
 
     def comparison(name: str, others: Sequence[str]) -> Json:
         row: Json = {"added": name, "to": " + ".join(others) or "(intercept)"}

@@ -8,7 +8,6 @@ import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
 from phonotax.arrays import Floats, Progress
-from phonotax.keywords import check_seed
 
 # Given a generator and a number of draws, the result of each along the last axis.
 Draws = Callable[[np.random.Generator, int], Floats]
@@ -22,9 +21,6 @@ class Resampler:
     jobs: int = 1
     cluster: str | None = None
     progress: Progress | None = None
-
-    def __post_init__(self) -> None:
-        check_seed(self.seed)
 
     def repeat(self, draws: Draws, times: int, rows: int, doing: str) -> Floats:
         """`times` draws, in blocks that are smaller the more `rows` each draw has."""

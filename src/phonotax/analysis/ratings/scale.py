@@ -4,7 +4,7 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
-from phonotax.table import Table
+from phonotax.phonology.table import Table
 
 # What statistics packages and questionnaires write for no answer.
 _CODES = [-9, *(sign * n for sign in (-1, 1) for n in (77, 88, 98, 99, 777, 888, 999, 9999))]

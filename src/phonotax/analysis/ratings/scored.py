@@ -10,17 +10,17 @@ import polars as pl
 from phonotax.analysis.ratings.items import Items
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError, counted, listing, quoted
-from phonotax.formats.words import Words
+from phonotax.formats.words import ReadWords
 from phonotax.models.predictors import Predictor, Values, merged
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.table import with_new_columns
+from phonotax.phonology.table import with_new_columns
 
 
 @dataclass(frozen=True)
 class Scored:
     items: Items
-    words: Words
+    words: ReadWords
     inventory: Inventory
     predictors: tuple[Predictor, ...]
     values: tuple[Values, ...]
@@ -101,10 +101,10 @@ class Scored:
         return table[np.argsort(items.rows)]
 
 
-def item_values(predictor: Predictor, words: Words) -> Values:
+def item_values(predictor: Predictor, words: ReadWords) -> Values:
     """A predictor's values for all items, the unreadable ones too."""
     if not words.readable.any():
-        raise PhonotaxError(f"{words.table.name}: no word can be read; {words.notes[0]}.")
+        raise PhonotaxError(f"no word can be read; {words.notes[0]}.", place=words.table.name)
     rows, values = np.flatnonzero(words.readable), predictor.values(words.lexicon)
     return Values(
         {term: _spread(column, words.readable) for term, column in values.terms.items()},

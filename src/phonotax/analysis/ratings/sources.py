@@ -14,7 +14,6 @@ from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import read_lexicon
 from phonotax.formats.sources import Statements
 from phonotax.formats.statements import statements_file
-from phonotax.keywords import several
 from phonotax.models.base import Model
 from phonotax.models.predictors import (
     ColumnPredictor,
@@ -24,8 +23,9 @@ from phonotax.models.predictors import (
 )
 from phonotax.phonology.chart import BUILT_IN, Chart
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe
-from phonotax.table import Table
+from phonotax.settings import several
 
 
 def distinct(choice: Any) -> list[Any]:
@@ -83,8 +83,9 @@ def column_predictor(table: Table, column: str) -> ColumnPredictor:
     levels = _filled(table, name).unique().sort()
     if not 2 <= len(levels) <= MOST_GROUPS:
         raise PhonotaxError(
-            f"{table.name}: the column {quoted(name)} has {len(levels):,} different values, and no "
-            f"numbers. A predictor needs numbers, or 2 to {MOST_GROUPS} categories."
+            f"the column {quoted(name)} has {len(levels):,} different values, and no numbers. A "
+            f"predictor needs numbers, or 2 to {MOST_GROUPS} categories.",
+            place=table.name,
         )
     return ColumnPredictor(name, tuple(levels))
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -11,16 +10,16 @@ import polars as pl
 from phonotax.analysis.ratings.ceiling import Ceiling, ceiling
 from phonotax.analysis.ratings.correlations import correlations
 from phonotax.analysis.ratings.groups import Groups, compare_groups
-from phonotax.analysis.ratings.regression import Fit, nested
+from phonotax.analysis.ratings.regression import LeastSquares, nested
 from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored
 from phonotax.analysis.validation import fold_numbers
 from phonotax.arrays import Floats, Ints
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.writing import Destination
 from phonotax.models.regression import RegressionModel
+from phonotax.phonology.table import Table
 from phonotax.presentable import Presentable
-from phonotax.table import Table
 
 FITTED, HELD_OUT = "(fitted)", "(cross-validated)"
 _MOST_FOLDS = 1_000_000
@@ -29,8 +28,6 @@ _MOST_FOLDS = 1_000_000
 @dataclass(frozen=True, repr=False)
 class Ratings(Presentable):
     """`items` has every item, in the order of the input. The statistics use those with no gap."""
-
-    view: ClassVar[str] = "ratings.ratings_view"
 
     items: pl.DataFrame
     correlations: pl.DataFrame
@@ -47,7 +44,7 @@ class Ratings(Presentable):
     # For the plots: the names and the groups of the items used, and the regression on them.
     labels: pl.Series
     grouping: pl.DataFrame
-    fit: Fit
+    fit: LeastSquares
 
     def save(self, path: Destination, words: bool = True) -> Path:
         """Save the fitted combination, which scores new words as any model does."""
@@ -94,15 +91,17 @@ def study(
     )
 
 
-def _fit(terms: dict[str, Floats], ratings: Floats) -> Fit:
-    fit = Fit.of(terms, ratings)
+def _fit(terms: dict[str, Floats], ratings: Floats) -> LeastSquares:
+    fit = LeastSquares.of(terms, ratings)
     constant = [quoted(term) for term, column in terms.items() if not np.ptp(column)]
     if not fit.terms:
         raise PhonotaxError(f"No predictor varies among these items: {listing(constant)}.")
     if fit.freedom < 1:
         raise PhonotaxError(
             f"{counted(len(ratings), 'item')} cannot test {counted(len(terms), 'term')} and an "
-            "intercept. Use fewer predictors, or --keep-weights to make one of the constraints."
+            "intercept. Use fewer predictors, or ",
+            Option("keep_weights"),
+            " to make one of the constraints.",
         )
     if constant:
         remark(f"The same for every item, and so left out: {listing(constant)}.")

@@ -7,7 +7,6 @@ grammar. `demotion`, `programming` and `maxent` learn one, the first two from th
 """
 
 from phonotax.analysis.tableaux.analysing import tableau
-from phonotax.analysis.tableaux.maxent import compare_fits
-from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
+from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis, compare_fits
 
 __all__ = ["SideBySide", "TableauAnalysis", "compare_fits", "tableau"]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
 import numpy as np
 
@@ -10,50 +10,61 @@ from phonotax.analysis.tableaux import resampling
 from phonotax.analysis.tableaux.cumulativity import faithfulness_constraints
 from phonotax.analysis.tableaux.demotion import learn_ranking
 from phonotax.analysis.tableaux.evaluation import Grammar, Theory, strata_by_weight
-from phonotax.analysis.tableaux.maxent import MaxentFit, Problem, compare_fits
+from phonotax.analysis.tableaux.maxent import MaxentFit, Problem, fits_table
 from phonotax.analysis.tableaux.pairs import Pairs, winner_loser_pairs
 from phonotax.analysis.tableaux.preparation import gaussian_prior, prepared, stated_weights
 from phonotax.analysis.tableaux.programming import learn_weighting
 from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
-from phonotax.analysis.tableaux.settings import OPTIONS, Settings
-from phonotax.arrays import Bools, Floats, Progress
-from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.analysis.tableaux.settings import TableauSettings
+from phonotax.arrays import Bools, Floats
+from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
 from phonotax.formats.tableaux.stated import read_names, read_ranking
-from phonotax.formats.tables import TableSource
-from phonotax.keywords import check_known, several
 from phonotax.phonology.tableaux import TableauSet
+from phonotax.settings import setting, several, verb
+
+if TYPE_CHECKING:
+
+    class _OneTheory(TableauSettings):
+        theory: Theory | None = setting("", default=None, kw_only=False)
+
+    class _AllTheories(TableauSettings):
+        theory: Literal["all"] = setting("", kw_only=False)
 
 
-@overload
-def tableau(
-    source: TableSource, theory: Theory | None = ..., **options: Any
-) -> TableauAnalysis: ...
-@overload
-def tableau(source: TableSource, theory: Literal["all"], **options: Any) -> SideBySide: ...
-def tableau(
-    source: TableSource,
-    theory: Theory | Literal["all"] | None = None,
-    *,
-    progress: Progress | None = None,
-    **options: Any,
-) -> TableauAnalysis | SideBySide:
-    """Learn a grammar from tableaux, or with `weights` or a `ranking`, evaluate them under it.
+if TYPE_CHECKING:
 
-    `source` is an OTSoft file, maxent.ot's CSV, a workbook or a data frame. Unless it is named, the
-    theory is `ot` with a ranking, and else `maxent`. The options are those of the command, and are
-    listed in `phonotax.analysis.tableaux.settings.Settings`.
+    @overload
+    @verb(_OneTheory)
+    def tableau(settings: TableauSettings) -> TableauAnalysis: ...
+    @overload
+    @verb(_AllTheories)
+    def tableau(settings: TableauSettings) -> SideBySide: ...
+
+
+@verb(TableauSettings)
+def tableau(settings: TableauSettings) -> TableauAnalysis | SideBySide:
+    """Learn a grammar from tableaux, or evaluate them under stated weights or a ranking.
+
+    Returns
+    -------
+    TableauAnalysis
+        Or for all theories, `SideBySide`, which holds one for each.
+
+    Examples
+    --------
+    >>> lut = {"input": ["lut"] * 2, "candidate": ["lut", "lu"], "frequency": [3, 1], "Max": [0, 1]}
+    >>> round(phonotax.tableau(lut).weights["Max"], 3)    # ln 3
+    1.099
     """
-    check_known(options, OPTIONS)
-    theory = theory or ("maxent" if options.get("ranking") is None else "ot")
-    settings = Settings(theory=theory, **options)
-    tableaux, others = prepared(source, settings)
+    theory = settings.theory or ("maxent" if settings.ranking is None else "ot")
+    tableaux, others = prepared(settings.source, settings)
     weights = stated_weights(tableaux, settings)
-    settings.check(stated=weights is not None)
+    settings.check_use(theory, stated=weights is not None)
     faithfulness = _faithfulness(tableaux, settings)
 
     def under(theory: Theory) -> TableauAnalysis:
         blank = TableauAnalysis(tableaux, theory, None, faithfulness)
-        analysis = _stated(blank, weights, settings) or _learned(blank, settings, progress)
+        analysis = _stated(blank, weights, settings) or _learned(blank, settings)
         if others is not None and analysis.grammar:
             analysis = replace(
                 analysis, predicted=TableauAnalysis(others, theory, analysis.grammar, faithfulness)
@@ -65,17 +76,24 @@ def tableau(
     return under(theory)
 
 
-def _faithfulness(tableaux: TableauSet, settings: Settings) -> Bools:
+def _faithfulness(tableaux: TableauSet, settings: TableauSettings) -> Bools:
     if settings.faithfulness is not None:
-        named = read_names(settings.faithfulness, tableaux, "--faithfulness")
+        named = read_names(settings.faithfulness, tableaux, Option("faithfulness"))
         return np.isin(np.arange(len(tableaux.constraints)), named)
     found = faithfulness_constraints(tableaux) & tableaux.faithful.any()
     if settings.split_additive and not found.any():
-        raise PhonotaxError("--split-additive needs to know the constraints of --faithfulness.")
+        raise PhonotaxError(
+            Option("split_additive"),
+            " needs to know the constraints of ",
+            Option("faithfulness"),
+            ".",
+        )
     return np.asarray(found)
 
 
-def _weighted(analysis: TableauAnalysis, weights: Floats, settings: Settings) -> TableauAnalysis:
+def _weighted(
+    analysis: TableauAnalysis, weights: Floats, settings: TableauSettings
+) -> TableauAnalysis:
     split = analysis.faithfulness if settings.split_additive else None
     temperature = settings.temperature if analysis.theory == "maxent" else 1.0
     grammar = Grammar(analysis.theory, strata_by_weight(weights), weights, temperature, split)
@@ -83,7 +101,7 @@ def _weighted(analysis: TableauAnalysis, weights: Floats, settings: Settings) ->
 
 
 def _stated(
-    blank: TableauAnalysis, weights: Floats | None, settings: Settings
+    blank: TableauAnalysis, weights: Floats | None, settings: TableauSettings
 ) -> TableauAnalysis | None:
     if blank.theory == "ot" and settings.ranking is not None:
         return replace(blank, grammar=Grammar("ot", read_ranking(settings.ranking, blank.tableaux)))
@@ -92,24 +110,25 @@ def _stated(
     if blank.theory != "ot":
         return _weighted(blank, weights, settings)
     if (weights < 0).any():
-        raise PhonotaxError("Negative weights give no ranking. State one with --ranking.")
+        raise PhonotaxError(
+            "Negative weights give no ranking. State one with ", Option("ranking"), "."
+        )
     return replace(blank, grammar=Grammar("ot", strata_by_weight(weights)))
 
 
-def _learned(
-    blank: TableauAnalysis, settings: Settings, progress: Progress | None
-) -> TableauAnalysis:
+def _learned(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalysis:
     tableaux = blank.tableaux
     _require_winners(tableaux)
     blank = replace(blank, learned=True)
     if blank.theory == "maxent":
-        return _fitted(blank, settings, progress)
+        return _fitted(blank, settings)
     if (rarer := (tableaux.counts > 0) & ~tableaux.attested_winners).any():
         row = int(rarer.argmax())
         remark(
-            f"{tableaux.rows.place(row)}: {quoted(tableaux.candidates[row])} occurs, but is taken "
-            "for a loser, since ot and hg learn only the most frequent candidate of a tableau "
-            f"({counted(int(rarer.sum()), 'such candidate')}). Maxent fits variation."
+            f"{quoted(tableaux.candidates[row])} occurs, but is taken for a loser, since ot and "
+            "hg learn only the most frequent candidate of a tableau "
+            f"({counted(int(rarer.sum()), 'such candidate')}). Maxent fits variation.",
+            place=tableaux.rows.place(row),
         )
     pairs = winner_loser_pairs(tableaux)
     found = learn_ranking(pairs) if blank.theory == "ot" else learn_weighting(pairs)
@@ -126,15 +145,19 @@ def _require_winners(tableaux: TableauSet) -> None:
         row = int(empty[0])
         more = f", nor do {len(empty) - 1:,} more" if len(empty) > 1 else ""
         raise PhonotaxError(
-            f"{tableaux.rows.place(row)}: the tableau for {quoted(tableaux.inputs[row])} has no "
-            f"winner{more}. Give a candidate a frequency above 0. For a prediction instead, "
-            "state a grammar with --weights or --ranking, or move the tableau to a --predict file."
+            f"the tableau for {quoted(tableaux.inputs[row])} has no winner{more}. Give a "
+            "candidate a frequency above 0. For a prediction instead, state a grammar with ",
+            Option("weights"),
+            " or ",
+            Option("ranking"),
+            ", or move the tableau to a ",
+            Option("predict"),
+            " file.",
+            place=tableaux.rows.place(row),
         )
 
 
-def _fitted(
-    blank: TableauAnalysis, settings: Settings, progress: Progress | None
-) -> TableauAnalysis:
+def _fitted(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalysis:
     tableaux = blank.tableaux
     problem = Problem.of(
         tableaux, *gaussian_prior(tableaux, settings), not settings.negative_weights
@@ -144,29 +167,31 @@ def _fitted(
     if settings.without:
         fits = {"all constraints": maxent}
         for names in several(settings.without):
-            dropped = read_names(names, tableaux, "--without")
+            dropped = read_names(names, tableaux, Option("without"))
             smaller = problem.without(dropped)
             label = ", ".join(tableaux.constraints[n] for n in dropped)
             fits[f"without {label}"] = MaxentFit(smaller, smaller.fit())
-        analysis = replace(analysis, models=compare_fits(fits))
+        analysis = replace(analysis, models=fits_table(fits))
     if settings.folds is not None:
         held = resampling.held_out_counts(
             tableaux, problem, settings.folds, settings.hold_out, settings.seed
         )
         table = resampling.cross_validate(
-            problem, held, settings.try_mu, settings.try_sigma, _runner(settings, progress)
+            problem, held, settings.try_mu, settings.try_sigma, _runner(settings)
         )
         analysis = replace(analysis, cross_validation=table)
     if settings.simulations is not None:
         weights = maxent.fit.weights / settings.temperature
         refits = resampling.simulate(
-            problem, weights, settings.simulations, settings.seed, _runner(settings, progress)
+            problem, weights, settings.simulations, settings.seed, _runner(settings)
         )
         analysis = replace(analysis, simulations=refits)
     return analysis
 
 
-def _runner(settings: Settings, progress: Progress | None) -> resampling.Runner:
+def _runner(settings: TableauSettings) -> resampling.Runner:
     from phonotax.analysis.jobs import run_jobs
 
-    return partial(run_jobs, jobs=settings.jobs, cluster=settings.cluster, progress=progress)
+    return partial(
+        run_jobs, jobs=settings.jobs, cluster=settings.cluster, progress=settings.progress
+    )

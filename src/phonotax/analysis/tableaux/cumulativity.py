@@ -5,8 +5,8 @@ import polars as pl
 
 from phonotax.analysis.tableaux.evaluation import (
     TIE,
+    Evaluation,
     Grammar,
-    Outcome,
     by_stratum,
     harmonies,
     most_harmonic,
@@ -22,7 +22,7 @@ def faithfulness_constraints(tableaux: TableauSet) -> Bools:
 
 
 def acceptability(
-    tableaux: TableauSet, grammar: Grammar, outcome: Outcome, faithfulness: Bools
+    tableaux: TableauSet, grammar: Grammar, outcome: Evaluation, faithfulness: Bools
 ) -> pl.DataFrame:
     """For each faithful candidate: how good it is in itself, and its chance of winning (35).
 

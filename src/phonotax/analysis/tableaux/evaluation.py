@@ -32,7 +32,7 @@ class Grammar:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Evaluation:
     """A row for each candidate. Under strict ranking and harmonic grammar, winners share 1."""
 
     wins: Bools
@@ -54,17 +54,17 @@ def strata_by_weight(weights: Floats) -> Strata:
     return tuple(tuple(sorted(part.tolist())) for part in np.split(order, steps))
 
 
-def evaluate(tableaux: TableauSet, grammar: Grammar) -> Outcome:
+def evaluate(tableaux: TableauSet, grammar: Grammar) -> Evaluation:
     if grammar.weights is None:
         return strictly(tableaux, tableaux.violations, grammar.strata)
     harmony = harmonies(tableaux.violations, grammar.weights, grammar.split)
     wins = most_harmonic(tableaux, harmony)
     if grammar.theory == "hg":
-        return Outcome(wins, wins / tableaux.within(np.add, wins * 1.0), harmony)
+        return Evaluation(wins, wins / tableaux.within(np.add, wins * 1.0), harmony)
     choices = Tableaux(harmony[:, None], tableaux.offsets, tableaux.counts)
     logs = choices.log_probabilities(np.array([1 / grammar.temperature]))
     log_likelihood = float(tableaux.counts @ logs) if tableaux.counts.any() else None
-    return Outcome(wins, np.exp(logs), harmony, log_likelihood)
+    return Evaluation(wins, np.exp(logs), harmony, log_likelihood)
 
 
 def harmonies(violations: Floats, weights: Floats, split: Bools | None = None) -> Floats:
@@ -78,7 +78,7 @@ def most_harmonic(tableaux: TableauSet, harmony: Floats) -> Bools:
     return np.asarray(harmony <= tableaux.within(np.minimum, harmony) + TIE)
 
 
-def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Outcome:
+def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Evaluation:
     """Each constraint in turn keeps those still running that violate it least."""
 
     def fewest(constraint: int, among: Bools) -> Floats:
@@ -97,7 +97,7 @@ def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Outcom
         for constraint in stratum[1:]:
             unsettled |= fewest(constraint, entering) < fewest(constraint, running)
     probability = running / tableaux.within(np.add, running * 1.0)
-    return Outcome(running, probability, fatal=fatal, tolerated=tolerated, unsettled=unsettled)
+    return Evaluation(running, probability, fatal=fatal, tolerated=tolerated, unsettled=unsettled)
 
 
 def by_stratum(violations: Floats, grammar: Grammar) -> Floats:

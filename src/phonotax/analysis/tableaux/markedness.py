@@ -24,7 +24,7 @@ _NOTHING = ("∅", "⊙")
 def with_patterns(
     sets: Sequence[TableauSet],
     constraints: Statements,
-    features: TableSource | None,
+    features: TableSource | Chart | None,
     encoding: str | None,
 ) -> list[TableauSet]:
     """Each set with a column for each stated constraint. All are read over one inventory."""
@@ -38,8 +38,9 @@ def with_patterns(
     for constraint in read_constraints(constraints, lexicon.inventory, encoding):
         if constraint.prefers is not None:
             raise PhonotaxError(
-                f'{constraint.place}: "prefer" is for comparing populations. In a tableau, '
-                "state what is penalised, as in: NoCoda: *C #"
+                '"prefer" is for comparing populations. In a tableau, state what is penalised, '
+                "as in: NoCoda: *C #",
+                place=constraint.place,
             )
         counts = np.append(constraint.counts(lexicon), 0)
         results = [
@@ -60,7 +61,7 @@ def _transcribed(sets: Sequence[TableauSet], chart: Chart) -> tuple[pl.Series, L
     read = transcribe(forms.to_list(), chart)
     for row, why in read.faults.items():
         raise PhonotaxError(
-            f"{rows.place(row)}: {quoted(forms[row])} cannot be read as sounds: {why}."
+            f"{quoted(forms[row])} cannot be read as sounds: {why}.", place=rows.place(row)
         )
     lexicon = replace(read.lexicon, rows=rows)
     lexicon.require_features()
@@ -85,8 +86,9 @@ def _with_column(tableaux: TableauSet, constraint: Constraint, counts: Ints) -> 
     if violations[:, number].any() and differs.any():
         row = int(differs.argmax())
         raise PhonotaxError(
-            f"{tableaux.rows.place(row)}: {quoted(name)} is {violations[row, number]:g} here, but "
-            f"its pattern ({constraint.place}) counts {counts[row]}. Correct one of them."
+            f"{quoted(name)} is {violations[row, number]:g} here, but its pattern "
+            f"({constraint.place}) counts {counts[row]}. Correct one of them.",
+            place=tableaux.rows.place(row),
         )
     violations[:, number] = counts
     if constraint.weight is not None:

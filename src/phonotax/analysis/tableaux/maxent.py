@@ -4,19 +4,16 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats, Ints, Json
-from phonotax.errors import PhonotaxError, listing, quoted
+from phonotax.errors import Message, Option, PhonotaxError, listing
 from phonotax.learning import degeneracy, inference
 from phonotax.learning.fitter import Fit, Prior, Tableaux, fit_weights
 from phonotax.phonology.tableaux import TableauSet, dense_ranks
-
-if TYPE_CHECKING:
-    from phonotax.analysis.tableaux.results import TableauAnalysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,7 @@ class Problem:
     def without(self, dropped: Sequence[int]) -> Self:
         kept = np.setdiff1d(np.arange(len(self.constraints)), dropped)
         if not len(kept):
-            raise PhonotaxError("--without leaves no constraint. Name fewer.")
+            raise PhonotaxError(Option("without"), " leaves no constraint. Name fewer.")
         return replace(
             self,
             constraints=tuple(self.constraints[n] for n in kept),
@@ -133,20 +130,21 @@ class MaxentFit:
         ]
         if unbounded := [names[n] for n in np.flatnonzero(self.fit.separated)]:
             cautions.append(
-                f"The fit would keep improving with ever larger weights for {listing(unbounded)}, "
-                "so their size means little. A prior, such as --sigma 10, settles it."
+                Message(
+                    "The fit would keep improving with ever larger weights for "
+                    f"{listing(unbounded)}, "
+                    "so their size means little. A prior, such as ",
+                    Option("sigma", 10),
+                    ", settles it.",
+                )
             )
         if not self.fit.converged:
             cautions.append(f"The fit did not converge: a slope of {self.fit.slope:.2g} is left.")
         return cautions
 
 
-def compare_fits(fits: Mapping[str, "TableauAnalysis | MaxentFit"]) -> pl.DataFrame:
-    """Maxent fits to the same data, by name, with their information criteria and Akaike weights.
-
-    Each fit whose constraints are some of the first one's is tested against it by likelihood ratio.
-    """
-    fitted = {name: _fitted(name, each) for name, each in fits.items()}
+def fits_table(fitted: Mapping[str, MaxentFit]) -> pl.DataFrame:
+    """Information criteria, and a test of each smaller fit against the first."""
     if len({round(each.statistics["observations"], 6) for each in fitted.values()}) != 1:
         raise PhonotaxError("To be compared, fits must be to the same frequencies.")
     full = next(iter(fitted.values()))
@@ -160,13 +158,6 @@ def compare_fits(fits: Mapping[str, "TableauAnalysis | MaxentFit"]) -> pl.DataFr
     )
     support = ((pl.col("aic").min() - pl.col("aic")) / 2).exp()
     return table.with_columns(akaike_weight=support / support.sum())
-
-
-def _fitted(name: str, result: "TableauAnalysis | MaxentFit") -> MaxentFit:
-    fit = result if isinstance(result, MaxentFit) else result.maxent
-    if fit is None:
-        raise PhonotaxError(f"{quoted(name)} is no maxent fit, so it has no likelihood to compare.")
-    return fit
 
 
 def _ratio_test(full: MaxentFit, smaller: MaxentFit) -> Json:

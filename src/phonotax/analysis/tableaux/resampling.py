@@ -10,7 +10,7 @@ import polars as pl
 
 from phonotax.analysis.tableaux.maxent import Problem
 from phonotax.arrays import Floats
-from phonotax.errors import PhonotaxError
+from phonotax.errors import Message, Option, PhonotaxError
 from phonotax.phonology.tableaux import TableauSet
 
 HoldOut = Literal["responses", "inputs"]
@@ -32,7 +32,9 @@ def held_out_counts(
         fold_of = fold_numbers(inputs, folds, seed, unit="input", most=MOST_REFITS)
         shares = (tableaux.counts * (fold_of == fold) for fold in range(folds))
         return [np.bincount(problem.rows, share).astype(np.float64) for share in shares]
-    left = _responses(problem, "Hold out whole inputs instead, with --hold-out inputs.")
+    left = _responses(
+        problem, Message("Hold out whole inputs instead, with ", Option("hold_out", "inputs"), ".")
+    )
     # There may be a billion responses, so no more are numbered than it takes to check the folds.
     numbered = np.arange(min(int(left.sum()), MOST_REFITS))
     fold_numbers(numbered, folds, seed, unit="response", most=MOST_REFITS)
@@ -46,7 +48,7 @@ def held_out_counts(
 def _responses(problem: Problem, advice: str) -> np.ndarray:
     if (problem.counts % 1).any() or problem.counts.sum() > _MOST_RESPONSES:
         raise PhonotaxError(
-            f"To draw responses, frequencies must be whole, and under a billion in all. {advice}"
+            "To draw responses, frequencies must be whole, and under a billion in all. ", advice
         )
     return problem.counts.astype(np.int64)
 
@@ -92,8 +94,7 @@ def _fold_scores(task: tuple[Problem, Floats]) -> tuple[float, float]:
 
 def simulate(problem: Problem, weights: Floats, times: int, seed: int, run: Runner) -> pl.DataFrame:
     """The weights refitted to each of several data sets drawn from a grammar."""
-    if not 2 <= times <= MOST_REFITS:
-        raise PhonotaxError(f"--simulations must be from 2 to {MOST_REFITS:,}, not {times}.")
+
     _responses(problem, "Give counts, not shares.")
     probabilities = problem.choices().probabilities(weights)
     seeds = np.random.SeedSequence(seed).spawn(times)

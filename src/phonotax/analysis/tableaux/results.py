@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from phonotax.analysis.tableaux import cumulativity
 from phonotax.analysis.tableaux.demotion import ranking_arguments
-from phonotax.analysis.tableaux.evaluation import Grammar, Outcome, Theory, evaluate
-from phonotax.analysis.tableaux.maxent import MaxentFit
+from phonotax.analysis.tableaux.evaluation import Evaluation, Grammar, Theory, evaluate
+from phonotax.analysis.tableaux.maxent import MaxentFit, fits_table
 from phonotax.analysis.tableaux.pairs import Pairs
 from phonotax.arrays import Bools
 from phonotax.errors import PhonotaxError, listing, quoted, suggestion
@@ -31,8 +30,6 @@ class TableauAnalysis(Presentable):
     Where no ranking or weighting gives the winners, `grammar` is None and `conflict` says why.
     """
 
-    view: ClassVar[str] = "tableaux.views.analysis_view"
-
     tableaux: TableauSet
     theory: Theory
     grammar: Grammar | None
@@ -51,7 +48,7 @@ class TableauAnalysis(Presentable):
         return f"<{self.theory} analysis of {self.tableaux.rows.name}>"
 
     @cached_property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Evaluation | None:
         return evaluate(self.tableaux, self.grammar) if self.grammar else None
 
     @property
@@ -195,8 +192,6 @@ def _conflict_message(conflict: pl.DataFrame, theory: Theory, unit: str) -> str:
 class SideBySide(Presentable):
     """The same tableaux under each theory."""
 
-    view: ClassVar[str] = "tableaux.views.side_by_side_view"
-
     theories: Mapping[str, TableauAnalysis]
 
     def __getitem__(self, theory: str) -> TableauAnalysis:
@@ -226,3 +221,30 @@ class SideBySide(Presentable):
             for theory, each in (having or self.theories).items()
         ]
         return pl.concat(tables, how="diagonal_relaxed")
+
+
+def compare_fits(fits: Mapping[str, TableauAnalysis]) -> pl.DataFrame:
+    """Maxent fits to the same data, by name, with their information criteria and Akaike weights.
+
+    Each fit whose constraints are some of the first one's is tested against it by likelihood ratio.
+
+    Parameters
+    ----------
+    fits : Mapping[str, TableauAnalysis]
+        Results of `tableau`, the fullest first.
+
+    Returns
+    -------
+    polars.DataFrame
+        A row for each fit.
+
+    Examples
+    --------
+    >>> lut = {"input": ["lut"] * 2, "candidate": ["lut", "lu"], "frequency": [3, 1], "Max": [0, 1]}
+    >>> fits = {"free": phonotax.tableau(lut), "shrunk": phonotax.tableau(lut, sigma=0.1)}
+    >>> phonotax.compare_fits(fits)["log_likelihood"].round(2).to_list()
+    [-2.25, -2.76]
+    """
+    for name in (name for name, each in fits.items() if each.maxent is None):
+        raise PhonotaxError(f"{quoted(name)} is no maxent fit, so it has no likelihood to compare.")
+    return fits_table({name: each.maxent for name, each in fits.items() if each.maxent})

@@ -1,91 +1,93 @@
 """The options of `tableau`, and the refusal of any that would have no effect."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Literal, get_args
+from __future__ import annotations
 
-from phonotax.analysis.tableaux.resampling import HoldOut
-from phonotax.errors import PhonotaxError
+from collections.abc import Sequence
+from typing import Literal
+
+from phonotax.analysis.tableaux.evaluation import Theory
+from phonotax.analysis.tableaux.resampling import MOST_REFITS, HoldOut
+from phonotax.errors import Option
+from phonotax.formats.reading import Features, FileReading
 from phonotax.formats.sources import File, Statements
 from phonotax.formats.tableaux.stated import Names, Ranking, Values
 from phonotax.formats.tables import TableSource
-from phonotax.keywords import check_choice, check_seed
-
-_FITTING = (
-    *("prior", "mu", "sigma", "negative_weights", "without", "folds", "hold_out"),
-    *("try_mu", "try_sigma", "simulations"),
-)
-_NEEDS = {
-    "hold_out": "folds",
-    "try_mu": "folds",
-    "try_sigma": "folds",
-    "features": "constraints",
-}
+from phonotax.settings import Parallel, Seeded, setting
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    theory: Literal["maxent", "hg", "ot", "all"]
-    # A grammar to evaluate, in place of learning one.
-    weights: Values | File | None = None
-    ranking: Ranking | None = None
-    # Markedness constraints to count in the candidates, and a chart for their features.
-    constraints: Statements | None = None
-    features: TableSource | None = None
-    # The faithfulness constraints; by default, those that no faithful candidate violates.
-    faithfulness: Names | None = None
-    split_additive: bool = False
-    temperature: float = 1.0
-    # Other tableaux, to evaluate under the same grammar.
-    predict: TableSource | None = None
-    # A Gaussian prior: a table of constraint, mu and sigma, which `mu` and `sigma` fill out.
-    prior: TableSource | None = None
-    mu: Values | None = None
-    sigma: Values | None = None
-    negative_weights: bool = False
-    # Sets of constraints, each to be dropped and tested.
-    without: Sequence[Names] = ()
-    folds: int | None = None
-    hold_out: HoldOut = "responses"
-    try_mu: Sequence[float] = ()
-    try_sigma: Sequence[float] = ()
-    simulations: int | None = None
-    seed: int = 0
-    jobs: int = 1
-    cluster: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
+class TableauFitting(Seeded, Parallel, title="Fitting maxent weights"):
+    prior: TableSource | None = setting("A table of constraint, mu and sigma.", default=None)
+    mu: Values | None = setting(
+        "The mean of a Gaussian prior: one for all, or as weights.", default=None
+    )
+    sigma: Values | None = setting("The prior's standard deviation, given likewise.", default=None)
+    negative_weights: bool = setting("Let weights fall below zero.", default=False)
+    without: Sequence[Names] = setting(
+        "Compare with a fit that lacks these constraints: 'A, B'.", default=(), repeats=True
+    )
+    folds: int | None = setting("Cross-validate in this many folds.", default=None)
+    hold_out: HoldOut = setting("What a fold holds.", default="responses")
+    try_mu: Sequence[float] = setting("A mu to cross-validate.", default=(), repeats=True)
+    try_sigma: Sequence[float] = setting("A sigma to cross-validate.", default=(), repeats=True)
+    simulations: int | None = setting(
+        "Refit this many simulated data sets, for 95% intervals.",
+        default=None,
+        least=2,
+        most=MOST_REFITS,
+    )
 
-    def given(self, name: str) -> bool:
-        value, default = getattr(self, name), _DEFAULTS[name]
-        if isinstance(default, tuple):
-            return len(value) > 0
-        return value is not None if default is None else bool(value != default)
 
-    def check(self, stated: bool) -> None:
+class TableauSettings(TableauFitting, Features, FileReading):
+    source: TableSource = setting(
+        "Tableaux, as in OTSoft or maxent.ot: input, candidate, frequency, then violations.",
+        kw_only=False,
+    )
+    theory: Theory | Literal["all"] | None = setting(
+        "By default maxent, or ot with a ranking. all sets the three side by side.",
+        default=None,
+        kw_only=False,
+    )
+    weights: Values | File | None = setting(
+        "Evaluate under these: 'Max=2, NoCoda=1', numbers in order, or a table.", default=None
+    )
+    ranking: Ranking | None = setting(
+        "Evaluate under this ranking: 'A >> B, C', or columns for the file's order.", default=None
+    )
+    constraints: Statements | None = setting(
+        "Markedness patterns to count in the candidates.", default=None, bundled="constraints"
+    )
+    faithfulness: Names | None = setting(
+        "The faithfulness constraints; by default those that no faithful candidate violates.",
+        default=None,
+    )
+    split_additive: bool = setting(
+        "A penalty is the larger of the markedness and faithfulness sums.", default=False
+    )
+    temperature: float = setting(
+        "Divide harmonies by this to predict.", default=1.0, least=1e-6, most=1e6
+    )
+    predict: TableSource | None = setting("Other tableaux to apply the grammar to.", default=None)
+
+    def check(self) -> None:
+        super().check()
+        for name in ("hold_out", "try_mu", "try_sigma"):
+            self.needs(name, "folds")
+        self.needs("features", "constraints")
+
+    def check_use(self, theory: str, *, stated: bool) -> None:
         """`stated` is whether there are weights, from an option or from a file."""
-        check_choice("theory", self.theory, ("maxent", "hg", "ot", "all"))
-        check_choice("hold_out", self.hold_out, get_args(HoldOut))
-        check_seed(self.seed)
-        if not 1e-6 <= self.temperature <= 1e6:
-            raise PhonotaxError(f"--temperature must be from 1e-6 to 1e6, not {self.temperature}.")
-        for name, needed in _NEEDS.items():
-            self._refuse([name], not self.given(needed), f"needs --{needed}")
-        self._refuse(
-            [*_FITTING, "temperature"], self.theory in ("hg", "ot"), "is for --theory maxent"
-        )
-        self._refuse(_FITTING, stated, "is for learning weights, but the weights are stated")
-        self._refuse(["ranking"], self.theory in ("hg", "maxent"), "is for --theory ot")
-        ranked = self.theory == "ot" and self.given("ranking")
-        self._refuse(["weights"], ranked, "and --ranking both state the ranking. Give one")
-        self._refuse(["split_additive"], self.theory == "ot", "is for --theory hg or maxent")
-        self._refuse(["split_additive"], not stated, "needs stated weights: give --weights")
-
-    def _refuse(self, names: Sequence[str], condition: bool, why: str) -> None:
-        for name in names:
-            if condition and self.given(name):
-                raise PhonotaxError(f"--{name.replace('_', '-')} {why}.")
-
-
-_DEFAULTS = {field.name: field.default for field in fields(Settings)}
-OPTIONS = tuple(_DEFAULTS)
+        fitting = list(TableauFitting.__annotations__)
+        if theory in ("hg", "ot"):
+            self.refuse([*fitting, "temperature"], "is for ", Option("theory", "maxent"))
+        if stated:
+            self.refuse(fitting, "is for learning weights, but the weights are stated")
+        if theory in ("hg", "maxent"):
+            self.refuse(["ranking"], "is for ", Option("theory", "ot"))
+        if theory == "ot":
+            if self.given("ranking"):
+                self.refuse(
+                    ["weights"], "and ", Option("ranking"), " both state the ranking. Give one"
+                )
+            self.refuse(["split_additive"], "is for ", Option("theory", "hg"), " or maxent")
+        if not stated:
+            self.refuse(["split_additive"], "needs stated weights: give ", Option("weights"))

@@ -11,8 +11,8 @@ from phonotax.errors import PhonotaxError, counted, quoted, remark
 from phonotax.formats.tableaux.layout import HAND, LETTER, Layout, read_layout
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.symbols import LOOK_ALIKES
+from phonotax.phonology.table import Table
 from phonotax.phonology.tableaux import TableauSet
-from phonotax.table import Table
 
 MOST_CONSTRAINTS = 1_000
 LARGEST_NUMBER = 1e12
@@ -78,11 +78,12 @@ def _check_shape(layout: Layout) -> None:
     if (row := table.frame[roles["candidate"]].index_of("")) is not None:
         cells = " ".join(filter(None, table.frame.row(row)))
         raise PhonotaxError(
-            f"{table.place(row)}: the row {quoted(cells)} has no candidate. Name one in the "
-            "column after the input, or remove the row."
+            f"the row {quoted(cells)} has no candidate. Name one in the column after the input, "
+            "or remove the row.",
+            place=table.place(row),
         )
     if not table.frame[roles["input"]][0]:
-        raise PhonotaxError(f"{table.place(0)}: the first candidate has no input. Fill it in.")
+        raise PhonotaxError("the first candidate has no input. Fill it in.", place=table.place(0))
     if layout.cut_short is not None and layout.cut_short.any():
         _check_short_rows(layout, layout.cut_short)
 
@@ -95,9 +96,10 @@ def _check_short_rows(layout: Layout, cut_short: pl.Series) -> None:
     if (cells[:, -1] == "0").any() and not gaps:
         row = int(cut_short.arg_max() or 0)
         raise PhonotaxError(
-            f"{layout.table.place(row)}: this row has violations for {filled[row].sum()} of "
+            f"this row has violations for {filled[row].sum()} of "
             f"{counted(len(layout.constraints), 'constraint')}, in a file that writes out its "
-            "zeros. Add the missing cell, or the separator before the candidate."
+            "zeros. Add the missing cell, or the separator before the candidate.",
+            place=layout.table.place(row),
         )
 
 
@@ -106,7 +108,7 @@ def _numbers(table: Table, cells: pl.Series, least: float = -np.inf) -> Floats:
     if (np.abs(numbers) > LARGEST_NUMBER).any():
         row = int(np.abs(numbers).argmax())
         raise PhonotaxError(
-            f"{table.place(row)}: {quoted(cells[row])} is over the limit of {LARGEST_NUMBER:g}."
+            f"{quoted(cells[row])} is over the limit of {LARGEST_NUMBER:g}.", place=table.place(row)
         )
     return numbers
 
@@ -130,7 +132,9 @@ def _violations(layout: Layout) -> Floats:
             cells = stars.zip_with(marks, cells)
         violations[:, number] = _numbers(table, cells.str.strip_suffix("!"))
     if (violations < 0).any() and not (violations > 0).any():
-        remark(f"{table.name}: all violations have a minus sign, so -1 is read as one violation.")
+        remark(
+            "all violations have a minus sign, so -1 is read as one violation.", place=table.name
+        )
         return np.abs(violations)
     return violations
 
@@ -147,7 +151,7 @@ def _blocks(table: Table, inputs: pl.Series, candidates: pl.Series) -> tuple[Int
     begins = (inputs != "") & inputs.ne_missing(inputs.shift())
     frame = frame.with_columns(block=begins.cum_sum())
     if _is_shuffled(frame):
-        remark(f"{table.name}: candidates that stand apart were gathered by their input.")
+        remark("candidates that stand apart were gathered by their input.", place=table.name)
         frame = frame.with_columns(block=pl.col("row").min().over("input"))
     # A block that lists all its candidates again is another tableau: another trial, say.
     if frame.select("block", "candidate").is_duplicated().any():
@@ -178,14 +182,16 @@ def _remark_on_repeats(tableaux: TableauSet) -> None:
         row = int(starts[again[0]])
         more = f", as are {len(again) - 1:,} more" if len(again) > 1 else ""
         remark(
-            f"{tableaux.rows.place(row)}: the input {quoted(tableaux.inputs[row])} comes again. "
-            f"It is kept as a tableau of its own{more}."
+            f"the input {quoted(tableaux.inputs[row])} comes again. It is kept as a tableau of "
+            f"its own{more}.",
+            place=tableaux.rows.place(row),
         )
     rivals = pl.DataFrame({"tableau": tableaux.owners, "candidate": tableaux.candidates})
     if (twin := rivals.to_struct().is_first_distinct().index_of(False)) is not None:
         remark(
-            f"{tableaux.rows.place(twin)}: {quoted(tableaux.candidates[twin])} is already in "
-            "this tableau. The two rows compete as two candidates."
+            f"{quoted(tableaux.candidates[twin])} is already in this tableau. The two rows "
+            "compete as two candidates.",
+            place=tableaux.rows.place(twin),
         )
 
 
@@ -195,9 +201,10 @@ def _remark_on_lone_candidates(tableaux: TableauSet) -> None:
     if 0 < len(lone) < len(tableaux):
         row = int(lone[0])
         remark(
-            f"{tableaux.rows.place(row)}: {quoted(tableaux.candidates[row])} is the only candidate "
-            f"for {quoted(tableaux.inputs[row])} ({counted(len(lone), 'such input')}). If it has "
-            "rivals, spell their input alike."
+            f"{quoted(tableaux.candidates[row])} is the only candidate for "
+            f"{quoted(tableaux.inputs[row])} ({counted(len(lone), 'such input')}). If it has "
+            "rivals, spell their input alike.",
+            place=tableaux.rows.place(row),
         )
 
 

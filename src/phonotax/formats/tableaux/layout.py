@@ -13,11 +13,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
+from phonotax.errors import PhonotaxError, Place, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table
-from phonotax.table import Table, heading_key
+from phonotax.phonology.table import Table, heading_key
 
 LETTER = r"\(?(?:[A-Za-z]|\d{1,3})[.)]"
 # The hand stands before a candidate's letter or after it.
@@ -71,14 +71,14 @@ def read_layout(
     table = read_table(source)
     columns = [table.text(name) for name in table.frame.columns]
     headings = [re.sub(r"^Unnamed: \d+$", "", name).strip() for name in table.frame.columns]
-    return _laid_out(table, table.name, headings, headings, columns, is_constraint)
+    return _laid_out(table, Place(table.name), headings, headings, columns, is_constraint)
 
 
 def _of_grid(grid: Grid, is_constraint: Callable[[str], bool]) -> Layout:
     opening = grid.top(_TITLE_ROWS)
     top = _header_row(grid, opening)
     if top:
-        remark(f"{grid.name}: passed over {counted(top, grid.unit)} above the tableaux.")
+        remark(f"passed over {counted(top, grid.unit)} above the tableaux.", place=grid.name)
     two = top + 1 < len(opening) and _is_second_header(opening[top + 1], opening[top])
     cells = grid.cells.fill_null("")
     full, short = list(cells.row(top)), list(cells.row(top + two))
@@ -123,8 +123,9 @@ def _header_row(grid: Grid, top: list[list[str]]) -> int:
                 return number
             break
     raise PhonotaxError(
-        f"{grid.place(0)}: found no header that names constraints. A tableau file has the "
-        f"columns {_EXAMPLE}, with tabs, commas or semicolons between them."
+        f"found no header that names constraints. A tableau file has the columns {_EXAMPLE}, with "
+        "tabs, commas or semicolons between them.",
+        place=grid.place(0),
     )
 
 
@@ -135,7 +136,7 @@ def _is_second_header(row: Sequence[str], first: Sequence[str]) -> bool:
 
 def _laid_out(
     table: Table,
-    header_place: str,
+    header_place: Place,
     headings: list[str],
     short_names: list[str],
     columns: list[pl.Series],
@@ -155,15 +156,16 @@ def _laid_out(
         if not headings[n]:
             row = int((columns[n] != "").arg_max() or 0)
             raise PhonotaxError(
-                f"{table.place(row)}: {quoted(columns[n][row])} is in column {n + 1}, where the "
-                "header names no constraint. Remove the extra cell, or name its constraint."
+                f"{quoted(columns[n][row])} is in column {n + 1}, where the header names no "
+                "constraint. Remove the extra cell, or name its constraint.",
+                place=table.place(row),
             )
     names = {n: headings[n] or role for role, n in places.items()} | {n: headings[n] for n in rest}
     cells: dict[str, pl.Series] = {}
     for n, name in names.items():
         if name in cells:
             raise PhonotaxError(
-                f"{header_place}: two columns are named {quoted(name)}. Rename one."
+                f"two columns are named {quoted(name)}. Rename one.", place=header_place
             )
         cells[name] = columns[n]
     return Layout(
@@ -179,7 +181,7 @@ def is_worked_out(heading: str) -> bool:
 
 
 def _without_results(
-    rest: list[int], headings: list[str], is_marked: Callable[[int], bool], header_place: str
+    rest: list[int], headings: list[str], is_marked: Callable[[int], bool], header_place: Place
 ) -> list[int]:
     """Harmonies and probabilities are no constraints. Among A, B and C, though, H is one."""
     results = [n for n in rest if is_worked_out(headings[n]) and not is_marked(n)]
@@ -188,8 +190,9 @@ def _without_results(
         return rest
     names = [headings[n] for n in results]
     remark(
-        f"{header_place}: passed over {listing(list(map(quoted, names)))}, as worked out from the "
-        f"violations. If one is a constraint, rename it, as in *{names[0]}."
+        f"passed over {listing(list(map(quoted, names)))}, as worked out from the violations. If "
+        f"one is a constraint, rename it, as in *{names[0]}.",
+        place=header_place,
     )
     return kept
 
@@ -213,7 +216,7 @@ def _role_places(
     columns: list[pl.Series],
     used: list[int],
     is_constraint: Callable[[str], bool],
-    header_place: str,
+    header_place: Place,
 ) -> dict[str, int]:
     """The columns that are no constraints: by their headings, or else the first three."""
     as_in_otsoft = not any(headings[n] for n in used[:2])
@@ -226,7 +229,7 @@ def _role_places(
     for role in ("input", "candidate"):
         if role not in places:
             if not others or others[0] > places.get("frequency", len(headings)):
-                raise PhonotaxError(f"{header_place}: a tableau needs the columns {_EXAMPLE}.")
+                raise PhonotaxError(f"a tableau needs the columns {_EXAMPLE}.", place=header_place)
             places[role] = others.pop(0)
     third = places["candidate"] + 1
     if "frequency" in places or third not in others:
@@ -235,7 +238,9 @@ def _role_places(
         has_hands = columns[places["candidate"]].str.contains(HAND).any()
         if as_in_otsoft or has_hands or _is_marked(headings, columns, places, is_constraint, third):
             return places
-        remark(f"{header_place}: took the third column, {quoted(heading)}, for the frequencies.")
+        remark(
+            f"took the third column, {quoted(heading)}, for the frequencies.", place=header_place
+        )
     return places | {"frequency": third}
 
 

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Floats
-from phonotax.errors import PhonotaxError, counted, listing, quoted
+from phonotax.errors import Option, PhonotaxError, Where, counted, listing, quoted
 from phonotax.formats.grids import read_grid
 from phonotax.formats.sources import FILE_TYPES, File, names_a_file, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.numerals import read_number
+from phonotax.phonology.table import Table, heading_key
 from phonotax.phonology.tableaux import TableauSet
-from phonotax.table import Table, heading_key
 
 # One number for all constraints, one each in the file's order, or numbers by name.
 # As text: "2", "2.5, 2, 1.5" or "Max=2, NoCoda=1".
@@ -35,10 +35,12 @@ def _is_table(values: object) -> bool:
     return (names_a_file(values) and not assigns) or hasattr(values, "columns")
 
 
-def read_values(values: Values, tableaux: TableauSet, option: str) -> Floats:
+def read_values(values: Values, tableaux: TableauSet, option: Option) -> Floats:
     """A number for each constraint, NaN for any that is not named."""
     if _is_table(values):
-        raise PhonotaxError(f"{option} takes numbers. A table of mu and sigma goes with --prior.")
+        raise PhonotaxError(
+            option, " takes numbers. A table of mu and sigma goes with ", Option("prior"), "."
+        )
     if isinstance(values, str):
         named = re.findall(r"[\s,;]*(.+?)\s*=\s*([^\s,;=]+)(?=[\s,;]|$)", values)
         if not named or not values.rstrip(" ,;").endswith(named[-1][1]):
@@ -49,22 +51,23 @@ def read_values(values: Values, tableaux: TableauSet, option: str) -> Floats:
     return _in_order(np.ravel(values).tolist(), tableaux, option)
 
 
-def _in_order(values: Sequence[object], tableaux: TableauSet, option: str) -> Floats:
+def _in_order(values: Sequence[object], tableaux: TableauSet, option: Option) -> Floats:
     numbers = np.array([read_number(value, option) for value in values])
     if len(numbers) not in (1, len(tableaux.constraints)):
         raise PhonotaxError(
-            f"{option} has {counted(len(numbers), 'number')}, for the constraints "
-            f"{listing(tableaux.constraints)}. Give one for each, or write NAME=NUMBER."
+            option,
+            f" has {counted(len(numbers), 'number')}, for the constraints "
+            f"{listing(tableaux.constraints)}. Give one for each, or write NAME=NUMBER.",
         )
     return np.resize(numbers, len(tableaux.constraints))
 
 
-def _by_name(entries: Iterable[tuple[str, object, str]], tableaux: TableauSet) -> Floats:
+def _by_name(entries: Iterable[tuple[str, object, Where]], tableaux: TableauSet) -> Floats:
     numbers = np.full(len(tableaux.constraints), np.nan)
     for name, value, place in entries:
         constraint = tableaux.number(name, place)
         if not np.isnan(numbers[constraint]):
-            raise PhonotaxError(f"{place}: {quoted(name)} is named twice. Remove one.")
+            raise PhonotaxError(f"{quoted(name)} is named twice. Remove one.", place=place)
         numbers[constraint] = read_number(value, place)
     return numbers
 
@@ -72,9 +75,9 @@ def _by_name(entries: Iterable[tuple[str, object, str]], tableaux: TableauSet) -
 def read_weights(weights: Values | File, tableaux: TableauSet, encoding: str | None) -> Floats:
     """As `read_values`, or from a table of constraints and weights: a file or a data frame."""
     if _is_table(weights):
-        table = _constraint_table(weights, ("constraint", "weight"), encoding)
+        table = _constraint_table(cast(TableSource, weights), ("constraint", "weight"), encoding)
         return _column(table, "weight", tableaux)
-    return read_values(cast(Values, weights), tableaux, "--weights")
+    return read_values(cast(Values, weights), tableaux, Option("weights"))
 
 
 def read_prior(
@@ -97,7 +100,7 @@ def _constraint_table(source: TableSource, headings: Sequence[str], encoding: st
             for number, row in enumerate(grid.rows):
                 if not all(row[: len(headings)]) or sum(map(bool, row)) != len(headings):
                     raise PhonotaxError(
-                        f"{grid.place(number)}: expected the cells {listing(headings)}."
+                        f"expected the cells {listing(headings)}.", place=grid.place(number)
                     )
             cells = [row[: len(headings)] for row in grid.rows]
             frame = pl.DataFrame(cells, schema=list(headings), orient="row")
@@ -111,7 +114,7 @@ def _column(table: Table, column: str, tableaux: TableauSet, least: float = -np.
     return _by_name(zip(names, numbers, map(table.place, range(len(table))), strict=True), tableaux)
 
 
-def read_names(names: Names, tableaux: TableauSet, option: str) -> tuple[int, ...]:
+def read_names(names: Names, tableaux: TableauSet, option: Option) -> tuple[int, ...]:
     """A comma separates two names, unless it is part of one, as in `Agree(back,local)`."""
     if not isinstance(names, str):
         return tuple(n for name in names for n in read_names(name, tableaux, option))
@@ -140,13 +143,13 @@ def read_ranking(ranking: Ranking, tableaux: TableauSet) -> Strata:
     if ranking == "columns":
         return tuple((number,) for number in range(len(tableaux.constraints)))
     parts = _strata(ranking, tableaux) if isinstance(ranking, str) else ranking
-    strata = tuple(read_names(part, tableaux, "--ranking") for part in parts)
+    strata = tuple(read_names(part, tableaux, Option("ranking")) for part in parts)
     ranked = [number for stratum in strata for number in stratum]
     for number, name in enumerate(tableaux.constraints):
         if ranked.count(number) != 1:
             problem = "is named twice" if number in ranked else "is missing"
             raise PhonotaxError(
-                f"--ranking: {quoted(name)} {problem}. Name each constraint once, "
-                'as in "A >> B, C".'
+                Option("ranking"),
+                f': {quoted(name)} {problem}. Name each constraint once, as in "A >> B, C".',
             )
     return strata

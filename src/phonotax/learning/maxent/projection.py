@@ -11,7 +11,7 @@ from phonotax.arrays import Bools
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.boxes import WIDTH
 from phonotax.automata.terms import Term
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import Option, PhonotaxError, quoted
 from phonotax.learning.search.bound import Triple
 from phonotax.learning.search.frames import Frame
 from phonotax.learning.search.slots import ANY, SlotClasses, built_in_class, slot_classes
@@ -32,9 +32,11 @@ class Projection:
 
     @classmethod
     def named(cls, name: str, alphabet: Alphabet) -> Projection:
-        members = Pattern.parse(name, alphabet.inventory, place="--tier").segment_class("--tier")
+        members = Pattern.parse(name, alphabet.inventory, place=Option("tier")).segment_class(
+            Option("tier")
+        )
         if not members[alphabet.included].any():
-            raise PhonotaxError(f"--tier: no word has a segment of {quoted(name)}.")
+            raise PhonotaxError(f"no word has a segment of {quoted(name)}.", place=Option("tier"))
         return cls(name, alphabet, members)
 
     @cached_property

@@ -57,21 +57,21 @@ class Classifier(Model):
     predictions: Predictions | None = field(default=None, repr=False)
 
     @abstractmethod
-    def probabilities(self, lexicon: Lexicon) -> Floats:
+    def _probabilities(self, lexicon: Lexicon) -> Floats:
         """Each word's probability of belonging to each population."""
 
-    def measure(self, lexicon: Lexicon) -> Columns:
-        columns = self.probabilities(lexicon).T
+    def _measure(self, lexicon: Lexicon) -> Columns:
+        columns = self._probabilities(lexicon).T
         return {f"p_{name}": column for name, column in zip(self.populations, columns, strict=True)}
 
     def _populations(self) -> tuple[str, ...]:
         return self.populations
 
-    def verdict(self, probabilities: Floats) -> str:
+    def _verdict(self, probabilities: Floats) -> str:
         ranked = sorted(zip(-probabilities, self.populations, strict=True))
         return ", ".join(f"p({name}) = {-negated:.3f}" for negated, name in ranked)
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         return {
             "populations": list(self.populations),
             "settings": self.settings,
@@ -79,7 +79,7 @@ class Classifier(Model):
         }
 
     @staticmethod
-    def shared_fields(saved: Json, inventory: Inventory) -> Json:
+    def _shared_fields(saved: Json, inventory: Inventory) -> Json:
         return {
             "inventory": inventory,
             "populations": tuple(map(str, saved["populations"])),

@@ -57,13 +57,13 @@ class Recipe:
             cautions=tuple(cautions),
         )
 
-    def _column(self, constraint: Constraint, words: Labelled) -> "_Column":
+    def _column(self, constraint: Constraint, words: Labelled) -> "_Counted":
         sd = self.sigma if self.sigma and constraint.pattern else np.inf
-        return _Column(constraint, constraint.counts(words.lexicon).astype(np.float64), sd)
+        return _Counted(constraint, constraint.counts(words.lexicon).astype(np.float64), sd)
 
     def _learned(
-        self, words: Labelled, stated: list["_Column"], progress: Progress | None
-    ) -> list["_Column"]:
+        self, words: Labelled, stated: list["_Counted"], progress: Progress | None
+    ) -> list["_Counted"]:
         from phonotax.learning.contrast import learn_constraints
 
         learned = learn_constraints(
@@ -80,12 +80,12 @@ class Recipe:
             pattern = Pattern.parse(each.pattern, words.lexicon.inventory)
             constraint = Constraint(pattern, prefers=words.populations[each.prefers])
             matches = pattern.counts(words.lexicon).astype(np.float64)
-            columns.append(_Column(constraint, matches, each.sd, learned=True))
+            columns.append(_Counted(constraint, matches, each.sd, learned=True))
         return columns
 
 
 @dataclass(frozen=True)
-class _Column:
+class _Counted:
     """A constraint with its matches in each word, and the width of its prior."""
 
     constraint: Constraint
@@ -110,15 +110,16 @@ def with_populations(stated: Sequence[Constraint], populations: Sequence[str]) -
     for constraint in stated:
         if constraint.prefers and constraint.prefers.casefold() not in spelled:
             raise PhonotaxError(
-                f"{constraint.place}: there is no population {quoted(constraint.prefers)}. "
-                f"{suggestion(constraint.prefers, populations)}"
+                f"there is no population {quoted(constraint.prefers)}. "
+                f"{suggestion(constraint.prefers, populations)}",
+                place=constraint.place,
             )
     return [replace(c, prefers=c.prefers and spelled[c.prefers.casefold()]) for c in stated]
 
 
 def _directed(
-    columns: Sequence[_Column], words: Labelled, last: dict[int, str] | None = None
-) -> list[_Column]:
+    columns: Sequence[_Counted], words: Labelled, last: dict[int, str] | None = None
+) -> list[_Counted]:
     """A constraint that names no population becomes one for each but the `last` that it favours."""
     directed = []
     for number, column in enumerate(columns):
@@ -135,7 +136,7 @@ def _directed(
     return directed
 
 
-def _fitted(columns: Sequence[_Column], words: Labelled) -> tuple[list[_Column], Fit]:
+def _fitted(columns: Sequence[_Counted], words: Labelled) -> tuple[list[_Counted], Fit]:
     """Fit, and turn each constraint that named no population so that its weights are positive."""
     directed = _directed(columns, words)
     fit = _fit(directed, words)
@@ -152,11 +153,11 @@ def _fitted(columns: Sequence[_Column], words: Labelled) -> tuple[list[_Column],
     return [replace(c, constraint=replace(c.constraint, weight=w)) for c, w in weighted], fit
 
 
-def _fit(columns: Sequence[_Column], words: Labelled) -> Fit:
+def _fit(columns: Sequence[_Counted], words: Labelled) -> Fit:
     matches = np.array([column.matches for column in columns]).T
     choices = Populations(matches, _prefers(columns, words), words.counts)
     return fit_weights(choices, Prior(sd=[column.sd for column in columns]))
 
 
-def _prefers(columns: Sequence[_Column], words: Labelled) -> np.ndarray:
+def _prefers(columns: Sequence[_Counted], words: Labelled) -> np.ndarray:
     return np.array([words.populations.index(str(c.constraint.prefers)) for c in columns])

@@ -42,7 +42,6 @@ class ComparativeGrammar(Classifier):
     """`preferences` are the constraints and the default preferences, which have no pattern."""
 
     kind: ClassVar[str] = "comparative"
-    view: ClassVar[str] = "comparative.grammar_view"
 
     preferences: tuple[Constraint, ...]
     evidence: tuple[Evidence, ...]
@@ -77,7 +76,7 @@ class ComparativeGrammar(Classifier):
         return self.table.filter(pl.col("pattern").is_null())
 
     @property
-    def needs_columns(self) -> list[str]:
+    def _needs_columns(self) -> list[str]:
         return columns_read(each.pattern for each in self.preferences)
 
     def examples(self, number: int = 3) -> list[list[str]]:
@@ -97,17 +96,17 @@ class ComparativeGrammar(Classifier):
             examples.append(example_words(words.lexicon, matched & typical, number))
         return examples
 
-    def probabilities(self, lexicon: Lexicon) -> Floats:
+    def _probabilities(self, lexicon: Lexicon) -> Floats:
         rewards = self.weights[:, None] * np.eye(len(self.populations))[self._prefers]
-        merit = self.matches(lexicon) @ rewards
+        merit = self._matches(lexicon) @ rewards
         odds = np.exp(merit - merit.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
-    def matches(self, lexicon: Lexicon) -> Floats:
+    def _matches(self, lexicon: Lexicon) -> Floats:
         return np.array([each.counts(lexicon) for each in self.preferences], dtype=np.float64).T
 
-    def account(self, word: Lexicon) -> Explanation:
-        counts, probabilities = self.matches(word)[0], self.probabilities(word)[0]
+    def _account(self, word: Lexicon) -> Explanation:
+        counts, probabilities = self._matches(word)[0], self._probabilities(word)[0]
         met = [i for i in np.argsort(-np.abs(counts * self.weights), kind="stable") if counts[i]]
         parts = [
             Part(
@@ -133,7 +132,7 @@ class ComparativeGrammar(Classifier):
             values |= {f"p_{name}": p, f"harmony_{name}": harmony}
         tables = {"Tableau": pl.DataFrame(tableau, schema_overrides={"weight": pl.Float64})}
         return Explanation(
-            word.symbols(0), self.verdict(probabilities), values, parts, "weight", tables
+            word.symbols(0), self._verdict(probabilities), values, parts, "weight", tables
         )
 
     @property
@@ -155,17 +154,17 @@ class ComparativeGrammar(Classifier):
             )
         ]
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         return {
-            **super().to_json(words),
+            **super()._to_json(words),
             "constraints": [record for record in self._records() if record["pattern"]],
             "default_preferences": [record for record in self._records() if not record["pattern"]],
             "cautions": list(self.cautions),
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
-        shared = cls.shared_fields(saved, inventory)
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        shared = cls._shared_fields(saved, inventory)
         preferences, evidence = [], []
         records = map(dict, (*saved["constraints"], *saved["default_preferences"]))
         for record in sorted(records, key=lambda record: record.pop("number")):

@@ -1,40 +1,56 @@
-"""Maxent grammars to and from the Java learners' files."""
+"""Maxent grammars from the Java learners' files."""
+
+from __future__ import annotations
 
 from pathlib import Path
 
-from phonotax.errors import PhonotaxError, listing, remark
+from phonotax.errors import Option, PhonotaxError, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.java_grammars import read_java_grammar, read_projections
 from phonotax.formats.lexicons import read_lexicon
 from phonotax.formats.sources import File, Upload, read_file
-from phonotax.formats.tables import TableSource
-from phonotax.formats.ucla_layout import UclaLayout
-from phonotax.formats.writing import Destination, make_folder, write_file
-from phonotax.models.kinds import ModelSource, load
+from phonotax.formats.tables import LexiconSource
 from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.models.settings import MaxentSettings
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.patterns import Pattern, syntax
+from phonotax.settings import Settings, setting, verb
 
 
-def import_grammar(
-    grammar: File,
-    *,
-    features: File | None = None,
-    projections: File | None = None,
-    lexicon: TableSource | None = None,
-    encoding: str | None = None,
-) -> MaxentGrammar:
-    """A Java learner's grammar, with the same scores. The chart and projections may lie beside it.
+class ImportSettings(Settings):
+    grammar: File = setting("A Java learner's grammar.txt.", kw_only=False)
+    features: File | None = setting("The chart, unless it lies beside the grammar.", default=None)
+    projections: File | None = setting("The projections, unless they lie beside it.", default=None)
+    lexicon: LexiconSource | None = setting(
+        "The learning data, to get probabilities and percentiles too.", default=None
+    )
+    encoding: str | None = setting("The encoding of files that are not UTF-8.", default=None)
 
-    With the `lexicon` that it was learned from, it also gets probabilities and percentiles.
+
+@verb(ImportSettings)
+def import_grammar(settings: ImportSettings) -> MaxentGrammar:
+    """Bring in a grammar of the UCLA learner or of Wilson's, with the same scores.
+
+    Returns
+    -------
+    MaxentGrammar
+
+    Examples
+    --------
+    >>> ours = phonotax.learn(["t a", "a t a"], constraints=["*V V"])
+    >>> grammar, chart = phonotax.export_grammar(ours, "theirs")
+    >>> phonotax.import_grammar(grammar, features=chart).constraints["pattern"].to_list()
+    ['[+syllabic] [+syllabic]']
     """
+    grammar, lexicon, encoding = settings.grammar, settings.lexicon, settings.encoding
     file = read_file(grammar)
-    features = features or _beside(grammar, "features")
-    projections = projections or _beside(grammar, "projections")
+    features = settings.features or _beside(grammar, "features")
+    projections = settings.projections or _beside(grammar, "projections")
     if features is None:
         raise PhonotaxError(
-            f"{file.name} needs the chart that it was learned with. "
-            f"Run: phonotax convert {file.name} --features CHART -o grammar.json"
+            f"{file.name} needs the chart that it was learned with. Import it with phonotax "
+            "convert, and give its ",
+            Option("features"),
+            ".",
         )
     chart = read_chart(features, encoding)
     words = None if lexicon is None else read_lexicon(lexicon, features=chart, encoding=encoding)
@@ -43,41 +59,10 @@ def import_grammar(
     constraints = read_java_grammar(file.name, file.text(encoding), inventory, tiers)
     if words is None:
         return MaxentGrammar.of(constraints, inventory)
+    from phonotax.models.maxent.fit import fit_grammar
+
     words.require_features()
-    return MaxentGrammar.learn(words, constraints=constraints, keep_weights=True)
-
-
-def export_grammar(
-    model: ModelSource, folder: Destination, *, words: TableSource | None = None
-) -> list[Path]:
-    """Write grammar.txt, Features.txt, Projections.txt and, for `words`, blickTestResults.txt."""
-    grammar = load(model)
-    if not isinstance(grammar, MaxentGrammar):
-        raise PhonotaxError(
-            f"The UCLA learner has no {grammar.kind} models. Give a maxent grammar."
-        )
-    patterns, weights = list(grammar.patterns), grammar.weights.tolist()
-    outside = [
-        s
-        for s, known in zip(grammar.inventory.segments, grammar.alphabet, strict=True)
-        if not known
-    ]
-    if outside and grammar.unseen_penalty:
-        names = ",".join(syntax.segment_text(symbol, exact=True) for symbol in outside)
-        patterns.append(Pattern.parse(f"{{{names}}}", grammar.inventory))
-        weights.append(grammar.unseen_penalty)
-    layout = UclaLayout(patterns, weights, grammar.inventory)
-    files = layout.files()
-    if words is not None:
-        read = grammar.read(words)
-        read.require_readable()
-        files["blickTestResults.txt"] = layout.score_table(
-            read.lexicon, 0.0 - grammar.columns(read)["score"]
-        )
-    home = make_folder(folder)
-    if taken := [name for name in files if (home / name).exists()]:
-        raise PhonotaxError(f"{folder} already has {listing(taken)}. Give a new folder.")
-    return [write_file(home / name, text) for name, text in files.items()]
+    return fit_grammar(words, MaxentSettings(constraints=constraints, keep_weights=True))
 
 
 def _beside(grammar: File, stem: str) -> Path | None:

@@ -1,7 +1,7 @@
 """Learning a maxent grammar from a lexicon: run the learner, and write up what it found."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,26 +18,24 @@ from phonotax.models.lexical import example_words
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.norms import Norms
 from phonotax.models.maxent.rules import Rule
-from phonotax.models.maxent.settings import Settings
-from phonotax.models.stated import Stated, remark_on_refitting, stated_constraints
+from phonotax.models.settings import MaxentSettings
+from phonotax.models.stated import remark_on_refitting, stated_constraints
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
 
 _COUNTS = ("gain", "observed", "expected", "expected_before")
 _HEAVIEST = 100  # beyond this, products of exp(-weight) leave the range of floats
 _EXAMPLES = 5
+_RECORDED = [n for n, each in MaxentSettings.declared().items() if not each.is_file]
 
 
 def fit_grammar(
-    lexicon: Lexicon,
-    constraints: Stated | None,
-    settings: Settings,
-    progress: Progress | None,
+    lexicon: Lexicon, settings: MaxentSettings, progress: Progress | None = None
 ) -> MaxentGrammar:
-    stated = _stated(constraints, lexicon, settings)
+    stated = _stated(lexicon, settings)
     lexicon = _counted_words(lexicon)
     alphabet = Alphabet.of(lexicon).checked()
-    plan = _plan(settings, alphabet, stated=constraints is not None)
+    plan = _plan(settings, alphabet)
     terms = Terms(
         [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
     )
@@ -61,7 +59,8 @@ def fit_grammar(
         unseen_penalty=0.0 if settings.keep_weights else _unseen_penalty(lexicon),
         words=lexicon,
         norms=norms,
-        settings=asdict(settings) | {"tier": list(settings.tier)},
+        settings={name: getattr(settings, name) for name in _RECORDED}
+        | {"tier": settings.tiers("auto")},
         training=_training(outcome, evidence, norms),
         cautions=tuple(_cautions(outcome, plan, rules)),
     )
@@ -70,40 +69,38 @@ def fit_grammar(
     return grammar
 
 
-def _plan(settings: Settings, alphabet: Alphabet, *, stated: bool) -> Plan:
-    limit = 0 if stated and not settings.extend else None
-    given = (Projection.named(name, alphabet) for name in settings.given_tiers)
+def _plan(settings: MaxentSettings, alphabet: Alphabet) -> Plan:
+    tiers = settings.tiers("auto")
+    given = (Projection.named(name, alphabet) for name in tiers if name not in ("auto", "none"))
     return Plan(
         [Projection.of_segments(alphabet), *given],
-        find_tiers="auto" in settings.tier or not settings.tier,
-        limit=limit if settings.max_constraints is None else settings.max_constraints,
+        find_tiers="auto" in tiers,
+        limit=settings.limit,
         by_accuracy=settings.selection == "2008",
         sigma=settings.sigma,
         seed=settings.seed,
     )
 
 
-def _stated(source: Stated | None, lexicon: Lexicon, settings: Settings) -> list[Constraint]:
-    if source is None:
-        if settings.keep_weights:
-            raise PhonotaxError("--keep-weights needs --constraints, with a weight on each.")
+def _stated(lexicon: Lexicon, settings: MaxentSettings) -> list[Constraint]:
+    if settings.constraints is None:
         return []
-    stated = stated_constraints(source, lexicon.inventory)
+    stated = stated_constraints(settings.constraints, lexicon.inventory)
     for each in stated:
-        place = f"{each.place or 'A constraint'}: {quoted(each.label)}"
         if each.prefers or each.pattern is None:
-            raise PhonotaxError(
-                f"{place} prefers a population, which is for `compare`. "
-                "Here a constraint is a pattern to avoid, such as *# [+nasal] []."
+            fault = (
+                "prefers a population, which is for `compare`. "
+                "Here a constraint is a pattern to avoid, such as *# [+nasal] []"
             )
-        if settings.keep_weights and each.weight is None:
-            raise PhonotaxError(f"{place} has no weight to keep.")
-        if settings.keep_weights and abs(each.weight or 0) > _HEAVIEST:
-            raise PhonotaxError(
-                f"{place} has the weight {each.weight:g}. Keep it within ±{_HEAVIEST}."
-            )
+        elif settings.keep_weights and each.weight is None:
+            fault = "has no weight to keep"
+        elif settings.keep_weights and abs(each.weight or 0) > _HEAVIEST:
+            fault = f"has the weight {each.weight:g}. Keep it within ±{_HEAVIEST}"
+        else:
+            continue
+        raise PhonotaxError(f"{quoted(each.label)} {fault}.", place=each.place)
     if not settings.keep_weights:
-        remark_on_refitting(stated, learns=settings.extend or bool(settings.max_constraints))
+        remark_on_refitting(stated, learns=settings.limit != 0)
     return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]
 
 
@@ -186,7 +183,7 @@ def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Itera
     elif plan.limit is None and learned >= 0.98 * MOST_BY_DEFAULT:
         yield (
             f"Learning stopped at its default limit of {MOST_BY_DEFAULT} constraints. "
-            "--max-constraints allows more."
+            "A number of constraints to learn may be higher."
         )
     for number, rule in enumerate(rules, start=1):
         if not rule.learned and not outcome.expected_before[outcome.fit.terms.terms[number - 1]]:
@@ -199,5 +196,5 @@ def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Itera
     if outcome.crowded:
         yield (
             "Some constraints on tiers were passed over, to keep the sum over all strings exact. "
-            "Naming fewer tiers with --tier leaves more room for each."
+            "Naming fewer tiers leaves more room for each."
         )

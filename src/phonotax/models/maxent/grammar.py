@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import polars as pl
 
 from phonotax import limits
-from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.terms import Terms
 from phonotax.errors import PhonotaxError, quoted
-from phonotax.keywords import several
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
@@ -22,7 +21,6 @@ from phonotax.models.maxent.harmony import harmonies
 from phonotax.models.maxent.norms import Norms
 from phonotax.models.maxent.rules import Rule, rule_table
 from phonotax.models.parts import Parts, violations
-from phonotax.models.stated import Stated
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -37,8 +35,7 @@ class MaxentGrammar(LexicalModel):
     """A word's `score` is minus its harmony, the weighted sum of its violations."""
 
     kind: ClassVar[str] = "maxent"
-    view: ClassVar[str] = "maxent.grammar_view"
-    part_unit: ClassVar[str] = "minus penalty"
+    _part_unit: ClassVar[str] = "minus penalty"
 
     rules: tuple[Rule, ...]
     # The segments that probabilities are normalised over, and the harmony of any other.
@@ -50,39 +47,14 @@ class MaxentGrammar(LexicalModel):
     cautions: tuple[str, ...] = ()
 
     @classmethod
-    def learn(
-        cls,
-        lexicon: Lexicon,
-        *,
-        max_constraints: int | None = None,
-        tier: str | Sequence[str] = "auto",
-        constraints: Stated | None = None,
-        keep_weights: bool = False,
-        extend: bool = False,
-        selection: Literal["gain", "2008"] = "gain",
-        sigma: float = 10.0,
-        seed: int = 0,
-        progress: Progress | None = None,
-    ) -> "MaxentGrammar":
-        """Stated `constraints` are only weighted, unless `extend` or `max_constraints` is set."""
-        from phonotax.models.maxent.fit import fit_grammar
-        from phonotax.models.maxent.settings import Settings
-
-        tiers = tuple(several(tier))
-        settings = Settings(
-            max_constraints, tiers, keep_weights, extend, str(selection), sigma, seed
-        )
-        return fit_grammar(lexicon, constraints, settings, progress)
-
-    @classmethod
     def of(cls, constraints: Sequence[Constraint], inventory: Inventory) -> Self:
         """A grammar of given constraints and weights. With no lexicon it has only scores."""
         rules = []
         for each in constraints:
             if each.pattern is None or each.weight is None or each.prefers:
                 raise PhonotaxError(
-                    f"{each.place or 'A constraint'}: {quoted(each.label)} needs a pattern to "
-                    "avoid and a weight."
+                    f"{quoted(each.label)} needs a pattern to avoid and a weight.",
+                    place=each.place or "A constraint",
                 )
             rules.append(Rule(str(each.pattern), each.weight, each.name))
         return cls(inventory=inventory, rules=tuple(rules), alphabet=np.ones(len(inventory), bool))
@@ -115,7 +87,7 @@ class MaxentGrammar(LexicalModel):
         """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
         return self._distribution.log_z(longest)
 
-    def measure(self, lexicon: Lexicon) -> Columns:
+    def _measure(self, lexicon: Lexicon) -> Columns:
         harmony, lengths = self.harmony(lexicon), lexicon.lengths
         score, unknown = 0.0 - harmony, np.full(len(lexicon), np.nan)
         if self.norms is None:
@@ -130,18 +102,18 @@ class MaxentGrammar(LexicalModel):
             "note": pl.Series(["", _NO_PEERS]).gather(np.isnan(percentile).astype(np.uint32)),
         }
 
-    def parts(self, lexicon: Lexicon) -> Parts:
+    def _parts(self, lexicon: Lexicon) -> Parts:
         rules, patterns = self._with_unseen(lexicon)
         return violations(lexicon, patterns, np.array([rule.weight for rule in rules]))
 
-    def account(self, word: Lexicon) -> Explanation:
+    def _account(self, word: Lexicon) -> Explanation:
         parts = [
             rule.part(count * rule.weight, pattern.spans(word))
             for rule, pattern in zip(*self._with_unseen(word), strict=True)
             if rule.weight and (count := pattern.counts(word)[0])
         ]
         parts.sort(key=lambda part: -part.value)
-        values = {name: column[0] for name, column in self.measure(word).items() if name != "note"}
+        values = {name: column[0] for name, column in self._measure(word).items() if name != "note"}
         known = {name: None if np.isnan(value) else float(value) for name, value in values.items()}
         verdict = f"harmony {0.0 - values['score']:.1f}"
         if (percentile := known["percentile"]) is not None:
@@ -202,7 +174,7 @@ class MaxentGrammar(LexicalModel):
         """The distribution over strings of the alphabet."""
         return self._terms.distribution(self.weights)
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         rules = self.rules if words else [replace(rule, examples=[]) for rule in self.rules]
         return {
             "settings": self.settings,
@@ -216,7 +188,7 @@ class MaxentGrammar(LexicalModel):
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         grammar = cls(
             inventory=inventory,
             rules=tuple(Rule(**record) for record in saved["constraints"]),

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints, Json, Progress
+from phonotax.arrays import Floats, Ints, Json
 from phonotax.errors import counted, listing, quoted, remark
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.models.base import Columns, Model, Ngrams
@@ -53,8 +53,7 @@ class WordlikenessModel(Model):
     """The score runs from 1 to 7. An ordinary word of any length, with no neighbours, gets 4."""
 
     kind = "wordlikeness"
-    view = "wordlikeness.wordlikeness_view"
-    part_unit = "support"
+    _part_unit = "support"
 
     inventory: Inventory
     typicality: Typicality
@@ -69,7 +68,7 @@ class WordlikenessModel(Model):
     bundled_lexicon: str | None = None
 
     @classmethod
-    def learn(cls, lexicon: Lexicon, *, progress: Progress | None = None) -> Self:
+    def _learn(cls, lexicon: Lexicon, settings: object = None) -> Self:
         """Weights are relative: the rarest word counts as seen once."""
         words = for_counting(lexicon)
         words = replace(words, weights=words.weights / words.weights.min()).merged()
@@ -81,7 +80,7 @@ class WordlikenessModel(Model):
             Margins.learn("onset", words, levels),
             Margins.learn("coda", words, levels),
             levels,
-            NeighborModel.learn(forms),
+            NeighborModel._learn(forms),
         )
 
     @property
@@ -99,11 +98,11 @@ class WordlikenessModel(Model):
     def _ngrams(self, *, exact: bool) -> Ngrams | None:
         return None if exact else self.typicality.trigrams
 
-    def measures(self, lexicon: Lexicon) -> Floats:
+    def _measures(self, lexicon: Lexicon) -> Floats:
         """One row for each word and one column for each weight of the blend; higher is better."""
         levels = self._levels(lexicon.inventory)
         onsets, codas = self.onsets.measure(lexicon, levels), self.codas.measure(lexicon, levels)
-        neighbors = self.neighbors.measure(lexicon)["neighbors"] if self.neighbors else 0
+        neighbors = self.neighbors._measure(lexicon)["neighbors"] if self.neighbors else 0
         return np.column_stack(
             [
                 self.typicality.parts(lexicon).sums(len(lexicon)),
@@ -119,12 +118,12 @@ class WordlikenessModel(Model):
             return self.levels
         return np.append(self.levels, sonority_levels(extended)[len(self.levels) :])
 
-    def measure(self, lexicon: Lexicon) -> Columns:
-        return {"score": rating((self.measures(lexicon) * self.blend).sum(axis=1))}
+    def _measure(self, lexicon: Lexicon) -> Columns:
+        return {"score": rating((self._measures(lexicon) * self.blend).sum(axis=1))}
 
-    def account(self, word: Lexicon) -> Explanation:
-        score = float(self.measure(word)["score"][0])
-        support = Blend(*(self.measures(word)[0] * self.blend + 0.0).tolist())
+    def _account(self, word: Lexicon) -> Explanation:
+        score = float(self._measure(word)["score"][0])
+        support = Blend(*(self._measures(word)[0] * self.blend + 0.0).tolist())
         sequences = self.typicality.parts(word)
         parts = [
             replace(sequences.describe(index), value=self.blend.typicality * value)
@@ -139,7 +138,7 @@ class WordlikenessModel(Model):
             verdict + self._standing(score, len(word.segments)),
             {"score": score, "support": support._asdict()},
             parts,
-            self.part_unit,
+            self._part_unit,
         )
 
     def _margin_parts(self, word: Lexicon, margins: Margins, weight: float) -> list[Part]:
@@ -156,7 +155,7 @@ class WordlikenessModel(Model):
     def _neighbor_part(self, word: Lexicon, support: float) -> Part:
         if self.neighbors is None:
             return Part("neighbours", 0, remark="not counted: the model was saved without words")
-        forms = [part.name for part in self.neighbors.account(word).parts]
+        forms = [part.name for part in self.neighbors._account(word).parts]
         return Part(counted(len(forms), "neighbour"), support, remark=listing(forms, 4))
 
     @cached_property
@@ -169,7 +168,7 @@ class WordlikenessModel(Model):
             return ""
         if length not in self._peer_scores:
             peers = self.words.take(self.words.lengths == length)
-            self._peer_scores[length] = np.asarray(self.measure(peers)["score"])
+            self._peer_scores[length] = np.asarray(self._measure(peers)["score"])
         scores = self._peer_scores[length]
         way, beaten = (
             ("higher", scores < score) if score > np.median(scores) else ("lower", scores > score)
@@ -183,7 +182,7 @@ class WordlikenessModel(Model):
     def holds_words(self) -> bool:
         return self.neighbors is not None
 
-    def to_json(self, words: bool = True) -> Json:
+    def _to_json(self, words: bool = True) -> Json:
         if self.neighbors and not words:
             remark(
                 "Without its words, the saved model counts no neighbours, so it gives short words "
@@ -196,11 +195,11 @@ class WordlikenessModel(Model):
             "onsets": self.onsets.to_json(),
             "codas": self.codas.to_json(),
             "typicality": self.typicality.to_json(),
-            "neighbors": self.neighbors.to_json() if self.neighbors and words else None,
+            "neighbors": self.neighbors._to_json() if self.neighbors and words else None,
         }
 
     @classmethod
-    def from_json(cls, saved: Json, inventory: Inventory) -> Self:
+    def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
         name = saved.get("bundled_lexicon")
         if name is not None and name not in bundled_lexicons():
             raise ValueError(f"no lexicon {quoted(str(name))} is bundled")
@@ -210,7 +209,7 @@ class WordlikenessModel(Model):
             Margins.from_json("onset", saved["onsets"]),
             Margins.from_json("coda", saved["codas"]),
             np.array(saved["sonority"], np.int64).reshape(len(inventory)),
-            NeighborModel.from_json(saved["neighbors"], inventory) if saved["neighbors"] else None,
+            NeighborModel._from_json(saved["neighbors"], inventory) if saved["neighbors"] else None,
             Blend(*(float(saved["settings"][name]) for name in Blend._fields)),
             name,
         )

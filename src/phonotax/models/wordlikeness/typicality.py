@@ -14,6 +14,7 @@ from phonotax.models.counts import Counts
 from phonotax.models.explanation import Part
 from phonotax.models.ngram import NgramModel
 from phonotax.models.parts import Parts
+from phonotax.models.settings import ClassBigramSettings, NgramSettings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -45,11 +46,11 @@ class Typicality:
 
     @classmethod
     def _counted(cls, words: Lexicon) -> Self:
-        classes = ClassBigramModel.learn(words)
+        classes = ClassBigramModel._learn(words, ClassBigramSettings())
         if words.lengths.max() == 1:
             # No pair of classes has been seen, so every longer word would have probability 0.
             classes = replace(classes, counts=classes.counts + 1 / classes.counts.size)
-        return cls(NgramModel.learn(words, tier="auto"), classes)
+        return cls(NgramModel._learn(words, NgramSettings(tier="auto")), classes)
 
     def parts(self, lexicon: Lexicon) -> Parts:
         """Above 0 where the word is more probable than real words usually are.
@@ -67,7 +68,7 @@ class Typicality:
     def _adjacent(self, lexicon: Lexicon) -> Parts:
         trigrams = self.trigrams.tiers[0].parts(lexicon, self.trigrams.smoothing)
         usual = (self.per_segment * lexicon.lengths + self.per_word) / (lexicon.lengths + 1)
-        values = trigrams.values + self.classes.parts(lexicon).values - usual[trigrams.words]
+        values = trigrams.values + self.classes._parts(lexicon).values - usual[trigrams.words]
         return _valued(trigrams, values)
 
     def _vowel_pairs(self, lexicon: Lexicon) -> Iterator[Parts]:
@@ -112,15 +113,15 @@ class Typicality:
         return {
             "per_segment": self.per_segment,
             "per_word": self.per_word,
-            "trigrams": self.trigrams.to_json(words=False),
-            "classes": self.classes.to_json(words=False),
+            "trigrams": self.trigrams._to_json(words=False),
+            "classes": self.classes._to_json(words=False),
         }
 
     @classmethod
     def from_json(cls, saved: Json, inventory: Inventory) -> Self:
         return cls(
-            NgramModel.from_json(saved["trigrams"], inventory),
-            ClassBigramModel.from_json(saved["classes"], inventory),
+            NgramModel._from_json(saved["trigrams"], inventory),
+            ClassBigramModel._from_json(saved["classes"], inventory),
             float(saved["per_segment"]),
             float(saved["per_word"]),
         )

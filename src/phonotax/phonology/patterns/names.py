@@ -11,7 +11,7 @@ from phonotax.phonology import english
 from phonotax.phonology.chart import standard_name
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.faults import PatternFault
+from phonotax.phonology.patterns.syntax import PatternFault
 from phonotax.phonology.segmentation import Segmenter, Unreadable
 from phonotax.phonology.symbols import composed, key
 

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from phonotax import limits
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.faults import PatternFault
+from phonotax.phonology.patterns.syntax import PatternFault
 
 _NAME = syntax.NAME.replace("/", r"\/")
 _GRAMMAR = rf"""

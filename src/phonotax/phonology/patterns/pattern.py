@@ -9,12 +9,11 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Bools, Ints
-from phonotax.errors import PhonotaxError
+from phonotax.errors import PhonotaxError, Where
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.conditions import holds
-from phonotax.phonology.patterns.faults import PatternFault
 from phonotax.phonology.patterns.matching import (
     count_matches,
     match_ends,
@@ -22,6 +21,7 @@ from phonotax.phonology.patterns.matching import (
     uses_syllables,
 )
 from phonotax.phonology.patterns.names import Resolver, members
+from phonotax.phonology.patterns.syntax import PatternFault
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Pattern:
         classes: Mapping[str, syntax.Slot] | None = None,
         *,
         strict: bool = True,
-        place: str = "the pattern",
+        place: Where = "the pattern",
     ) -> Self:
         """Unless `strict`, a segment or feature that the inventory lacks just matches nothing."""
         from phonotax.phonology.patterns.parser import parse
@@ -109,16 +109,16 @@ class Pattern:
         if any(featural(slot) for test in tests for slot in (test.tier, *test.slots())):
             lexicon.require_features()
 
-    def segment_class(self, place: str) -> Bools:
+    def segment_class(self, place: Where) -> Bools:
         """The segments of a pattern that must be one class with some members, as a tier is."""
         window = self.window
         if window is None or len(window) != 1 or self.tier is not None or window[0, -1]:
             raise PhonotaxError(
-                f"{place}: {self} is not one class of segments. "
-                "Write one like [+syllabic] or {p,t,k}."
+                f"{self} is not one class of segments. Write one like [+syllabic] or {{p,t,k}}.",
+                place=place,
             )
         if not window.any():
-            raise PhonotaxError(f"{place}: no segment of these words is in {self}.")
+            raise PhonotaxError(f"no segment of these words is in {self}.", place=place)
         return window[0, :-1]
 
     @property

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from phonotax.errors import PhonotaxError, Place, Where
+
 BUILT_IN_CLASSES = {"V": "+", "C": "-"}
 KEYWORDS = (
     "on",
@@ -20,6 +22,23 @@ KEYWORDS = (
 )
 NAME = r"""[^\s\[\]{}()|*+?#.,"<>=!:^/][^\s\[\]{}()|*+?#.,"<>=!/]*"""
 FEATURE = r"[^\s\[\],]+"
+
+
+class PatternFault(Exception):
+    """What is wrong at one column, counted from 0, of a pattern whose text the catcher holds."""
+
+    def __init__(self, column: int, message: str) -> None:
+        super().__init__(message)
+        self.column = column
+
+    def error(self, text: str, place: Where) -> PhonotaxError:
+        start = max(0, self.column - 60)
+        shown = "".join(c if c.isprintable() else " " for c in text[start : self.column + 60])
+        pointer = " " * (self.column - start) + "^"
+        return PhonotaxError(
+            f"{self}\n  {shown}\n  {pointer}",
+            place=Place.of(place)._replace(column=self.column + 1),
+        )
 
 
 def word_text(text: str, *, exact: bool = False) -> str:

@@ -40,7 +40,7 @@ class _OnTerminal:
                 break
         else:
             yield plain(
-                "The tableaux are too wide for this window. --report and --latex show them."
+                "The tableaux are too wide for this window. A report or the LaTeX shows them."
             )
             return
         if headings != first.constraints:

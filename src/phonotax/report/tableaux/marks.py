@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from phonotax.analysis.tableaux.evaluation import Grammar, Outcome
+from phonotax.analysis.tableaux.evaluation import Evaluation, Grammar
 from phonotax.analysis.tableaux.results import TableauAnalysis
 from phonotax.phonology.tableaux import TableauSet
 
@@ -66,7 +66,7 @@ def printed_tableaux(analysis: TableauAnalysis) -> Iterator[PrintedTableau]:
 def _rows(
     tableaux: TableauSet,
     grammar: Grammar,
-    outcome: Outcome,
+    outcome: Evaluation,
     rows: range,
     values: list[tuple[float | None, ...]],
 ) -> list[PrintedRow]:

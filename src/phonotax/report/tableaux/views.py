@@ -8,7 +8,7 @@ import polars as pl
 
 from phonotax.analysis.tableaux.results import TABLES, SideBySide, TableauAnalysis
 from phonotax.arrays import Json
-from phonotax.errors import counted, listing
+from phonotax.errors import Message, Option, counted, listing
 from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, without_empty
 from phonotax.report.tableaux.drawing import drawn
 from phonotax.report.tableaux.marks import printed_tableaux
@@ -87,7 +87,7 @@ def _listing(table: pl.DataFrame, title: str = "") -> Listing:
 def _first_rows(table: pl.DataFrame, name: str) -> Iterator[Block]:
     yield _listing(table.head(_MOST_ROWS))
     if table.height > _MOST_ROWS:
-        yield Paragraph(f"The first {_MOST_ROWS} of {table.height:,}; --table {name} gives all.")
+        yield Paragraph(f"The first {_MOST_ROWS} of {table.height:,}; the table {name} has all.")
 
 
 def _blocks(analysis: TableauAnalysis) -> Iterator[Block]:
@@ -160,7 +160,7 @@ def _tableaux(analysis: TableauAnalysis, title: str) -> Iterator[Block]:
         notes.append(f"✗ marks a most frequent candidate that loses ({missed.sum():,} in all).")
     if len(analysis.tableaux) > _MOST_TABLEAUX:
         notes.append(
-            f"These are the first {_MOST_TABLEAUX}; --latex and --table candidates give all."
+            f"These are the first {_MOST_TABLEAUX}; the LaTeX and the table candidates have all."
         )
     if notes:
         yield Paragraph(" ".join(notes))
@@ -195,10 +195,16 @@ def _doubly_marked(analysis: TableauAnalysis) -> Iterator[Block]:
     holding = table.filter("condition_holds").drop("condition_holds")
     yield Heading("Banning doubly marked forms")
     yield Paragraph(
-        "If a penalty is the larger of the markedness and faithfulness sums, two violations are "
-        "each allowed alone, and banned together, when M1 + M2 > F > max(M1, M2). That holds for "
-        f"{holding.height:,} of {counted(table.height, 'pair')}, with "
-        f"{listing(_faithfulness(analysis))} as faithfulness (--faithfulness names others)."
+        Message(
+            "If a penalty is the larger of the markedness and faithfulness sums, two violations "
+            "are "
+            "each allowed alone, and banned together, when M1 + M2 > F > max(M1, M2). That holds "
+            "for "
+            f"{holding.height:,} of {counted(table.height, 'pair')}, with "
+            f"{listing(_faithfulness(analysis))} as faithfulness (",
+            Option("faithfulness"),
+            " names others).",
+        )
     )
     if holding.height:
         yield from _first_rows(holding, "doubly-marked")

@@ -1,0 +1,34 @@
+"""phonotax compare"""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import phonotax
+from phonotax.arrays import Json
+from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, caution, save, say, working
+from phonotax.formats.writing import write_table
+from phonotax.report.models import model_view
+
+
+def compare(
+    keywords: Json,
+    *,
+    output: ModelFile = None,
+    predictions: Annotated[
+        str | None, Parameter(help="Save every word's probabilities as a table.")
+    ] = None,
+    no_words: NoWords = False,
+    view: Output = PLAIN,
+) -> None:
+    view.check(predictions, model=output)
+    with working() as progress:
+        model = phonotax.compare(**keywords, progress=progress)
+    save(model, output, no_words)
+    if predictions and model.predictions:
+        write_table(predictions, model.predictions.table)
+    view.show(model_view(model))
+    if view.is_piped:
+        caution(getattr(model, "cautions", ()))
+        for tested, figures in model.performance.items():
+            say(f"{tested}: " + ", ".join(f"{name} {value:.4f}" for name, value in figures.items()))

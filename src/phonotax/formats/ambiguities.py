@@ -1,0 +1,75 @@
+"""Remarks on what a word list may mean otherwise than it was read."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import Message, Option, counted, listing, quoted
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.symbols import prosody, without_accent
+
+_AFFRICATES = (("t", "ʃ"), ("d", "ʒ"), ("t", "ɕ"), ("d", "ʑ"), ("t", "s"), ("d", "z"))
+
+
+def ambiguities(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
+    """`texts` are the words as they were typed."""
+
+    def some(words: np.ndarray) -> str:
+        row = int(words.argmax())
+        place = f"{lexicon.rows.unit} {lexicon.rows.line(row)}"
+        return f"{counted(int(words.sum()), 'word')}, as in {quoted(texts[row])} on {place}"
+
+    inventory = lexicon.inventory
+    if inventory.is_arpabet:
+        return
+    pieces = texts.str.count_matches(r"\S+").to_numpy()
+    split = lexicon.lengths > pieces
+    if (phrases := split & (pieces > 1)).any():
+        yield f"spaces were closed up in {some(phrases)}."
+    stressed = lexicon.count(np.array([bool(prosody(s).stress) for s in inventory.segments])) > 0
+    if (
+        marked := stressed
+        & (texts.str.contains("['’‘]") & ~texts.str.contains("[ˈˌ]")).to_numpy()
+        & split
+    ).any():
+        yield f"an apostrophe was read as stress in {some(marked)}. For a glottal stop, write ʔ."
+    if not inventory.chart.built_in:
+        return
+    toned = lexicon.count(np.array([bool(prosody(s).tone) for s in inventory.segments])) > 0
+    if 0 < toned.mean() < 0.5:
+        yield Message(
+            f"a number was read as tone in only {some(toned)}. If these count homonyms, add ",
+            Option("ignore", "tone"),
+            ".",
+        )
+    if accented := [s for s in inventory.segments if without_accent(s) != s]:
+        yield (
+            f"the accents of {listing(accented, 4)} were read as tones. "
+            "For length write aː, and for stress ˈa."
+        )
+    if split.any() and (untied := _untied_affricates(lexicon)):
+        yield Message(
+            f"{listing(untied)} were read as two segments each. If they are single sounds, give "
+            "them tie bars, or list them, one a line, in a file for ",
+            Option("features"),
+            ".",
+        )
+
+
+def _untied_affricates(lexicon: Lexicon) -> list[str]:
+    """Stops with fricatives that begin words, or whose fricative hardly occurs without them."""
+    untied = []
+    for stop, fricative in _AFFRICATES:
+        first, second = map(lexicon.inventory.number, (stop, fricative))
+        if (
+            first is None
+            or second is None
+            or lexicon.inventory.number(stop + fricative) is not None
+        ):
+            continue
+        places = lexicon.places_of([first, second])
+        initial = (lexicon.positions[places] == 0).sum()
+        if initial * 200 > len(lexicon) or 2 * len(places) > (lexicon.segments == second).sum():
+            untied.append(stop + fricative)
+    return untied

@@ -1,0 +1,71 @@
+"""The view of each type of result."""
+
+from functools import singledispatch
+from pathlib import Path
+
+import polars as pl
+
+from phonotax.formats.writing import Destination, write_file
+from phonotax.presentable import Presentable
+from phonotax.report import checking, cooccurrence, generation, models, ratings, searching
+from phonotax.report.document import Document, table_view
+from phonotax.report.explanation import explanation_view
+from phonotax.report.tableaux.views import analysis_view, side_by_side_view
+
+
+@singledispatch
+def document(result: object) -> Document:
+    raise TypeError(f"A {type(result).__name__} is no result of phonotax.")
+
+
+# Each registers for the type of its first parameter.
+for view in (
+    table_view,
+    explanation_view,
+    models.model_view,
+    checking.checked_view,
+    searching.matches_view,
+    cooccurrence.cooccurrence_view,
+    generation.stimuli_view,
+    ratings.ratings_view,
+    analysis_view,
+    side_by_side_view,
+):
+    document.register(view)
+
+
+def rendered(result: Presentable, as_html: bool) -> str:
+    if as_html:
+        from phonotax.report.html import notebook_cell
+
+        return notebook_cell(document(result))
+    from phonotax.report.terminal import as_text
+
+    return as_text(document(result))
+
+
+def write_report(result: Presentable | pl.DataFrame, path: Destination, command: str = "") -> Path:
+    """Write any result as a page that needs no other file and no network.
+
+    Parameters
+    ----------
+    result : Model, another result of a verb, or polars.DataFrame
+        What to show.
+    path : str or PathLike
+        The HTML file to write.
+    command : str, default ''
+        How to repeat the result, to print on the page.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> phonotax.write_report(phonotax.explain("bnɪk"), "bnick.html").name
+    'bnick.html'
+    """
+    from phonotax.report.html import report_page
+
+    return write_file(path, report_page(document(result), command))

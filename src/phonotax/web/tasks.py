@@ -1,0 +1,316 @@
+"""Each view of the page: a verb, with the labels and the order of its main fields."""
+
+from dataclasses import replace
+
+from phonotax.analysis import measures
+from phonotax.analysis.pattern_sets import WORD_PARTS
+from phonotax.models.kinds import DEFAULT_MODEL
+from phonotax.web.fields import (
+    TYPED,
+    Assignments,
+    Field,
+    Label,
+    Menu,
+    RealWords,
+    SavedModel,
+    TypedWords,
+    WordList,
+)
+from phonotax.web.forms import SHARED_LABELS, Task
+
+_KINDS = {
+    "maxent": "Maxent grammar",
+    "ngram": "N-gram",
+    "positional": "Positional probability",
+    "class-bigram": "Bigrams of natural classes",
+    "constituent": "Onsets and rhymes",
+    "neighbors": "Neighbours",
+    "gnm": "Generalized neighbourhood",
+    "wordlikeness": "Wordlikeness, from 1 to 7",
+}
+_LEXICON = Label("lexicon", "Word list", field=WordList, filled="english", needed=True)
+_MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True)
+_MODELS = replace(_MODEL, label="Models")
+_CONSTRAINTS = Label("constraints", "Your own constraints", typed=True, ipa=True)
+_SIZE = Label("max_constraints", "Constraints to learn", example="automatic")
+_WORDS = Label("words", "Words", field=TypedWords, filled=TYPED, typed=True, needed=True, ipa=True)
+_NONCE_WORDS = (("From blick to lbick", {"words.text": "blɪk\nbwɪk\nbnɪk\nbdɪk\nlbɪk"}),)
+# Model-written, to show the layout of a file. No speaker gave them.
+_MADE_UP_RATINGS = (
+    "form,rating blɪk,5.8 stɪn,5.9 ɡɹɛl,5.6 fɹæp,5.7 plʌŋ,4.9 snɔɪk,4.1 θwæk,4.3 ʃlʌm,3.9 bwɪk,3.1 "
+    "sfɪn,3.6 vlæk,3.4 pwʌdz,2.6 bnɪk,2.3 dlɛp,2.5 fnɑs,2.4 bzæk,1.8 lbɪk,1.3 ɹtʌf,1.4"
+).replace(" ", "\n")
+# Model-written: a final cluster is mostly simplified, and sometimes broken by a vowel.
+_TABLEAUX = """\
+input\tcandidate\tfrequency\t*Complex\tMax\tDep
+pat\tpat\t38\t0\t0\t0
+\tpa\t2\t0\t1\t0
+pant\tpant\t4\t1\t0\t0
+\tpan\t27\t0\t1\t0
+\tpanit\t9\t0\t0\t1
+"""
+
+EXPLAIN = Task(
+    "explain",
+    "Try a word",
+    "Type a word, real or invented, and see how a model scores it and why.",
+    "",
+    (Label("word", "Word", field=Field, filled="bnɪk", ipa=True), _MODEL),
+    examples=(
+        *((word, {"word": word}) for word in ("blɪk", "bnɪk", "splɔɪθ", "S F IH1 N T")),
+        ("frustration", {"word": "frustration", "model": "hayes2014"}),
+    ),
+    without=("form", "encoding", "sheet"),
+)
+SCORE = Task(
+    "score",
+    "Score a list",
+    "Score many words at once, with one model or several side by side.",
+    "Score",
+    (_WORDS, _MODELS),
+    examples=_NONCE_WORDS,
+)
+MEASURES = Task(
+    "measures",
+    "Get measures",
+    "Get neighbours, n-gram probabilities and the other standard measures in one table.",
+    "Measure",
+    (_WORDS, replace(_LEXICON, label="Real words", field=RealWords)),
+    (Label("only", "Only these", field=Menu, names={name: name for name in measures.MEASURES}),),
+    _NONCE_WORDS,
+)
+CHECK = Task(
+    "check",
+    "Add a word list",
+    "Bring transcriptions in IPA, ARPAbet or symbols of your own, and check how they were read.",
+    "Read",
+    (
+        Label("lexicon", "Word list", typed=True, ipa=True),
+        *(SHARED_LABELS[name] for name in ("form", "features", "weight")),
+    ),
+    examples=(("English monosyllables", {"lexicon": "english", "where": "syllables = 1"}),),
+)
+LEARN = Task(
+    "learn",
+    "Learn a grammar",
+    "Find which sound sequences a language avoids, and how strongly.",
+    "Learn",
+    (
+        _LEXICON,
+        Label("kind", "Kind of model", names=_KINDS, filled="maxent"),
+        _SIZE,
+        replace(_CONSTRAINTS, example="*[+nasal] [-voice]"),
+        Label("order", "Length of an n-gram", example="usual"),
+        Label(
+            "smoothing",
+            "Smoothing",
+            names={"witten-bell": "Witten-Bell", "add-one": "Add one", "none": "None"},
+        ),
+    ),
+    (
+        Label("tier", "Tiers"),
+        Label("extend", "Learn more beside mine"),
+        Label("sigma", "Width of the prior"),
+    ),
+    (("Twenty constraints of English", {"max_constraints": "20"}),),
+    makes="maxent",
+)
+COMPARE = Task(
+    "compare",
+    "Compare groups",
+    "Learn what tells groups of words apart: loans from native words, nouns from verbs.",
+    "Compare",
+    (
+        replace(_LEXICON, filled="english-latinate"),
+        Label("label", "Column of groups", example="label"),
+        _SIZE,
+        replace(_CONSTRAINTS, example="prefer Native if # s [+nasal]"),
+    ),
+    (
+        Label("folds", "Test on unseen words", example="5"),
+        Label("counts", "Columns of counts", field=Field, example="back,front"),
+        Label(
+            "method",
+            "Method",
+            names={"direct": "One comparative grammar", "absolute": "A grammar for each group"},
+        ),
+        Label("kind", "Kind of model for each group", names=_KINDS),
+        Label("sigma", "Shrink my weights"),
+    ),
+    (
+        ("Hayes's Latinate grammar", {"constraints": "hayes2014"}),
+        ("Learn twelve constraints", {"max_constraints": "12"}),
+    ),
+    makes="comparison",
+)
+SHOW = Task(
+    "show",
+    "Open a model",
+    "Open a model that you downloaded earlier, or look inside a bundled one.",
+    "Open",
+    (Label("source", "Model"),),
+    examples=(
+        ("English", {"source": "english"}),
+        ("Hayes's Latinate grammar", {"source": "hayes2014"}),
+    ),
+)
+_HOW_MANY = Label("n", "How many", filled="20")
+_SYLLABLES = Label("syllables", "Syllables", example="any, or 2, or 1-3")
+_MEASURES = {name: name for name in ("score", *measures.LEXICAL)}
+_CHOOSING = (
+    Label("length", "Segments", example="any, or 5, or 4-6"),
+    Label("require", "Must have", example="# s", ipa=True),
+    Label("ban", "Must not have", example="V V", ipa=True),
+    Label("min_score", "Lowest score"),
+    Label("max_score", "Highest score"),
+    Label("sounds", "Sounds like the group", example="Latinate"),
+    Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
+    Label("lexicon", "Real words"),
+)
+GENERATE = Task(
+    "generate",
+    "Make words",
+    "Make words that could exist and don't, to order or matched to words of yours.",
+    "Make words",
+    (
+        _HOW_MANY,
+        _SYLLABLES,
+        Label("like", "Words to match", field=TypedWords, typed=True, ipa=True),
+        _MODELS,
+    ),
+    (
+        *_CHOOSING,
+        Label("match", "Match in", field=Menu, names=_MEASURES),
+        Label("exact", "Include poor words"),
+    ),
+    (
+        ("Monosyllables", {"syllables": "1"}),
+        ("Like table and window", {"n": "5", "like": TYPED, "like.text": "table\nwindow"}),
+        ("Latinate", {"model": ["english", "hayes2014"], "sounds": "Latinate"}),
+    ),
+)
+DESIGN = Task(
+    "design",
+    "Design stimuli",
+    "Make pairs that differ in one constraint, or sets of four: neither of two, either, and both.",
+    "Design",
+    (
+        Label("constraints", "Constraints", ipa=True),
+        replace(_HOW_MANY, filled="10"),
+        _SYLLABLES,
+        _MODELS,
+    ),
+    (*_CHOOSING, Label("measure", "Also report", field=Menu, names=_MEASURES)),
+    (
+        ("Pairs with initial bn", {"constraints": "# b n"}),
+        ("Two by two", {"constraints": "# b w\nl b #", "syllables": "1"}),
+    ),
+)
+RATINGS = Task(
+    "ratings",
+    "Fit ratings",
+    "Find which models and constraints explain what speakers thought of your words.",
+    "Fit",
+    (
+        Label("source", "Ratings", typed=True, ipa=True),
+        Label("rating", "Column of ratings", example="found by its name"),
+        replace(_CONSTRAINTS, label="Constraints"),
+        replace(_MODELS, needed=False),
+    ),
+    (
+        Label("participant", "Column of participants"),
+        Label("item", "Columns of items"),
+        Label("predictor", "Columns to predict from"),
+        Label("group", "Columns of groups"),
+        Label("z_scores", "Standardise each participant"),
+    ),
+    (("Made-up ratings", {"source": TYPED, "source.text": _MADE_UP_RATINGS}),),
+    makes="regression",
+)
+SEARCH = Task(
+    "search",
+    "Search by pattern",
+    "Find the words that match a pattern, and how common they are in each group.",
+    "Search",
+    (Label("pattern", "Pattern", ipa=True), _LEXICON, Label("by", "Count by column")),
+    examples=(
+        ("# s [+nasal]", {"pattern": "# s [+nasal]", "lexicon": "english-latinate"}),
+        ("Three final consonants", {"pattern": "C C C #"}),
+    ),
+)
+_ROWS = Label(
+    "rows",
+    "Rows",
+    names={part: part.title() for part in WORD_PARTS},
+    typed=True,
+    example="a pattern on each line",
+    ipa=True,
+)
+OBSERVED_EXPECTED = Task(
+    "observed-expected",
+    "Observed/expected",
+    "See which sounds occur together more often than chance would have it, and which less.",
+    "Count",
+    (
+        _LEXICON,
+        Label("tier", "Tier", ipa=True),
+        _ROWS,
+        replace(_ROWS, name="columns", label="Columns"),
+    ),
+    (
+        Label("least", "Fewest matches"),
+        Label(
+            "among",
+            "Reckon chance among",
+            names={"table": "What is in the table", "all": "Everything"},
+        ),
+    ),
+    (
+        (
+            "Consonants that share a place",
+            {
+                "tier": "C",
+                "rows": TYPED,
+                "rows.text": "labial: {p,b,f,v,m}\ncoronal: {t,d,θ,ð,s,z,n}\nvelar: {k,ɡ,ŋ}",
+            },
+        ),
+    ),
+)
+TABLEAU = Task(
+    "tableau",
+    "Tableaux",
+    "Learn weights or a ranking from tableaux, or see what a grammar of yours predicts.",
+    "Analyse",
+    (
+        Label("source", "Tableaux", typed=True, ipa=True),
+        Label(
+            "theory",
+            "Theory",
+            names={
+                "maxent": "Maxent",
+                "hg": "Harmonic grammar",
+                "ot": "Strict ranking",
+                "all": "All, side by side",
+            },
+        ),
+        Label("weights", "Your weights", field=Assignments, example="*Complex=5, Max=3, Dep=4"),
+        Label("ranking", "Your ranking", example="*Complex >> Dep >> Max"),
+    ),
+    (
+        replace(_CONSTRAINTS, label="Patterns to count"),
+        Label("predict", "Other tableaux to predict"),
+        Label("sigma", "Width of a Gaussian prior"),
+        Label("folds", "Folds to cross-validate"),
+        Label("negative_weights", "Allow negative weights"),
+    ),
+    (("A final cluster", {"source": TYPED, "source.text": _TABLEAUX}),),
+)
+
+MENU = {
+    "Words": (EXPLAIN, SCORE, MEASURES),
+    "Grammars": (CHECK, LEARN, COMPARE, SHOW),
+    "Experiments": (GENERATE, DESIGN, RATINGS),
+    "Patterns": (SEARCH, OBSERVED_EXPECTED, TABLEAU),
+}
+# A typed word is answered at once, so it is no job.
+TASKS = {task.verb: task for tasks in MENU.values() for task in tasks if task is not EXPLAIN}
