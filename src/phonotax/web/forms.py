@@ -13,7 +13,7 @@ from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import Upload
 from phonotax.settings import Parallel, Settings
 from phonotax.web.calls import Call, FieldNames
-from phonotax.web.fields import Field, Label, WordList, field_type
+from phonotax.web.fields import Field, FileField, Label, WordList, field_type
 from phonotax.web.workspace import Form, Workspace
 
 # Settings that are no matter for a form: where work runs, and those that a word list brings.
@@ -67,14 +67,8 @@ class Task:
     @property
     def columns_from(self) -> str:
         """The field whose file has the columns that other fields name."""
-        return next(
-            (
-                each.name
-                for each in self.fields
-                if each.widget in ("menu", "file") and each.setting.is_file
-            ),
-            "",
-        )
+        files = (each for each in self.fields if isinstance(each, FileField | WordList))
+        return next((each.name for each in files), "")
 
     def blank(self) -> dict[str, list[str]]:
         return {each.name: [each.shown.filled] for each in self.fields if each.shown.filled}
