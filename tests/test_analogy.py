@@ -41,12 +41,17 @@ def test_neighbours_are_one_edit_away(real, nonce):
 @pytest.mark.parametrize(("distinct", "count"), [("rows", 5), ("entries", 4), ("forms", 2)])
 def test_homophones_count_by_the_stated_rule(distinct, count):
     table = phonotax.learn(HOMOPHONES, "neighbors", distinct=distinct).score(["k e r"])
-    assert table["score", "neighbor_words"].row(0) == (count, "p e r, t e r")
+    names = "pare/pear, tare/tear" if distinct == "forms" else "pare, pear, tare, tear"
+    assert table["score", "neighbor_words"].row(0) == (count, names)
 
 
 def test_a_word_is_no_neighbour_of_its_homophones():
     model = phonotax.learn(HOMOPHONES, "neighbors", distinct="forms", weight="frequency")
-    assert model.score(["p e r"])["score", "neighbors", "neighbor_words"].row(0) == (8, 1, "t e r")
+    assert model.score(["p e r"])["score", "neighbors", "neighbor_words"].row(0) == (
+        8,
+        1,
+        "tare/tear",
+    )
     assert "homophones" in model.explain("p e r").verdict
 
 
@@ -73,3 +78,15 @@ def test_a_new_segment_is_not_the_same_as_its_nearest():
 def test_gnm_refuses_a_sensitivity_of_zero():
     with pytest.raises(PhonotaxError, match="above 0"):
         phonotax.learn(["p a"], "gnm", sensitivity=0)
+
+
+@pytest.mark.parametrize("kind", ["neighbors", "gnm", "ngram"])
+def test_a_model_that_keeps_its_words_keeps_their_spellings(kind, tmp_path):
+    path = phonotax.learn(HOMOPHONES, kind).save(tmp_path / "model.json")
+    names = phonotax.load(path)._training_words().names
+    assert set("/".join(names).split("/")) == {"pare", "pear", "tare", "tear"}
+
+
+def test_spellings_are_left_out_with_the_words(tmp_path):
+    path = phonotax.learn(HOMOPHONES, "ngram").save(tmp_path / "model.json", words=False)
+    assert "pear" not in path.read_text(encoding="utf-8")

@@ -14,7 +14,7 @@ from scipy.stats import chisquare
 
 import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
-from phonotax.analysis.generation.stimuli import in_ipa
+from phonotax.phonology.pronouncing import in_ipa
 
 TOY = ["p a", "t a", "p i t", "t a p a", "a p", "t i t a", "p a t i", "i", "t a t", "p i p a t"]
 RULES = ["*C C", "*V V", "*on V: i a", "*# V", "*p [] [] p"]

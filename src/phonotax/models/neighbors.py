@@ -105,7 +105,6 @@ class NeighborModel(AnalogicalModel):
 
     @classmethod
     def _learn(cls, lexicon: Lexicon, settings: object = None) -> Self:
-        """Neighbours are named by their transcriptions, since no other column is ever saved."""
         return cls(lexicon.inventory, lexicon.bare())
 
     def _measure(self, lexicon: Lexicon) -> Columns:

@@ -15,6 +15,9 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.symbols import code_points
 from phonotax.phonology.table import Table
 
+# Between the spellings of one form.
+HOMOPHONES = "/"
+
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -109,14 +112,21 @@ class Lexicon:
         text = spelled.gather(self.padded(before=0)[0]).str.join("")
         return text.str.split("\n").explode().head(len(self)).str.strip_suffix(" ").alias("form")
 
+    @property
+    def _spelling_column(self) -> str | None:
+        return self.rows.find("spelling") or self.rows.find("word")
+
+    @cached_property
+    def spellings(self) -> pl.Series | None:
+        """The column `spelling` or `word`. Merged homophones have theirs joined: to/too/two."""
+        column = self._spelling_column
+        return None if column is None else self.rows.text(column).alias("spelling")
+
     @cached_property
     def names(self) -> pl.Series:
         """Each word as a reader knows it: by its spelling where there is one."""
-        column = self.rows.find("spelling") or self.rows.find("word")
-        if column is None:
-            return self.forms
-        spellings = self.rows.text(column)
-        return spellings.zip_with(spellings != "", self.forms)
+        spellings = self.spellings
+        return self.forms if spellings is None else spellings.zip_with(spellings != "", self.forms)
 
     @cached_property
     def form_numbers(self) -> Ints:
@@ -174,14 +184,30 @@ class Lexicon:
         return replace(self, segments=kept, offsets=offsets, breaks=None)
 
     def bare(self) -> Self:
-        """The transcriptions and weights, without the user's other columns."""
-        return replace(self, rows=Table())
+        """The transcriptions, weights and spellings, without the user's other columns."""
+        return self.spelled(self.spellings)
+
+    def spelled(self, spellings: pl.Series | None) -> Self:
+        """The words with these spellings as their only column."""
+        frame = pl.DataFrame() if spellings is None else spellings.to_frame("spelling")
+        return replace(self, rows=Table(frame))
 
     def merged(self) -> Self:
         """One word for each distinct form, in sorted order, with the weights of its rows summed."""
         _, first = np.unique(self.form_numbers, return_index=True)
         summed = np.bincount(self.form_numbers, self.weights).astype(np.float64)
-        return replace(self.take(first), weights=summed)
+        merged = replace(self.take(first), weights=summed)
+        if self.spellings is None or len(merged) == len(self):
+            return merged
+        spelling = pl.col("spelling")
+        joined = (
+            pl.DataFrame({"form": self.form_numbers, "spelling": self.spellings})
+            .group_by("form")
+            .agg(spelling.filter(spelling != "").unique().sort().str.join(HOMOPHONES))
+            .sort("form")
+        )
+        frame = merged.rows.frame.with_columns(joined["spelling"].alias(str(self._spelling_column)))
+        return replace(merged, rows=replace(merged.rows, frame=frame))
 
     def padded(self, before: int = 1, after: int = 1) -> tuple[Ints, Ints]:
         """Segments and offsets with word edges, numbered `len(inventory)`, around every word."""
@@ -225,12 +251,14 @@ class Lexicon:
         )
 
     def to_json(self) -> Json:
-        """Transcriptions and weights, sorted, and never the user's other columns."""
-        ordered = self.take(np.lexsort((self.weights, self.form_numbers)))
+        """Transcriptions, weights and spellings, sorted, and never the user's other columns."""
+        ranks = self.names.rank("dense").to_numpy()
+        ordered = self.take(np.lexsort((ranks, self.weights, self.form_numbers)))
         uniform = bool((self.weights == 1).all())
         return {
             "forms": ordered.forms.to_list(),
             "weights": None if uniform else ordered.weights.tolist(),
+            **({} if ordered.spellings is None else {"spellings": ordered.spellings.to_list()}),
         }
 
     @classmethod
@@ -240,6 +268,10 @@ class Lexicon:
             raise ValueError("a training word is missing")
         segments = words.explode().cast(pl.Enum(inventory.segments)).to_physical()
         lexicon = cls.of_lengths(inventory, segments.to_numpy(), words.list.len().to_numpy())
+        if "spellings" in saved:
+            if len(saved["spellings"]) != len(lexicon):
+                raise ValueError("a spelling is missing")
+            lexicon = lexicon.spelled(pl.Series(saved["spellings"], dtype=pl.String))
         if saved["weights"] is None:
             return lexicon
         return replace(lexicon, weights=np.array(saved["weights"], float).reshape(len(lexicon)))

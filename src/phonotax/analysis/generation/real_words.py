@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from phonotax.arrays import Bools, Ints
+from phonotax.arrays import Bools
 from phonotax.formats.sources import DATA
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.symbols import prosody, without
+from phonotax.phonology.symbols import without
 
 KNOWN_ENGLISH = DATA / "english-known.txt.gz"
 # A list with fewer of ARPAbet's 39 sounds, such as one of onsets, is no lexicon of English.
@@ -25,11 +25,6 @@ def stressless(words: Lexicon) -> list[str]:
     """Each word as text, without its stress."""
     inventory = replace(words.inventory, segments=stressless_symbols(words.inventory))
     return replace(words, inventory=inventory).forms.to_list()
-
-
-def stresses(inventory: Inventory) -> Ints:
-    """Each segment's stress: 1 for main, 2 for secondary, else 0."""
-    return np.array([prosody(symbol).stress or 0 for symbol in inventory.segments])
 
 
 def among(words: Lexicon, *lists: set[str] | frozenset[str]) -> Bools:

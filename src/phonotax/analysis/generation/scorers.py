@@ -23,6 +23,7 @@ from phonotax.models.ngram import NgramModel
 from phonotax.models.settings import NgramSettings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.pronouncing import stresses
 from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe_for
 
@@ -80,7 +81,7 @@ class Scorer:
     def default_conditions(self) -> list[Condition]:
         """A vowel and one main stress, where the language asks for them."""
         inventory, words = self.inventory, self.words
-        vowels, main = inventory.vowels, real_words.stresses(inventory) == 1
+        vowels, main = inventory.vowels, stresses(inventory) == 1
         usual = [
             (main, tally("have one main stress", main, Span(1, 1))),
             (vowels, Condition("have a vowel", lambda words: words.count(vowels) > 0)),

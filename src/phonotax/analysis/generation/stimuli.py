@@ -7,17 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from phonotax.analysis.generation.real_words import stresses
 from phonotax.analysis.generation.scorers import Scorers
 from phonotax.analysis.measures import LEXICAL, NEED_FEATURES, measure_columns, measure_names
 from phonotax.errors import Option, PhonotaxError, counted, remark
-from phonotax.phonology.english import ARPABET
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.syllables import syllable_starts
-from phonotax.phonology.symbols import PRIMARY, SECONDARY, prosody
+from phonotax.phonology.pronouncing import in_ipa
 from phonotax.presentable import Presentable
-
-_REDUCED = {"AH0": "ə", "ER0": "ɚ"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,19 +96,3 @@ def word_table(
     ipa = {"ipa": in_ipa(words)} if words.inventory.is_arpabet else {}
     front = pl.DataFrame({"form": words.forms, "score": measures["score"], **ipa, **labels})
     return front.hstack(measures.drop("score", "length", "syllables"))
-
-
-def in_ipa(words: Lexicon) -> pl.Series:
-    """As a dictionary has them: a stress mark begins its syllable, and a monosyllable has none."""
-    inventory, starts = words.inventory, syllable_starts(words)
-    syllables = np.cumsum(starts) - 1
-    stress = np.bincount(syllables, stresses(inventory)[words.segments]).astype(np.int32)[syllables]
-    marks = stress * (starts & (words.syllable_counts > 1)[words.owners])
-    letters = [_REDUCED.get(s) or ARPABET.get(prosody(s).bare, s) for s in inventory.segments]
-    marked = tuple(mark + each for mark in ("", PRIMARY, SECONDARY) for each in letters)
-    written = replace(
-        words,
-        inventory=replace(inventory, segments=marked),
-        segments=words.segments + marks * len(inventory),
-    )
-    return written.forms.str.replace_all(" ", "", literal=True)
