@@ -75,6 +75,8 @@ class Chart:
                 zip(self.features, map(_NUMBERS.__getitem__, self.rows[symbol]), strict=True)
             )
         bare = prosody(symbol).bare
+        if self.built_in and symbol == "AH0":
+            bare = "ə"
         listed = self.spelling(bare)
         bare = bare if listed else without_accent(bare)
         plain = listed or self.spelling(bare)

@@ -27,10 +27,10 @@ _PLACES = (
     "+coronal +anterior -distributed",
     "+coronal -anterior +distributed",
     "+coronal -anterior -distributed",
-    "+dorsal +high +front -back",
+    "+coronal -anterior +distributed +dorsal +high +front -back",
     "+dorsal +high -front +back",
     "+dorsal -high -front +back",
-    "+pharyngeal",
+    "+pharyngeal +dorsal -high +low -front +back",
     "-consonantal",
 )
 _STOP = "-sonorant -continuant -approximant -delayed_release"
@@ -51,7 +51,7 @@ _ROWS = {
     "βvðzʒʐʝɣʁʕɦ": f"{_FRICATIVE} +voice",
     "...ɬ.......": f"{_FRICATIVE} -voice +lateral",
     "...ɮ.......": f"{_FRICATIVE} +voice +lateral",
-    ".ʋ....jɰ...": f"{_APPROXIMANT} -consonantal",
+    ".ʋ.....ɰ...": f"{_APPROXIMANT} -consonantal",
     "....ɹɻ.....": f"{_APPROXIMANT} +rhotic",
     "...l.ɭʎʟ...": f"{_APPROXIMANT} +lateral",
 }
@@ -68,11 +68,12 @@ _PALATALIZED = "+palatalized +high +front -back"
 # Letters that differ from another by a few features.
 _DERIVED = {
     "w": ("ɰ", "+labial -labiodental +round"),
+    "j": ("ɰ", "+front -back"),
     "ɥ": ("j", "+labial -labiodental +round"),
-    "ʍ": ("w", "-voice +spread_glottis"),
-    "ɕ": ("ʃ", _PALATALIZED),
-    "ʑ": ("ʒ", _PALATALIZED),
-    "ɧ": ("x", "+coronal -anterior +distributed"),
+    "ʍ": ("w", f"{_FRICATIVE} -voice +spread_glottis"),
+    "ɕ": ("ʃ", f"{_PALATALIZED} +anterior +dorsal"),
+    "ʑ": ("ʒ", f"{_PALATALIZED} +anterior +dorsal"),
+    "ɧ": ("x", "+coronal -anterior +distributed +strident"),
     "ɫ": ("l", "+back -front"),
     "ʜ": ("ħ", "+trill"),
     "ʢ": ("ʕ", "+trill"),
@@ -139,7 +140,8 @@ def _letters() -> dict[str, Values]:
     for group, extra in {
         "szʃʒʂʐ": "+strident",
         "hɦ": "+spread_glottis",
-        "ʔ": "+constricted_glottis",
+        "ʔ": "+constricted_glottis +consonantal",
+        "ɹ": "-consonantal",
         "ə": "+reduced",
     }.items():
         for letter in group:
@@ -204,7 +206,8 @@ def _joined(first: Values, second: Values) -> Values | None:
     if has(second, "-consonantal +sonorant +dorsal"):
         return first | _MARKS["ʷ" if second["round"] > 0 else "ʲ"]
     if has(first, "-sonorant -continuant") and has(second, "-sonorant +consonantal"):
-        if has(second, "+continuant") and shared("labial", "dorsal", "voice"):
+        homorganic = shared("dorsal") or (has(first, "-dorsal") and shared("coronal"))
+        if has(second, "+continuant") and shared("labial", "voice") and homorganic:
             return second | values("-continuant")
         if has(first, "+dorsal") and has(second, "+labial -continuant") and shared("voice"):
             return second | values(_PLACES[7])
