@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from phonotax.arrays import Bools, Ints
-from phonotax.automata.boxes import pad
+from phonotax.automata.boxes import WIDTH, pad
 from phonotax.automata.machines import Machine
 from phonotax.automata.terms import MAX_STATES, Term
 from phonotax.errors import Option, PhonotaxError
@@ -81,9 +81,16 @@ class Alphabet:
         """Strings of the alphabet's symbols, as words of the inventory."""
         return Lexicon.of_lengths(self.inventory, np.flatnonzero(self.included)[segments], lengths)
 
+    def boxes(self, pattern: Pattern) -> Bools | None:
+        """A sequence of up to three classes as a stack of padded windows; None for all else."""
+        if len(pattern.slots or ()) > WIDTH or pattern.windows is None:
+            return None
+        windows = pattern.windows[:, :, self.columns]
+        possible = np.all(windows.any(axis=2), axis=1)
+        return pad(windows[possible] if possible.any() else windows[:1])
+
     def term(self, pattern: Pattern) -> Term:
         """A pattern as something to sum over; one that cannot be is refused by name."""
-        slots = None if pattern.window is None else pad(pattern.window[:, self.columns])
-        if slots is not None:
+        if (slots := self.boxes(pattern)) is not None:
             return Term.window(str(pattern), slots, self.visible(pattern.tier))
         return Term(str(pattern), Machine.of_pattern(pattern, 4 * MAX_STATES).over(self.columns))

@@ -13,19 +13,25 @@ WIDTH = 3
 
 
 def pad(window: Bools) -> Bools | None:
-    """A window as three slots that count the same over cells, or None if there are none such."""
-    if len(window) > WIDTH or (len(window) == 1 and window[0, -1]):
+    """A window, or a stack, as three slots that count the same over cells; None if none would."""
+    length = window.shape[-2]
+    if length > WIDTH or (length == 1 and window[..., -1].any()):
         return None  # no cell ends at the first edge, which a lone edge slot would match
-    slots = np.ones((WIDTH, window.shape[1]), dtype=np.bool_)
-    slots[WIDTH - len(window) :] = window
-    if len(window) == WIDTH:
-        slots[1, -1] = False  # the doubled first edge is padding, not part of the word
+    slots = np.ones((*window.shape[:-2], WIDTH, window.shape[-1]), dtype=np.bool_)
+    slots[..., WIDTH - length :, :] = window
+    if length == WIDTH:
+        slots[..., 1, -1] = False  # the doubled first edge is padding, not part of the word
     return slots
 
 
 def cover(slots: Bools) -> Bools:
-    """Which cells a window matches."""
-    return np.asarray(slots[0][:, None, None] & (slots[1][:, None] & slots[2]))
+    """Which cells a window matches, or any of a stack of windows."""
+    if slots.ndim == 2:
+        return np.asarray(slots[0][:, None, None] & (slots[1][:, None] & slots[2]))
+    cells = cover(slots[0])
+    for window in slots[1:]:
+        cells[window[0]] |= window[1][:, None] & window[2]
+    return cells
 
 
 class Boxes:

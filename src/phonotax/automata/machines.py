@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns import Pattern, syntax
 from phonotax.phonology.patterns.automaton import Matcher
 from phonotax.phonology.patterns.matching import uses_syllables
+from phonotax.phonology.patterns.variables import merged_clause
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Machine:
                 f"{pattern}: this model takes no pattern with syllable edges, a length, a column, "
                 '"unless before", "any", "not" or "and". Restate it as a sequence of sounds.'
             )
-        matcher = Matcher(sounds, pattern.inventory)
+        merged = merged_clause(pattern.clauses[0], pattern.inventory).test
+        matcher = Matcher(cast(syntax.Sounds, merged), pattern.inventory)
         if (arcs := matcher.complete(most_states)) is None:
             raise PhonotaxError(
                 f"{pattern}: this needs more than {most_states:,} states. Shorten it."
@@ -68,12 +71,22 @@ class Machine:
 
     @classmethod
     def window(cls, slots: Bools, tier: Bools) -> Machine:
-        """Counts a padded window on a tier. A state's bits say if 1 and if 2 slots have matched."""
-        state = np.arange(4)[:, None]
-        one, two = (state & 1).astype(bool), (state & 2).astype(bool)
-        next_state = np.where(tier, slots[0] + 2 * (one & slots[1]), state)
-        start = int(slots[0, -1]) + 2 * int(slots[0, -1] and slots[1, -1])
-        return cls.counter(next_state, two & slots[2] & tier, start, 0)
+        """Counts a padded window on a tier, or a stack of them.
+
+        A state says which windows have matched one slot, and which have matched two.
+        """
+        first, middle, last = slots.reshape(-1, 3, len(tier)).transpose(1, 2, 0)
+        kind = _ranks(first)
+        examples = np.unique(kind, return_index=True)[1]
+        twos = (first[examples, None] & middle).reshape(-1, first.shape[1])  # [(kind, symbol)]
+        entered = _ranks(np.column_stack([np.tile(kind, len(examples)), _ranks(twos)]))
+        ways_in = np.unique(entered, return_index=True)[1]
+        entered = entered.reshape(len(examples), -1)
+        next_state = np.where(
+            tier, entered[kind[ways_in % len(tier)]], np.arange(len(ways_in))[:, None]
+        )
+        hits = twos[ways_in].astype(np.float32) @ last.T.astype(np.float32) > 0
+        return cls.counter(next_state, hits & tier, int(entered[kind[-1], -1]), 0)
 
     @classmethod
     def trigrams(cls, tier: Bools) -> Machine:
@@ -136,7 +149,7 @@ def _reachable(next_state: Ints, start: int) -> tuple[Ints, Ints]:
     return kept, renumbered
 
 
-def _ranks(rows: Floats | Ints) -> Ints:
+def _ranks(rows: Floats | Ints | Bools) -> Ints:
     """Equal rows get equal numbers, in order of first appearance."""
     seen: dict[bytes, int] = {}
     return np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows])

@@ -25,13 +25,15 @@ _cells: WeakKeyDictionary[Lexicon, tuple[Ints, Ints]] = WeakKeyDictionary()
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One constraint: a padded window of segments, or else a machine that counts it."""
+    """One constraint: a stack of padded windows that never overlap, or else a machine."""
 
     text: str
     counter: Bools | Machine
 
     @classmethod
     def window(cls, text: str, slots: Bools, tier: Bools) -> Term:
+        """`slots` is one padded window, or a stack of them."""
+        slots = slots.reshape(-1, WIDTH, len(tier))
         return cls(text, slots if tier.all() else Machine.window(slots, tier))
 
     def violations(self, words: Lexicon) -> Floats:
@@ -51,7 +53,8 @@ class Terms:
         self.terms, self.symbols = tuple(terms), symbols
         self._in_table = np.array([not isinstance(t.counter, Machine) for t in terms], np.bool_)
         slots = [term.counter for term in terms if not isinstance(term.counter, Machine)]
-        self._boxes = Boxes(np.array(slots, dtype=np.bool_).reshape(-1, WIDTH, symbols))
+        self._boxes = Boxes(np.concatenate([np.zeros((0, WIDTH, symbols), np.bool_), *slots]))
+        self._owners = np.repeat(np.flatnonzero(self._in_table), [len(each) for each in slots])
         self.machine = Machine.idle(symbols)
         for term in terms:
             if isinstance(term.counter, Machine):
@@ -76,12 +79,12 @@ class Terms:
         if beside is not None:
             machine = machine * beside
             on_machine = np.concatenate([on_machine, np.zeros(len(beside.at_start))])
-        return StringDistribution(self._boxes.table(weights[self._in_table]), machine, on_machine)
+        return StringDistribution(self._boxes.table(weights[self._owners]), machine, on_machine)
 
     def expected(self, expectation: Expectation) -> Floats:
         """Each constraint's expected count."""
-        counts = np.empty(len(self))
-        counts[self._in_table] = self._boxes.sums(expectation.trigrams)
+        counts = np.zeros(len(self))
+        np.add.at(counts, self._owners, self._boxes.sums(expectation.trigrams))
         counts[~self._in_table] = expectation.counters
         return counts
 

@@ -16,16 +16,21 @@ from phonotax.phonology.patterns import Pattern, syntax
 
 
 class UclaLayout:
-    """That program knows only bundles of features, so any other class gets a feature of its own."""
+    """That program knows only bundles of features, so any other class gets a feature of its own.
+
+    It has no variables either, so agreement and identity become one constraint for each value.
+    """
 
     def __init__(
         self, patterns: Sequence[Pattern], weights: Sequence[float], inventory: Inventory
     ) -> None:
-        self._patterns, self._weights, self._inventory = patterns, weights, inventory
+        parts = [(p, w) for each, w in zip(patterns, weights, strict=True) for p in _plain(each)]
+        self._patterns, self._weights = [p for p, _ in parts], [w for _, w in parts]
+        self._inventory = inventory
         self._features = {name: inventory.values(name) for name in inventory.chart.features}
         self._projections: dict[str, str] = {}
-        self._tiers = [self._tier(pattern) for pattern in patterns]
-        self._constraints = [self._constraint(pattern) for pattern in patterns]
+        self._tiers = [self._tier(pattern) for pattern in self._patterns]
+        self._constraints = [self._constraint(pattern) for pattern in self._patterns]
 
     def files(self) -> dict[str, str]:
         grammar = zip(self._constraints, self._tiers, self._weights, strict=True)
@@ -105,6 +110,11 @@ class UclaLayout:
         )
         self._features[name] = values
         return f"[+{name}]"
+
+
+def _plain(pattern: Pattern) -> list[Pattern]:
+    """A pattern that is no sequence stays whole, to be refused as the user wrote it."""
+    return pattern.expanded() if pattern.slots else [pattern]
 
 
 def _lines(rows: Sequence[Sequence[object]]) -> str:

@@ -8,6 +8,7 @@ from phonotax.arrays import Bools
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern, syntax
 from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.variables import signed
 from phonotax.report.document import Key
 
 
@@ -34,9 +35,13 @@ def _bundles(
 
 
 def _within(slot: syntax.Slot | None) -> list[syntax.Bundle]:
-    if isinstance(slot, syntax.OneOf):
-        return [bundle for item in slot.items for bundle in _within(item)]
-    return [slot] if isinstance(slot, syntax.Bundle) and slot.values else []
+    """A bundle with variables is listed for each of their values."""
+    return [
+        each
+        for part in syntax.within(slot)
+        if isinstance(part, syntax.Bundle) and part.values
+        for each in signed(part)
+    ]
 
 
 def _spelled(found: Bools, among: Bools, inventory: Inventory) -> str:

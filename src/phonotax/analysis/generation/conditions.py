@@ -17,6 +17,7 @@ from phonotax.phonology.patterns import Pattern, syntax
 from phonotax.phonology.patterns.automaton import Matcher
 from phonotax.phonology.patterns.conditions import holds
 from phonotax.phonology.patterns.matching import uses_syllables
+from phonotax.phonology.patterns.variables import has_variables
 
 # Segments to allow for each syllable that is asked for.
 SYLLABLE_ROOM = 4
@@ -113,7 +114,7 @@ def _counter(members: Bools, accepts: Bools) -> Machine:
 def _sound_acceptor(sounds: syntax.Sounds, inventory: Inventory, present: bool) -> Machine | None:
     """The pattern's own automaton, with one more state for "it has matched"."""
     sounds = _loosened(sounds) if present else sounds
-    if sounds.not_before or uses_syllables(sounds):
+    if sounds.not_before or uses_syllables(sounds) or has_variables(sounds):
         return None
     matcher = Matcher(sounds, inventory)
     if (arcs := matcher.complete(MAX_STATES)) is None:

@@ -43,7 +43,7 @@ class LexiconCounts:
         for term in terms.terms:
             if term not in self._observed:
                 self._observed[term] = float(
-                    Boxes(term.counter[None]).sums(self.trigrams)[0]
+                    Boxes(term.counter).sums(self.trigrams).sum()
                     if isinstance(term.counter, np.ndarray)
                     else term.violations(self.words) @ self.words.weights
                 )

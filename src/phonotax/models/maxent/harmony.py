@@ -6,12 +6,13 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats
 from phonotax.automata.alphabet import Alphabet
-from phonotax.automata.boxes import Boxes, pad
+from phonotax.automata.boxes import Boxes
 from phonotax.automata.windows import trigram_cells
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
 _TABLE_SEGMENTS = 150
+_TABLE_BOXES = 8  # a pattern with more, as one of copies has, is quicker to match in the words
 
 
 def harmonies(patterns: Sequence[Pattern], weights: Floats, lexicon: Lexicon) -> Floats:
@@ -21,14 +22,14 @@ def harmonies(patterns: Sequence[Pattern], weights: Floats, lexicon: Lexicon) ->
     tiers: dict[bytes, tuple[list[Bools], list[float]]] = {}
     for stated, weight in zip(patterns, weights.tolist(), strict=True):
         pattern = stated.over(lexicon.inventory)
-        slots = None if pattern.window is None else pad(pattern.window[:, alphabet.columns])
-        if slots is None or used.sum() > _TABLE_SEGMENTS:
+        slots = alphabet.boxes(pattern) if used.sum() <= _TABLE_SEGMENTS else None
+        if slots is None or len(slots) > _TABLE_BOXES:
             total += weight * pattern.counts(lexicon)
             continue
         visible = alphabet.visible(pattern.tier)
         windows, their_weights = tiers.setdefault(visible.tobytes(), ([], []))
-        windows.append(slots[:, visible])
-        their_weights.append(weight)
+        windows.extend(slots[:, :, visible])
+        their_weights.extend([weight] * len(slots))
     words = alphabet.encode(lexicon)
     for tier, (windows, their_weights) in tiers.items():
         table = Boxes(np.array(windows)).table(np.array(their_weights)).ravel()

@@ -1,7 +1,8 @@
 """The pattern language.
 
 `syntax` has the tree and prints it, `parser` reads text into it, `names` ties its names to an
-inventory, `automaton` matches it, and `pattern` is what the rest of phonotax uses.
+inventory, `variables` spells out agreement and identity, `automaton` matches it, and `pattern` is
+what the rest of phonotax uses.
 """
 
 from phonotax.phonology.patterns.pattern import Pattern

@@ -11,6 +11,8 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.automaton import Matcher, bits
+from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.variables import agreeing, has_variables, instances
 from phonotax.phonology.syllables import syllable_starts
 
 _streams: WeakKeyDictionary[Lexicon, dict[bool, tuple[Ints, Ints]]] = WeakKeyDictionary()
@@ -37,17 +39,16 @@ def count_matches(sounds: syntax.Sounds, lexicon: Lexicon) -> Ints:
     if not len(lexicon):
         return np.zeros(0, dtype=np.int64)
     tokens, offsets = _stream(lexicon, uses_syllables(sounds))
-    ends = _ends(sounds, _matcher(sounds, lexicon.inventory), lexicon, tokens, offsets)
+    ends = _ends(sounds, lexicon.inventory, tokens, offsets)
     return np.add.reduceat(ends, offsets[:-1], dtype=np.int64)
 
 
 def match_ends(sounds: syntax.Sounds, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """The word of every match, and the position where it ends; edges are -1 and the length."""
     tokens, offsets = _stream(lexicon, uses_syllables(sounds))
-    matcher = _matcher(sounds, lexicon.inventory)
-    ends = np.flatnonzero(_ends(sounds, matcher, lexicon, tokens, offsets))
+    ends = np.flatnonzero(_ends(sounds, lexicon.inventory, tokens, offsets))
     words = np.searchsorted(offsets, ends, side="right") - 1
-    sounding = np.cumsum(tokens != matcher.syllable_edge)
+    sounding: Ints = np.cumsum(tokens <= len(lexicon.inventory))
     return words, sounding[ends] - sounding[offsets[words]] - 1
 
 
@@ -57,12 +58,25 @@ def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
     Of the matches that end at one place, this gives the shortest.
     """
     tokens, offsets = _stream(word, uses_syllables(sounds))
-    matcher = _matcher(sounds, word.inventory)
-    ends, states = _ends(sounds, matcher, word, tokens, offsets), (0, 0, False)
+    inventory = word.inventory
+    ends = _ends(sounds, inventory, tokens, offsets)
+    if slots := sounds.sequence:
+        seen = np.flatnonzero(_visible(sounds, inventory)[tokens])
+        return [tuple((seen[seen <= end][-len(slots) :] - 1).tolist()) for end in ends.nonzero()[0]]
+    spans: dict[int, tuple[int, ...]] = {}
+    for each in instances(sounds, inventory):
+        own = ends & _instance_ends(each, inventory, tokens, offsets)
+        for end, span in _spans(_matcher(each, inventory), tokens, own).items():
+            spans[end] = min(span, spans.get(end, span), key=len)
+    return [spans[end] for end in sorted(spans)]
+
+
+def _spans(matcher: Matcher, tokens: Ints, ends: Bools) -> dict[int, tuple[int, ...]]:
+    states = (0, 0, False)
     sounding = tokens != matcher.syllable_edge
     positions, body = np.cumsum(sounding) - 2, matcher.body
     starts: dict[int, int] = {}
-    spans = []
+    spans = {}
     for at, token in enumerate(tokens.tolist()):
         may_start = not states[1] & matcher.context.last
         states = matcher.following(states, token)
@@ -79,24 +93,63 @@ def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
         if ends[at]:
             start = max(start for slot, start in reached.items() if body.last >> slot & 1)
             seen = (sounding & matcher.visible[tokens])[start : at + 1]
-            spans.append(tuple(positions[start : at + 1][seen].tolist()))
+            spans[at] = tuple(positions[start : at + 1][seen].tolist())
     return spans
 
 
-def _ends(
-    sounds: syntax.Sounds, matcher: Matcher, lexicon: Lexicon, tokens: Ints, offsets: Ints
+def _visible(sounds: syntax.Sounds, inventory: Inventory) -> Bools:
+    return np.append(members(sounds.tier or syntax.Bundle(()), inventory)[:-1], True)
+
+
+def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints) -> Bools:
+    if (
+        has_variables(sounds)
+        and (ends := _agreeing_ends(sounds, inventory, tokens, offsets)) is not None
+    ):
+        return ends
+    ends = np.zeros(len(tokens), dtype=bool)
+    for each in instances(sounds, inventory):
+        ends |= _instance_ends(each, inventory, tokens, offsets)
+    if uses_syllables(sounds):  # A segment and the syllable edge after it are one place.
+        ends[1:] &= ~(ends[:-1] & (tokens[1:] > len(inventory)))
+    return ends
+
+
+def _agreeing_ends(
+    sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints
+) -> Bools | None:
+    """In a plain sequence, values are compared where they stand, however many there could be."""
+    slots = sounds.sequence or ()
+    uses = agreeing(slots, inventory)
+    if not slots or len(uses) < len(list(syntax.occurrences(sounds.body))):
+        return None
+    seen = np.flatnonzero(_visible(sounds, inventory)[tokens])
+    symbols, starts = tokens[seen], np.arange(len(seen) - len(slots) + 1)
+    for place, slot in enumerate(slots):
+        starts = starts[members(slot, inventory)[symbols[starts + place]]]
+    firsts: dict[syntax.Variable, tuple[int, Ints]] = {}
+    for place, name, values in uses:
+        first, theirs = firsts.setdefault(name, (place, values))
+        starts = starts[values[symbols[starts + place]] == theirs[symbols[starts + first]]]
+    stops = seen[starts + len(slots) - 1]
+    ends = np.zeros(len(tokens), dtype=bool)
+    ends[stops] = stops < offsets[np.searchsorted(offsets, seen[starts], side="right")]
+    return ends
+
+
+def _instance_ends(
+    sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints
 ) -> Bools:
+    matcher = _matcher(sounds, inventory)
     states = matcher.run(tokens, offsets)
     ends: Bools = matcher.hits[states]
     if sounds.not_before:
         context = syntax.Sounds(sounds.not_before, sounds.tier)
-        backward = _matcher(context, lexicon.inventory, backward=True)
+        backward = _matcher(context, inventory, backward=True)
         states = backward.run(tokens[::-1], len(tokens) - offsets[::-1])[::-1]
         begins = backward.matched[states]
         begins[offsets[:-1]] = False
         ends[:-1] &= ~begins[1:]
-    if uses_syllables(sounds):  # A segment and the syllable edge after it are one place.
-        ends[1:] &= ~(ends[:-1] & (tokens[1:] == matcher.syllable_edge))
     return ends
 
 

@@ -1,5 +1,6 @@
 """Tying the names in a pattern to an inventory."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from phonotax.phonology import english
 from phonotax.phonology.chart import standard_name
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.syntax import PatternFault
+from phonotax.phonology.patterns.syntax import PatternFault, occurrences
 from phonotax.phonology.segmentation import Segmenter, Unreadable
 from phonotax.phonology.symbols import composed, key
 
@@ -22,7 +23,10 @@ _BUILT_IN = {
 
 
 def members(slot: syntax.Slot, inventory: Inventory) -> Bools:
-    """Which segments a slot matches, and in the last place, whether it matches a word edge."""
+    """Which segments a slot matches, and in the last place, whether it matches a word edge.
+
+    A slot with a variable matches what it would for any value.
+    """
     found = np.zeros(len(inventory) + 1, dtype=bool)
     if isinstance(slot, syntax.Edge):
         found[-1] = True
@@ -32,10 +36,17 @@ def members(slot: syntax.Slot, inventory: Inventory) -> Bools:
     elif isinstance(slot, syntax.Bundle):
         found[:-1] = True
         for sign, feature in slot.values:
-            found[:-1] &= inventory.values(feature) == "-0+".index(sign) - 1
+            values = inventory.values(feature)
+            if sign[-1] in syntax.VARIABLES:
+                found[:-1] &= (values != 0) & (not slot.negated)
+            else:
+                found[:-1] &= values == "-0+".index(sign) - 1
+    elif isinstance(slot, syntax.Indexed):
+        found[:-1] = members(slot.slot, inventory)[:-1]
     elif isinstance(slot, syntax.OneOf):
         for item in slot.items:
-            found |= members(item, inventory)
+            if not (slot.negated and any(occurrences(item))):
+                found |= members(item, inventory)
     if isinstance(slot, syntax.Bundle | syntax.OneOf) and slot.negated:
         found = np.append(~found[:-1], False)
     return found
@@ -58,21 +69,33 @@ class Resolver:
         )
 
     def expression(self, node: syntax.Expression) -> syntax.Expression:
-        if isinstance(node, syntax.Chain | syntax.Choice):
-            return replace(node, items=tuple(map(self.expression, node.items)))
-        if isinstance(node, syntax.Repeat):
-            return replace(node, item=self.expression(node.item))
-        return self.slot(node)
+        return syntax.mapped(node, self.slot)
 
     def slot(self, node: syntax.Slot) -> syntax.Slot:
         if isinstance(node, syntax.OneOf):
             return replace(node, items=tuple(map(self.slot, node.items)))
+        if isinstance(node, syntax.Indexed):
+            return self._indexed(node)
         if isinstance(node, syntax.Name):
-            return self._name(node)
+            split = re.fullmatch(f"(.+?)({syntax.INDEX})", node.text)
+            if node.quoted or not split or self._knows(node.text):
+                return self._name(node)
+            index = syntax.index_number(split[2])
+            return self._indexed(syntax.Indexed(replace(node, text=split[1]), index, node.column))
         if isinstance(node, syntax.Bundle) and self.strict:
             for sign, feature in node.values:
                 self._check_feature(sign, feature, node.column)
         return node
+
+    def _knows(self, text: str) -> bool:
+        return text in self.classes or bool(self.inventory.family(text))
+
+    def _indexed(self, node: syntax.Indexed) -> syntax.Indexed:
+        """Braces keep the index apart from a name that it would be read as part of, as in h₂."""
+        slot = self._name(node.slot) if isinstance(node.slot, syntax.Name) else self.slot(node.slot)
+        node = replace(node, slot=slot)
+        joins = self._knows(str(node)) or str(slot)[-1] in syntax.SUBSCRIPTS + "#"
+        return replace(node, slot=syntax.OneOf((slot,))) if joins else node
 
     def _name(self, name: syntax.Name) -> syntax.Slot:
         known = bool(self.inventory.family(name.text))
@@ -100,6 +123,8 @@ class Resolver:
         return self.inventory.is_arpabet and sound
 
     def _advice(self, text: str) -> str:
+        if re.search(f"{syntax.INDEX}.", text):
+            return "For a sequence, leave spaces, as in C₁ V C₁."
         names = [*self.inventory.segments, *self.classes, *_BUILT_IN]
         try:
             pieces = Segmenter(names).split(text)
@@ -124,7 +149,11 @@ class Resolver:
             raise PatternFault(
                 column, f"no segment has the feature {quoted(feature)} in {chart.name}. {advice}"
             )
-        if sign == "-" and not chart.built_in and self.inventory.values(feature).min() >= 0:
+        if (
+            sign not in ("+", "0")
+            and not chart.built_in
+            and self.inventory.values(feature).min() >= 0
+        ):
             raise PatternFault(
                 column,
                 f"nothing is -{feature} in {chart.name}. "

@@ -13,6 +13,8 @@ from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.syntax import PatternFault
 
 _NAME = syntax.NAME.replace("/", r"\/")
+_SIGN = r"([+\-−–]? *[αβγ@ɑ]|[+\-−–0])"
+_SIGNS = str.maketrans("−–@ɑ", "--αα", " ")
 _GRAMMAR = rf"""
 start: clause ("and" clause)*
 clause: [NOT | ANY] (sounds | measure | column_test)
@@ -26,7 +28,8 @@ context: "unless" SIDE choice
 ?chain: item+
 ?item: unit | unit OPERATOR -> repeat
 ?unit: slot | "." -> syllable_edge | "(" choice ")"
-?slot: word | bundle | one_of | "#" -> edge
+?slot: segments | segments INDEX -> indexed | "#" -> edge
+?segments: word | bundle | one_of
 word: NAME | QUOTED
 bundle: OPEN [CARET] (VALUE ","?)* "]"
 one_of: "{{" [CARET] slot (","? slot)* "}}"
@@ -39,7 +42,8 @@ SIDE: /(after|before)\b/
 OPERATOR: /[*+?]/
 COMPARISON: /[<>!=]=|[<>=≤≥≠]/
 NUMBER: /-?\d+(\.\d+)?(e[+-]?\d+)?/
-VALUE: /[+\-−–0] *{syntax.FEATURE}/
+VALUE: /{_SIGN} *{syntax.FEATURE}/
+INDEX.2: /(?<=[\]}}"]){syntax.INDEX}/
 QUOTED: /"([^"]|["]["])+"/
 NAME: /{_NAME}/
 TIER_NAME: /[^\s\[\]{{}}():"]+/
@@ -82,7 +86,9 @@ class _Builder(Transformer[Token, Any]):
             [context for side, context in contexts if side == wanted]
             for wanted in ("after", "before")
         )
-        return syntax.Sounds(body, tier, _either(after), _either(before))
+        return syntax.Sounds(
+            body, tier, *(syntax.either(c) if c else None for c in (after, before))
+        )
 
     def context(self, side: Token, expression: Any) -> tuple[Token, Any]:
         return side, expression
@@ -108,15 +114,19 @@ class _Builder(Transformer[Token, Any]):
         return syntax.Name(text, quoted, token.start_pos or 0)
 
     def bundle(self, bracket: Token, caret: Token | None, *values: Token) -> syntax.Bundle:
-        signed = tuple((v[0] if v[0] in "+0" else "-", v[1:].strip()) for v in values)
+        signed = tuple(map(_signed, values))
         return syntax.Bundle(signed, caret is not None, column=bracket.start_pos or 0)
+
+    def indexed(self, slot: Any, index: Token) -> syntax.Indexed:
+        return syntax.Indexed(slot, syntax.index_number(index), index.start_pos or 0)
 
     def one_of(self, caret: Token | None, *items: Any) -> syntax.OneOf:
         return syntax.OneOf(items, caret is not None)
 
 
-def _either(items: list[syntax.Expression]) -> syntax.Expression | None:
-    return syntax.Choice(tuple(items)) if len(items) > 1 else items[0] if items else None
+def _signed(value: str) -> tuple[str, str]:
+    _, sign, feature, _ = re.split(f"^{_SIGN} *(.+)", value)
+    return sign.translate(_SIGNS).removeprefix("+") or "+", feature
 
 
 @cache
@@ -146,8 +156,6 @@ def _fault(text: str, error: UnexpectedInput, *, unclosed: bool) -> PatternFault
     wanted = [_EXPECTED[name] for name in sorted(expected) if name in _EXPECTED]
     if ended and unclosed:
         return PatternFault(column, "a bracket is still open at the end. Close it.")
-    if text[column:][:1] in ("α", "β") and "VALUE" in expected:
-        return PatternFault(column, "there are no variables. Write each value out, with | between.")
     if wanted:
         return PatternFault(column, f"expected {wanted[0]}.")
     if ended:

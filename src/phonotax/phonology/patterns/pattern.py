@@ -12,14 +12,9 @@ from phonotax.arrays import Bools, Ints
 from phonotax.errors import PhonotaxError, Where
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.patterns import syntax
+from phonotax.phonology.patterns import syntax, variables
 from phonotax.phonology.patterns.conditions import holds
-from phonotax.phonology.patterns.matching import (
-    count_matches,
-    match_ends,
-    match_spans,
-    uses_syllables,
-)
+from phonotax.phonology.patterns.matching import count_matches, match_ends, match_spans
 from phonotax.phonology.patterns.names import Resolver, members
 from phonotax.phonology.patterns.syntax import PatternFault
 
@@ -56,6 +51,8 @@ class Pattern:
             tests = [c.test for c in clauses if isinstance(c.test, syntax.Sounds)]
             if sum(1 for test in tests for _ in test.slots()) > limits.PATTERN_SLOTS:
                 raise PatternFault(0, f"it has more than {limits.PATTERN_SLOTS} slots.")
+            for test in tests:
+                variables.check_variables(test)
         except PatternFault as fault:
             raise fault.error(text, place) from None
         return cls(tuple(clauses), inventory)
@@ -69,6 +66,40 @@ class Pattern:
         if first.quantifier or not isinstance(first.test, syntax.Sounds):
             return self
         return replace(self, clauses=(replace(first, quantifier="any"), *rest))
+
+    def expanded(self) -> list[Self]:
+        """Patterns without variables, no two matching at one place, whose counts sum to this one's.
+
+        There is one for each value of the variables, if the pattern begins with a plain sequence
+        or those cannot end on the same segment. Otherwise, as under `any` and `not`, the values
+        are alternatives in one pattern. That cannot be done, and is an error, if a context shares
+        a variable with its sequence. Copies are those of the pattern's inventory.
+
+        Returns
+        -------
+        list of Pattern
+
+        Examples
+        --------
+        >>> words = phonotax.read_lexicon(["t a p u", "t i p i"])
+        >>> harmony = phonotax.Pattern.parse("on V: [αback] [-αback]", words.inventory)
+        >>> [str(each) for each in harmony.expanded()]
+        ['on V: [+back] [-back]', 'on V: [-back] [+back]']
+        """
+        if not self.has_variables:
+            return [self]
+        first, *rest = self.clauses
+        conditions = [variables.merged_clause(clause, self.inventory) for clause in rest]
+        return [
+            replace(self, clauses=(clause, *conditions))
+            for clause in variables.separate_clauses(first, self.inventory)
+        ]
+
+    @cached_property
+    def has_variables(self) -> bool:
+        """Whether it states agreement or identity."""
+        tests = (clause.test for clause in self.clauses)
+        return any(isinstance(t, syntax.Sounds) and variables.has_variables(t) for t in tests)
 
     def counts(self, lexicon: Lexicon) -> Ints:
         first, *rest = (_clause_counts(clause, lexicon) for clause in self.clauses)
@@ -100,13 +131,9 @@ class Pattern:
     def check_features(self, lexicon: Lexicon) -> None:
         """Segments and edges can be found among any symbols, but features need a chart."""
 
-        def featural(slot: syntax.Slot | None) -> bool:
-            if isinstance(slot, syntax.OneOf):
-                return any(map(featural, slot.items))
-            return isinstance(slot, syntax.Bundle) and bool(slot.values)
-
         tests = [clause.test for clause in self.clauses if isinstance(clause.test, syntax.Sounds)]
-        if any(featural(slot) for test in tests for slot in (test.tier, *test.slots())):
+        parts = (p for t in tests for slot in (t.tier, *t.slots()) for p in syntax.within(slot))
+        if any(isinstance(part, syntax.Bundle) and part.values for part in parts):
             lexicon.require_features()
 
     def segment_class(self, place: Where) -> Bools:
@@ -131,12 +158,7 @@ class Pattern:
     @property
     def slots(self) -> tuple[syntax.Slot, ...] | None:
         """The classes in order, if the pattern is no more than a sequence of them."""
-        sounds = self.sounds
-        if not sounds or sounds.not_after or sounds.not_before or uses_syllables(sounds):
-            return None
-        items = sounds.body.items if isinstance(sounds.body, syntax.Chain) else (sounds.body,)
-        slots = tuple(sounds.slots())
-        return slots if items == slots else None
+        return self.sounds.sequence if self.sounds else None
 
     @cached_property
     def tier(self) -> Bools | None:
@@ -146,11 +168,16 @@ class Pattern:
 
     @cached_property
     def window(self) -> Bools | None:
-        """For a sequence of classes, what each matches on its tier; the edge is the last column."""
-        if self.slots is None:
+        """For a sequence of fixed classes, what each matches on its tier; the edge is last."""
+        return None if self.has_variables or self.windows is None else self.windows[0]
+
+    @cached_property
+    def windows(self) -> Bools | None:
+        """For any sequence of classes, a stack of windows of which no two match at one place."""
+        if self.sounds is None or self.slots is None:
             return None
-        window = np.array([members(slot, self.inventory) for slot in self.slots])
-        return window if self.tier is None else window & np.append(self.tier, True)
+        ways = variables.instances(self.sounds, self.inventory)
+        return variables.disjoint(variables.windows_of(ways, self.inventory))
 
     def over(self, inventory: Inventory) -> Self:
         """The same pattern, with its `tier` and `window` over another inventory."""

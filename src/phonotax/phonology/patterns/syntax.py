@@ -1,8 +1,8 @@
 """The tree of a pattern. Printing a node gives text that parses back to it."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from phonotax.errors import PhonotaxError, Place, Where
 
@@ -22,6 +22,9 @@ KEYWORDS = (
 )
 NAME = r"""[^\s\[\]{}()|*+?#.,"<>=!:^/][^\s\[\]{}()|*+?#.,"<>=!/]*"""
 FEATURE = r"[^\s\[\],]+"
+VARIABLES = ("α", "β", "γ")
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+INDEX = "(?:_[0-9]{1,3}|[₀-₉]{1,3})"
 
 
 class PatternFault(Exception):
@@ -52,6 +55,14 @@ def segment_text(symbol: str, *, exact: bool = False) -> str:
     return word_text(symbol, exact=exact or symbol in BUILT_IN_CLASSES)
 
 
+def subscript(index: int) -> str:
+    return "".join(SUBSCRIPTS[int(digit)] for digit in str(index))
+
+
+def index_number(text: str) -> int:
+    return int(text.translate(str.maketrans(SUBSCRIPTS, "0123456789", "_")))
+
+
 @dataclass(frozen=True)
 class Edge:
     def __str__(self) -> str:
@@ -78,7 +89,10 @@ class Name:
 
 @dataclass(frozen=True)
 class Bundle:
-    """Signs and features. `label` is the name of the built-in class that it stands for."""
+    """Signs and features. `label` is the name of the built-in class that it stands for.
+
+    A sign is `+`, `-` or `0`, or a variable such as `α` or `-α`.
+    """
 
     values: tuple[tuple[str, str], ...]
     negated: bool = False
@@ -97,6 +111,18 @@ class OneOf:
 
     def __str__(self) -> str:
         return f"{{{'^' * self.negated}{','.join(map(str, self.items))}}}"
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """Slots with one index match copies: the same segment, but for stress and tone."""
+
+    slot: "Slot"
+    index: int
+    column: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.slot}{subscript(self.index)}"
 
 
 @dataclass(frozen=True)
@@ -125,8 +151,10 @@ class Repeat:
         return f"({self.item}){self.operator}" if grouped else f"{self.item}{self.operator}"
 
 
-Slot = Edge | SyllableEdge | Name | Bundle | OneOf
+Slot = Edge | SyllableEdge | Name | Bundle | OneOf | Indexed
 Expression = Slot | Chain | Choice | Repeat
+Variable = str | int
+NOTHING = Bundle((), negated=True)
 
 
 @dataclass(frozen=True)
@@ -147,6 +175,13 @@ class Sounds:
     def slots(self) -> Iterator[Slot]:
         for expression in (self.body, self.not_after, self.not_before):
             yield from slots(expression) if expression else ()
+
+    @property
+    def sequence(self) -> tuple[Slot, ...] | None:
+        """The classes in order, if there is no more to it than those and a tier."""
+        found = tuple(self.slots())
+        plain = items(self.body) == found and SyllableEdge() not in found
+        return found if plain else None
 
 
 @dataclass(frozen=True)
@@ -201,3 +236,42 @@ def slots(expression: Expression) -> Iterator[Slot]:
         yield from slots(expression.item)
     else:
         yield expression
+
+
+def within(expression: Expression | None) -> Iterator[Slot]:
+    """The slots of an expression, each followed by those that it is made of."""
+    for slot in slots(expression) if expression else ():
+        yield slot
+        if isinstance(slot, OneOf | Indexed):
+            for part in slot.items if isinstance(slot, OneOf) else (slot.slot,):
+                yield from within(part)
+
+
+def occurrences(
+    node: Expression | None,
+) -> Iterator[tuple[Variable, Bundle | Indexed]]:
+    """Each use of a variable, with the slot that has it."""
+    for slot in within(node):
+        if isinstance(slot, Indexed):
+            yield slot.index, slot
+        elif isinstance(slot, Bundle):
+            yield from ((s[-1], slot) for s, _ in slot.values if s[-1] in VARIABLES)
+
+
+def items(expression: Expression) -> tuple[Expression, ...]:
+    """What an expression has one after another."""
+    return expression.items if isinstance(expression, Chain) else (expression,)
+
+
+def either(choices: Sequence[Expression]) -> Expression:
+    distinct = tuple(dict.fromkeys(choices))
+    return Choice(distinct) if len(distinct) > 1 else distinct[0]
+
+
+def mapped(expression: Expression, change: Callable[[Slot], Slot]) -> Expression:
+    """The expression with each of its slots changed."""
+    if isinstance(expression, Chain | Choice):
+        return replace(expression, items=tuple(mapped(item, change) for item in expression.items))
+    if isinstance(expression, Repeat):
+        return replace(expression, item=mapped(expression.item, change))
+    return change(expression)
