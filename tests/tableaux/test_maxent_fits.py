@@ -171,3 +171,13 @@ def test_saved_weights_can_be_stated_again(command, write):
 def test_an_option_that_cannot_work_is_refused(options, message):
     with pytest.raises(PhonotaxError, match=message):
         phonotax.tableau(CODA, **options)
+
+
+def test_shares_give_weights_but_no_tests():
+    shares = {"input": "aa", "candidate": "xy", "frequency": [0.7, 0.3], "A": [0, 1], "B": [0, 0]}
+    analysis = phonotax.tableau({name: list(cells) for name, cells in shares.items()}, without="A")
+    assert analysis.weights["A"] == pytest.approx(np.log(7 / 3))
+    tests = analysis.table("constraints").select("standard_error", "wald_p", "likelihood_ratio_p")
+    assert tests.null_count().row(0) == (2, 2, 2)
+    assert analysis.models.select("aic", "p").null_count().row(0) == (2, 2)
+    assert "no sample size" in str(analysis)

@@ -1,4 +1,4 @@
-"""Constraints files: lines of `name: prefer Population if PATTERN weight 1.5`."""
+"""Constraints files: lines of `name: prefer Population if PATTERN weight 1.5 (learned)`."""
 
 import math
 import re
@@ -14,6 +14,7 @@ from phonotax.phonology.patterns.syntax import word_text
 
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")+)"|(?!\*?\s*on\s|prefer\s)([^:"]+?)):\s+', re.IGNORECASE)
 _WEIGHT = re.compile(r"[\s,]\s*weight(?:\s*[=:]\s*|\s+)(\S+)$", re.IGNORECASE)
+_LEARNED = re.compile(r"\s\(\s*learned\s*\)", re.IGNORECASE)
 _PREFERENCE = re.compile(r"prefer\s+(.+?)(?:\s+if(?:\s+(.*))?|\s+by default)?", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def constraint_line(constraint: Constraint) -> str:
         condition = f" if {constraint.pattern}" if constraint.pattern else ""
         statement = f"prefer {constraint.prefers}{condition}"
     weight = "" if constraint.weight is None else f"   weight {constraint.weight!r}"
-    return name + statement + weight
+    return name + statement + weight + "   (learned)" * constraint.learned
 
 
 def _constraint(line: str, place: Place, scope: Scope) -> Constraint:
@@ -58,17 +59,19 @@ def _constraint(line: str, place: Place, scope: Scope) -> Constraint:
         stated or scope.inventory.number(re.split(r"[\s*#(|]", named[0].strip())[-1]) is None
     ):
         name, rest = named[2] or named[1].replace('""', '"'), rest[named.end() :]
+    rest, marks = _LEARNED.subn("", rest)
+    rest, learned = rest.rstrip(), marks > 0
     if weighted := _WEIGHT.search(rest):
         weight, rest = _weight(weighted[1], place), rest[: weighted.start()].rstrip(" \t,")
     preference = _PREFERENCE.fullmatch(rest)
     if not preference:
         return Constraint(
-            scope.pattern(rest.removeprefix("*"), line, place), name, None, weight, place
+            scope.pattern(rest.removeprefix("*"), line, place), name, None, weight, place, learned
         )
     if not preference[2] and rest.casefold().endswith(" if"):
         raise PhonotaxError('a pattern must follow "if".', place=place)
     pattern = scope.pattern(preference[2], line, place) if preference[2] else None
-    return Constraint(pattern, name, preference[1], weight, place)
+    return Constraint(pattern, name, preference[1], weight, place, learned)
 
 
 def _weight(text: str, place: Place) -> float:

@@ -2,6 +2,9 @@
 
 With a prior, both tests use the penalised likelihood. NaN stands for a meaningless test,
 and the fit says why: the constraint is collinear, separated, or held at zero by non-negativity.
+
+Where observations are weighted or related, each variance is multiplied, and each likelihood ratio
+divided, by that weight's design effect (Rao and Scott 1984).
 """
 
 from __future__ import annotations
@@ -25,12 +28,28 @@ class Significance:
     likelihood_ratio_p: Floats
 
 
-def significance(fit: Fit) -> Significance:
-    """Both tests for every constraint. The likelihood ratio costs one refit each."""
-    errors, ratios = standard_errors(fit), likelihood_ratios(fit)
+def significance(
+    fit: Fit, tested: Bools | None = None, score_variance: Floats | None = None
+) -> Significance:
+    """Both tests for the `tested` constraints, or all. The likelihood ratio costs one refit each.
+
+    `score_variance` is the covariance of the log-likelihood's gradient, if the counts are not
+    independent observations.
+    """
+    tested = np.ones(len(fit.weights), dtype=np.bool_) if tested is None else tested
+    effects = 1.0 if score_variance is None else _design_effects(fit, score_variance)
+    errors = np.where(tested, standard_errors(fit), np.nan) * np.sqrt(effects)
+    ratios = likelihood_ratios(fit, tested) / effects
     return Significance(
         errors, chi_squared_p((fit.weights / errors) ** 2), ratios, chi_squared_p(ratios)
     )
+
+
+def _design_effects(fit: Fit, score_variance: Floats) -> Floats:
+    """Each weight's sandwich variance, over the variance that independent observations give."""
+    inverse = np.linalg.pinv(fit.objective.curvature(fit.objective.at(fit.weights)), hermitian=True)
+    sandwich = ((inverse @ (score_variance + fit.objective.precision)) * inverse).sum(axis=1)
+    return np.asarray(sandwich / np.diag(inverse))
 
 
 def standard_errors(fit: Fit) -> Floats:
@@ -45,12 +64,12 @@ def standard_errors(fit: Fit) -> Floats:
     return errors
 
 
-def likelihood_ratios(fit: Fit) -> Floats:
+def likelihood_ratios(fit: Fit, tested: Bools | bool = True) -> Floats:
     """Twice the log-likelihood lost by dropping each constraint and refitting the others."""
     full = fit.objective.at(fit.weights)
     curvature = fit.objective.curvature(full)
     ratios = np.full(len(fit.weights), np.nan)
-    for dropped in np.flatnonzero(~_collinear(fit)):
+    for dropped in np.flatnonzero(tested & ~_collinear(fit)):
         lower, upper = fit.objective.lower.copy(), fit.objective.upper.copy()
         mean = fit.objective.mean.copy()
         lower[dropped] = upper[dropped] = mean[dropped] = 0.0

@@ -16,7 +16,8 @@ _NOWHERE = Place("A constraint")
 class Constraint:
     """A pattern to avoid, or with `prefers`, one that speaks for a population.
 
-    With no pattern it is a default preference, which every word meets once.
+    With no pattern it is a default preference, which every word meets once. A `learned` one
+    was chosen by a search of words, which therefore cannot test it.
     """
 
     pattern: Pattern | None
@@ -24,6 +25,7 @@ class Constraint:
     prefers: str | None = None
     weight: float | None = None
     place: Place = _NOWHERE
+    learned: bool = False
 
     @property
     def label(self) -> str:

@@ -50,6 +50,11 @@ class Problem:
         counts = np.bincount(rows, tableaux.counts).astype(np.float64)
         return cls(tableaux.constraints, violations, offsets, counts, rows, mu, sigma, nonnegative)
 
+    @property
+    def has_sample_size(self) -> bool:
+        """Fractions are shares or weights, which do not say how many observations there were."""
+        return bool(np.allclose(self.counts, self.counts.round(), rtol=0, atol=1e-9))
+
     def choices(self) -> Tableaux:
         return Tableaux(self.violations, self.offsets, self.counts)
 
@@ -81,21 +86,25 @@ class MaxentFit:
         idle = degeneracy.null_space(degeneracy.spread(self.fit.objective.choices), every)
         k, n = len(every) - idle.shape[1], float(self.problem.counts.sum())
         deviance = -2 * self.fit.log_likelihood
+        criteria = {
+            "aic": deviance + 2 * k,
+            "aicc": deviance + 2 * k * n / (n - k - 1) if n > k + 1 else None,
+            "bic": deviance + k * math.log(n),
+        }
         return {
             "log_likelihood": self.fit.log_likelihood,
             "objective": self.fit.log_posterior,
             "parameters": k,
             "observations": n,
-            "aic": deviance + 2 * k,
-            "aicc": deviance + 2 * k * n / (n - k - 1) if n > k + 1 else None,
-            "bic": deviance + k * math.log(n),
+            **(criteria if self.problem.has_sample_size else dict.fromkeys(criteria)),
             "converged": self.fit.converged,
         }
 
     @cached_property
     def tests(self) -> pl.DataFrame:
         """For each constraint. Where a test would mean nothing it is null, and `note` says why."""
-        found, problem = inference.significance(self.fit), self.problem
+        problem = self.problem
+        found = inference.significance(self.fit, np.full(len(problem.mu), problem.has_sample_size))
         has_prior = np.isfinite(problem.sigma)
         prior = {"mu": problem.mu, "sigma": problem.sigma} if has_prior.any() else {}
         columns = {
@@ -138,6 +147,11 @@ class MaxentFit:
                     ", settles it.",
                 )
             )
+        if not self.problem.has_sample_size:
+            cautions.append(
+                "The frequencies are not whole numbers, so they give no sample size, and there are "
+                "no standard errors, tests or information criteria. To get those, give counts."
+            )
         if not self.fit.converged:
             cautions.append(f"The fit did not converge: a slope of {self.fit.slope:.2g} is left.")
         return cautions
@@ -152,8 +166,8 @@ def fits_table(fitted: Mapping[str, MaxentFit]) -> pl.DataFrame:
         {"model": name, **each.statistics, **_ratio_test(full, each)}
         for name, each in fitted.items()
     ]
-    kinds = {"aicc": pl.Float64, "likelihood_ratio": pl.Float64, "df": pl.Int64, "p": pl.Float64}
-    table = pl.DataFrame(rows, schema_overrides=kinds).drop(
+    kinds = dict.fromkeys(("aic", "aicc", "bic", "likelihood_ratio", "p"), pl.Float64)
+    table = pl.DataFrame(rows, schema_overrides={**kinds, "df": pl.Int64}).drop(
         "objective", "observations", "converged"
     )
     support = ((pl.col("aic").min() - pl.col("aic")) / 2).exp()
@@ -162,7 +176,8 @@ def fits_table(fitted: Mapping[str, MaxentFit]) -> pl.DataFrame:
 
 def _ratio_test(full: MaxentFit, smaller: MaxentFit) -> Json:
     freedom = full.statistics["parameters"] - smaller.statistics["parameters"]
-    if freedom < 1 or not set(smaller.problem.constraints) < set(full.problem.constraints):
+    nested = set(smaller.problem.constraints) < set(full.problem.constraints)
+    if freedom < 1 or not nested or not full.problem.has_sample_size:
         return {"likelihood_ratio": None, "df": None, "p": None}
     from scipy.special import chdtrc
 

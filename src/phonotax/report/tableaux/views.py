@@ -130,9 +130,10 @@ def _grammar(analysis: TableauAnalysis) -> Iterator[Block]:
         yield _listing(analysis.table("constraints"))
     if analysis.maxent:
         fit = analysis.maxent.statistics
+        criteria = "" if fit["aic"] is None else f", AIC {fit['aic']:,.2f}, BIC {fit['bic']:,.2f}"
         yield Paragraph(
-            f"Log likelihood {fit['log_likelihood']:z,.3f}, AIC {fit['aic']:,.2f}, BIC "
-            f"{fit['bic']:,.2f}; {counted(fit['parameters'], 'free weight')}, total frequency "
+            f"Log likelihood {fit['log_likelihood']:z,.3f}{criteria}; "
+            f"{counted(fit['parameters'], 'free weight')}, total frequency "
             f"{fit['observations']:,.10g}."
         )
     titles = {
