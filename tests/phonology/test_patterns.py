@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import phonotax
 from phonotax import PhonotaxError, limits
-from phonotax.automata.machines import Machine
+from phonotax.automata.patterns import machine_of
 from phonotax.phonology.patterns import Pattern
 
 # Each slot with the characters that it stands for.
@@ -80,7 +80,7 @@ def test_a_pattern_counts_the_places_where_a_match_ends(tier, body, after, befor
 @given(tiers, expressions, st.none() | expressions)
 def test_the_whole_automaton_counts_as_the_pattern_does(tier, body, after):
     text = tier[0] + body[0] + (f" unless after {after[0]}" if after else "")
-    machine = Machine.of_pattern(Pattern.parse(text, LEXICON.inventory), 1_000)
+    machine = machine_of(Pattern.parse(text, LEXICON.inventory), 1_000)
     expected = [brute_force(word, tier[1], body, after, None) for word in WORDS]
     assert machine.run(LEXICON).tolist() == expected
 
@@ -150,6 +150,24 @@ def test_english_in_arpabet_answers_to_ipa():
         [0, 2, 0],
         [0, 0, 1],
     ]
+
+
+def test_v_is_a_vowel_in_english_unless_other_arpabet_stands_beside_it():
+    words = ["V AE1 N", "AE1 SH", "S T AA1 R V"]
+    assert [counts(text, words) for text in ("# V", '# "V"', "# v", "V ʃ", "on V: # [] #")] == [
+        [0, 1, 0],
+        [1, 0, 0],
+        [1, 0, 0],
+        [0, 1, 0],
+        [1, 1, 1],
+    ]
+    inventory = phonotax.read_lexicon(words).inventory
+    assert str(Pattern.parse("C V", inventory)) == "C [+syllabic]"
+    for text in ("{N,V}", "V and any AE1", "on V: N₁ []₁"):
+        with pytest.raises(PhonotaxError, match="both a class and a segment"):
+            Pattern.parse(text, inventory)
+    with pytest.raises(PhonotaxError, match="both a class and a segment"):
+        counts("V", ["V R", "SH R", "TH R"])
 
 
 def test_lengths_columns_and_conjunctions():

@@ -10,7 +10,7 @@ import numpy as np
 
 from phonotax.arrays import Bools, Ints
 from phonotax.automata.boxes import WIDTH, pad
-from phonotax.automata.machines import Machine
+from phonotax.automata.patterns import machine_of
 from phonotax.automata.terms import MAX_STATES, Term
 from phonotax.errors import Option, PhonotaxError
 from phonotax.phonology.inventory import Inventory
@@ -93,4 +93,4 @@ class Alphabet:
         """A pattern as something to sum over; one that cannot be is refused by name."""
         if (slots := self.boxes(pattern)) is not None:
             return Term.window(str(pattern), slots, self.visible(pattern.tier))
-        return Term(str(pattern), Machine.of_pattern(pattern, 4 * MAX_STATES).over(self.columns))
+        return Term(str(pattern), machine_of(pattern, 4 * MAX_STATES).over(self.columns))

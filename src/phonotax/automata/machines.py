@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.errors import PhonotaxError
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.patterns import Pattern, syntax
-from phonotax.phonology.patterns.automaton import Matcher
-from phonotax.phonology.patterns.matching import uses_syllables
-from phonotax.phonology.patterns.variables import merged_clause
 
 
 @dataclass(frozen=True)
@@ -33,7 +27,9 @@ class Machine:
         return cls(np.zeros((1, symbols), np.int64), np.zeros((1, symbols, 0)), np.zeros(0))
 
     @classmethod
-    def counter(cls, next_state: Ints, hits: Bools, start: int, at_start: float) -> Machine:
+    def counter(
+        cls, next_state: Ints, hits: Bools | Ints | Floats, start: int, at_start: float
+    ) -> Machine:
         """The smallest machine that counts the same as the one given."""
         kept, next_state = _reachable(next_state, start)
         counts = hits[kept].astype(np.float64)
@@ -42,24 +38,6 @@ class Machine:
             block = finer
         first = np.unique(block, return_index=True)[1]
         return cls(block[next_state[first]], counts[first, :, None], np.array([float(at_start)]))
-
-    @classmethod
-    def of_pattern(cls, pattern: Pattern, most_states: int) -> Machine:
-        """Counts a pattern's matches; one that no machine can count is refused by name."""
-        sounds = pattern.sounds
-        if sounds is None or sounds.not_before or uses_syllables(sounds):
-            raise PhonotaxError(
-                f"{pattern}: this model takes no pattern with syllable edges, a length, a column, "
-                '"unless before", "any", "not" or "and". Restate it as a sequence of sounds.'
-            )
-        merged = merged_clause(pattern.clauses[0], pattern.inventory).test
-        matcher = Matcher(cast(syntax.Sounds, merged), pattern.inventory)
-        if (arcs := matcher.complete(most_states)) is None:
-            raise PhonotaxError(
-                f"{pattern}: this needs more than {most_states:,} states. Shorten it."
-            )
-        hits, start = matcher.hits, int(arcs[0, -1])
-        return cls.counter(arcs, hits[arcs], start, hits[start])
 
     @classmethod
     def acceptor(cls, next_state: Ints, accepts: Bools, start: int = 0) -> Machine:
@@ -102,9 +80,7 @@ class Machine:
         """The first counter, for words of only these symbols, which are numbered afresh."""
         if symbols.all():
             return self
-        return self.counter(
-            self.next[:, symbols], self.hits[:, symbols, 0] > 0, 0, self.at_start[0]
-        )
+        return self.counter(self.next[:, symbols], self.hits[:, symbols, 0], 0, self.at_start[0])
 
     def run(self, words: Lexicon) -> Floats:
         """What the first counter counts in each word."""

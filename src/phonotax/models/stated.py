@@ -1,12 +1,17 @@
 """Constraints that a user states: reading them, and what they ask of a model and its words."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import cast
 
-from phonotax.errors import Option, remark
+import numpy as np
+
+from phonotax.arrays import Bools
+from phonotax.errors import Option, counted, remark
 from phonotax.formats.sources import Statements, bundled
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern, syntax
 
 Stated = Statements | Sequence[Constraint]
@@ -34,6 +39,35 @@ def remark_on_refitting(stated: Sequence[Constraint], *, learns: bool) -> None:
             f"{' and learn no more constraints' * learns}.",
             place=weighted[0].place,
         )
+
+
+def remark_on_sums(stated: Sequence[Constraint], lexicon: Lexicon) -> None:
+    """Say what a maxent grammar, which weighs all strings of a length, cannot take as stated."""
+    patterns = [each.pattern for each in stated if each.pattern]
+    if words := int(recounted(patterns, lexicon).sum()):
+        remark(
+            "A maxent grammar divides all strings into syllables by one rule, the longest onset. "
+            f"In {counted(words, 'word')}, the syllables that you marked "
+            "would give other violations."
+        )
+    for each in stated:
+        tests = [clause.test for clause in each.pattern.clauses] if each.pattern else []
+        if tests and all(isinstance(t, syntax.Measure) and t.subject == "segments" for t in tests):
+            remark(
+                "a maxent grammar takes the lengths of words from the lexicon, so no weight can be "
+                "fitted for length alone. For a minimal word, write: syllables < 2.",
+                place=each.place,
+            )
+
+
+def recounted(patterns: Iterable[Pattern], lexicon: Lexicon) -> Bools:
+    """The words whose marked syllables give other counts than the longest onset does."""
+    differ = np.zeros(len(lexicon), dtype=bool)
+    if lexicon.breaks is not None:
+        unmarked = replace(lexicon, breaks=None)
+        for pattern in (each for each in patterns if each.uses_syllables):
+            differ |= pattern.counts(lexicon) != pattern.counts(unmarked)
+    return differ
 
 
 def columns_read(patterns: Iterable[Pattern | None]) -> list[str]:

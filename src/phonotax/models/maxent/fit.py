@@ -19,7 +19,7 @@ from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.norms import Norms
 from phonotax.models.maxent.rules import Rule
 from phonotax.models.settings import MaxentSettings
-from phonotax.models.stated import remark_on_refitting, stated_constraints
+from phonotax.models.stated import remark_on_refitting, remark_on_sums, stated_constraints
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
 
@@ -99,6 +99,7 @@ def _stated(lexicon: Lexicon, settings: MaxentSettings) -> list[Constraint]:
         else:
             continue
         raise PhonotaxError(f"{quoted(each.label)} {fault}.", place=each.place)
+    remark_on_sums(stated, lexicon)
     if not settings.keep_weights:
         remark_on_refitting(stated, learns=settings.limit != 0)
     return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]

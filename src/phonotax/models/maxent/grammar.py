@@ -14,10 +14,13 @@ from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.terms import Terms
 from phonotax.errors import PhonotaxError, quoted
+from phonotax.formats.reading import WordReading
+from phonotax.formats.tables import LexiconSource
+from phonotax.formats.words import AS_SOUNDS, ReadWords
 from phonotax.models.base import Columns
 from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
-from phonotax.models.maxent.harmony import harmonies
+from phonotax.models.maxent.harmony import harmonies, without_breaks
 from phonotax.models.maxent.norms import Norms
 from phonotax.models.maxent.rules import Rule, rule_table
 from phonotax.models.parts import Parts, violations
@@ -78,7 +81,8 @@ class MaxentGrammar(LexicalModel):
         return list(dict.fromkeys(map(str, tiers)))
 
     def harmony(self, lexicon: Lexicon) -> Floats:
-        harmony = harmonies(self.patterns, self.weights, lexicon)
+        summed = lexicon if self.norms is None else replace(lexicon, breaks=None)
+        harmony = harmonies(self.patterns, self.weights, summed)
         if (unseen := self._unseen(lexicon)).any():
             harmony += self.unseen_penalty * lexicon.count(unseen)
         return harmony
@@ -86,6 +90,10 @@ class MaxentGrammar(LexicalModel):
     def log_normalisers(self, longest: int) -> Floats:
         """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
         return self._distribution.log_z(longest)
+
+    def _read(self, words: LexiconSource, reading: WordReading = AS_SOUNDS) -> ReadWords:
+        read = super()._read(words, reading)
+        return read if self.norms is None else without_breaks(read, self.patterns)
 
     def _measure(self, lexicon: Lexicon) -> Columns:
         harmony, lengths = self.harmony(lexicon), lexicon.lengths

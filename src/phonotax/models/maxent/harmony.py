@@ -1,6 +1,7 @@
 """The weighted violations of many words at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,11 +9,22 @@ from phonotax.arrays import Bools, Floats
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.boxes import Boxes
 from phonotax.automata.windows import trigram_cells
+from phonotax.formats.words import ReadWords
+from phonotax.models.stated import recounted
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
+_REDIVIDED = "its syllables were divided by the longest onset, not as marked"
 _TABLE_SEGMENTS = 150
 _TABLE_BOXES = 8  # a pattern with more, as one of copies has, is quicker to match in the words
+
+
+def without_breaks(read: ReadWords, patterns: Sequence[Pattern]) -> ReadWords:
+    """A probability needs the word divided as the sums divide all strings: by the longest onset."""
+    notes = dict(read.notes)
+    for row in np.flatnonzero(read.readable)[recounted(patterns, read.lexicon)].tolist():
+        notes[row] = "; ".join(filter(None, [notes.get(row), _REDIVIDED]))
+    return replace(read, lexicon=replace(read.lexicon, breaks=None), notes=notes)
 
 
 def harmonies(patterns: Sequence[Pattern], weights: Floats, lexicon: Lexicon) -> Floats:

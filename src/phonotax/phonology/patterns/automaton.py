@@ -62,10 +62,13 @@ class Positions:
             self.follow[source] |= targets
 
     def advance(self, active: int, symbol: int, *, may_start: bool = True) -> int:
-        reachable = self.first if may_start else 0
+        return (self.successors(active) | (self.first if may_start else 0)) & self.matching[symbol]
+
+    def successors(self, active: int) -> int:
+        reachable = 0
         for slot in bits(active):
             reachable |= self.follow[slot]
-        return reachable & self.matching[symbol]
+        return reachable
 
 
 class Matcher:
@@ -89,7 +92,7 @@ class Matcher:
             len(traits) - 1,
         ]
         columns = {traits[symbol]: column for column, symbol in enumerate(self._symbols[:-1])}
-        self._columns = np.array([*(columns[trait] for trait in traits[:-1]), len(columns)])
+        self.columns = np.array([*(columns[trait] for trait in traits[:-1]), len(columns)])
         self._states = [(0, 0, False)]
         self._numbers = {self._states[0]: 0}
         self._table = np.full((16, len(self._symbols)), -1, dtype=np.int32)
@@ -123,7 +126,7 @@ class Matcher:
 
     def run(self, tokens: Ints, offsets: Ints) -> Ints:
         """The state after each token. All words advance together, one position at a time."""
-        columns = self._columns[tokens]
+        columns = self.columns[tokens]
         reached = np.zeros(len(tokens), dtype=np.int32)
         places, ends = offsets[:-1], offsets[1:]
         states: Ints = np.zeros(len(places), dtype=np.int32)
@@ -143,13 +146,3 @@ class Matcher:
     def matched(self) -> Bools:
         """For each state so far, whether a match ends there but for what may be passed over."""
         return np.array([bool(body & self.body.last) for body, _, _ in self._states])
-
-    def complete(self, most_states: int) -> Ints | None:
-        """Every state's transitions on the segments and the word edge, unless they are too many."""
-        columns = self._columns[:-1]
-        rows: list[Ints] = []
-        while len(rows) < len(self._states):
-            if len(self._states) > most_states:
-                return None
-            rows.append(self._step(np.full(len(columns), len(rows)), columns))
-        return np.array(rows)

@@ -5,8 +5,9 @@ import operator
 import numpy as np
 import polars as pl
 
-from phonotax.arrays import Bools
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, quoted
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.symbols import composed
@@ -26,13 +27,20 @@ def holds(test: syntax.Measure | syntax.ColumnTest, lexicon: Lexicon) -> Bools:
     if isinstance(test, syntax.ColumnTest):
         return _text_holds(test, lexicon)
     if test.of_sounds:
-        amounts = lexicon.syllable_counts if test.subject == "syllables" else lexicon.lengths
-    elif test.letters:
-        amounts = lexicon.rows.text(test.subject).str.count_matches(r"\p{L}").to_numpy()
-    else:
-        return np.asarray(
-            _COMPARISONS[test.comparison](lexicon.rows.numbers(test.subject), test.number)
+        return compared(test, lexicon.count(measured(test, lexicon.inventory)))
+    if test.letters:
+        return compared(
+            test, lexicon.rows.text(test.subject).str.count_matches(r"\p{L}").to_numpy()
         )
+    return compared(test, lexicon.rows.numbers(test.subject))
+
+
+def measured(test: syntax.Measure, inventory: Inventory) -> Bools:
+    """The segments that `syllables` or `segments` counts."""
+    return inventory.vowels | (test.subject == "segments")
+
+
+def compared(test: syntax.Measure, amounts: Ints | Floats) -> Bools:
     return np.asarray(_COMPARISONS[test.comparison](amounts, test.number))
 
 

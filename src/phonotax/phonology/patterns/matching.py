@@ -30,22 +30,18 @@ def _kept_matcher(
     return Matcher(sounds, inventory, backward=backward)
 
 
-def uses_syllables(sounds: syntax.Sounds) -> bool:
-    return any(isinstance(slot, syntax.SyllableEdge) for slot in sounds.slots())
-
-
 def count_matches(sounds: syntax.Sounds, lexicon: Lexicon) -> Ints:
     """The number of places in each word where a match ends."""
     if not len(lexicon):
         return np.zeros(0, dtype=np.int64)
-    tokens, offsets = _stream(lexicon, uses_syllables(sounds))
+    tokens, offsets = _stream(lexicon, sounds.uses_syllables)
     ends = _ends(sounds, lexicon.inventory, tokens, offsets)
     return np.add.reduceat(ends, offsets[:-1], dtype=np.int64)
 
 
 def match_ends(sounds: syntax.Sounds, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """The word of every match, and the position where it ends; edges are -1 and the length."""
-    tokens, offsets = _stream(lexicon, uses_syllables(sounds))
+    tokens, offsets = _stream(lexicon, sounds.uses_syllables)
     ends = np.flatnonzero(_ends(sounds, lexicon.inventory, tokens, offsets))
     words = np.searchsorted(offsets, ends, side="right") - 1
     sounding: Ints = np.cumsum(tokens <= len(lexicon.inventory))
@@ -57,7 +53,7 @@ def match_spans(sounds: syntax.Sounds, word: Lexicon) -> list[tuple[int, ...]]:
 
     Of the matches that end at one place, this gives the shortest.
     """
-    tokens, offsets = _stream(word, uses_syllables(sounds))
+    tokens, offsets = _stream(word, sounds.uses_syllables)
     inventory = word.inventory
     ends = _ends(sounds, inventory, tokens, offsets)
     if slots := sounds.sequence:
@@ -110,7 +106,7 @@ def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: In
     ends = np.zeros(len(tokens), dtype=bool)
     for each in instances(sounds, inventory):
         ends |= _instance_ends(each, inventory, tokens, offsets)
-    if uses_syllables(sounds):  # A segment and the syllable edge after it are one place.
+    if sounds.uses_syllables:  # A segment and the syllable edge after it are one place.
         ends[1:] &= ~(ends[:-1] & (tokens[1:] > len(inventory)))
     return ends
 

@@ -1,7 +1,7 @@
 """Tying the names in a pattern to an inventory."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,6 +59,21 @@ class Resolver:
     inventory: Inventory
     classes: Mapping[str, syntax.Slot]
     strict: bool
+    v_is_vowel: bool = False
+
+    def reading(self, clauses: Sequence[syntax.Clause]) -> "Resolver":
+        """In English, V is a vowel unless the pattern names a sound in ARPAbet."""
+        if not (self.inventory.is_arpabet and self.inventory.vowels.any()):
+            return self
+        tests = (c.test for c in clauses if isinstance(c.test, syntax.Sounds))
+        symbols = (
+            (re.sub(f"{syntax.INDEX}$", "", part.text), part.quoted)
+            for test in tests
+            for part in test.parts()
+            if isinstance(part, syntax.Name)
+        )
+        named = (text for text, exact in symbols if exact or text not in (*self.classes, "V"))
+        return replace(self, v_is_vowel=not any(map(english.is_arpabet, named)))
 
     def sounds(self, sounds: syntax.Sounds) -> syntax.Sounds:
         return syntax.Sounds(
@@ -100,6 +115,8 @@ class Resolver:
     def _name(self, name: syntax.Name) -> syntax.Slot:
         known = bool(self.inventory.family(name.text))
         meaning = None if name.quoted else self.classes.get(name.text, _BUILT_IN.get(name.text))
+        if meaning is _BUILT_IN["V"] and known and self.v_is_vowel:
+            return replace(_BUILT_IN["V"], label="")  # Spelled out, it can stand beside any symbol.
         if meaning is not None and known:
             spelled_out = (
                 replace(meaning, label="") if isinstance(meaning, syntax.Bundle) else meaning

@@ -42,11 +42,12 @@ class Pattern:
         """Unless `strict`, a segment or feature that the inventory lacks just matches nothing."""
         from phonotax.phonology.patterns.parser import parse
 
-        resolver = Resolver(inventory, classes or {}, strict)
         try:
+            written = parse(text)
+            resolver = Resolver(inventory, classes or {}, strict).reading(written)
             clauses = [
                 replace(c, test=resolver.sounds(c.test)) if isinstance(c.test, syntax.Sounds) else c
-                for c in parse(text)
+                for c in written
             ]
             tests = [c.test for c in clauses if isinstance(c.test, syntax.Sounds)]
             if sum(1 for test in tests for _ in test.slots()) > limits.PATTERN_SLOTS:
@@ -101,6 +102,12 @@ class Pattern:
         tests = (clause.test for clause in self.clauses)
         return any(isinstance(t, syntax.Sounds) and variables.has_variables(t) for t in tests)
 
+    @cached_property
+    def uses_syllables(self) -> bool:
+        """Whether it names a syllable edge."""
+        tests = (clause.test for clause in self.clauses)
+        return any(isinstance(test, syntax.Sounds) and test.uses_syllables for test in tests)
+
     def counts(self, lexicon: Lexicon) -> Ints:
         first, *rest = (_clause_counts(clause, lexicon) for clause in self.clauses)
         for condition in rest:
@@ -132,7 +139,7 @@ class Pattern:
         """Segments and edges can be found among any symbols, but features need a chart."""
 
         tests = [clause.test for clause in self.clauses if isinstance(clause.test, syntax.Sounds)]
-        parts = (p for t in tests for slot in (t.tier, *t.slots()) for p in syntax.within(slot))
+        parts = (part for test in tests for part in test.parts())
         if any(isinstance(part, syntax.Bundle) and part.values for part in parts):
             lexicon.require_features()
 

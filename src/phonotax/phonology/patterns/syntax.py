@@ -176,11 +176,20 @@ class Sounds:
         for expression in (self.body, self.not_after, self.not_before):
             yield from slots(expression) if expression else ()
 
+    def parts(self) -> Iterator[Slot]:
+        """The tier, the slots, and those that they are made of."""
+        for slot in (self.tier, *self.slots()):
+            yield from within(slot)
+
+    @property
+    def uses_syllables(self) -> bool:
+        return SyllableEdge() in self.slots()
+
     @property
     def sequence(self) -> tuple[Slot, ...] | None:
         """The classes in order, if there is no more to it than those and a tier."""
         found = tuple(self.slots())
-        plain = items(self.body) == found and SyllableEdge() not in found
+        plain = items(self.body) == found and not self.uses_syllables
         return found if plain else None
 
 

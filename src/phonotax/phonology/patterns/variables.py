@@ -185,13 +185,21 @@ def merged_clause(clause: syntax.Clause, inventory: Inventory) -> syntax.Clause:
     """One clause without variables that counts the same."""
     if not isinstance(clause.test, syntax.Sounds):
         return clause
-    ways = instances(clause.test, inventory)
-    if len({(way.not_after, way.not_before) for way in ways}) > 1:
+    merged, *others = by_context(clause.test, inventory)
+    if others:
         raise PhonotaxError(
             f"{clause}: this cannot be spelled out, since its context shares a variable with it. "
             "State each value separately."
         )
-    return replace(clause, test=replace(ways[0], body=syntax.either([way.body for way in ways])))
+    return replace(clause, test=merged)
+
+
+def by_context(sounds: syntax.Sounds, inventory: Inventory) -> list[syntax.Sounds]:
+    """The instances, with those that have the same contexts as alternatives in one."""
+    groups: dict[object, list[syntax.Sounds]] = {}
+    for way in instances(sounds, inventory):
+        groups.setdefault((way.not_after, way.not_before), []).append(way)
+    return [replace(g[0], body=syntax.either([way.body for way in g])) for g in groups.values()]
 
 
 def _end_apart(ways: Sequence[syntax.Sounds], inventory: Inventory) -> bool:
