@@ -8,8 +8,8 @@ along the machine's arcs. No step depends on the position, so one pass serves ev
 
 from __future__ import annotations
 
-from typing import NamedTuple
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,11 +50,12 @@ def reached_states(next_state: Ints) -> Bools:
 
 
 def _contexts(next_state: Ints) -> tuple[list[_Block], Ints, Ints]:
-    """The blocks, and each context's symbol and state. Spare contexts fill a block, and stay empty."""
+    """The blocks, and each context's symbol and state. Spare ones fill a block, and stay empty."""
     reached = reached_states(next_state)
     widths, first_states = reached.sum(axis=1), np.argsort(~reached, axis=1, kind="stable")
     magnitudes = np.ceil(2 * np.log2(widths))
-    blocks, symbols, states = [], [], []
+    blocks, symbols = [], []
+    states: list[Ints] = []
     for magnitude in np.unique(magnitudes):
         members = np.flatnonzero(magnitudes == magnitude)
         start, width = sum(map(len, states)), widths[members].max()
@@ -173,7 +174,7 @@ class StringDistribution:
         for block, cells in zip(self._blocks, self._cells, strict=True):
             np.matmul(block.of(mass), cells, out=block.of(moved))
         arrived = np.bincount(self._targets.ravel(), (moved * self._arcs).ravel(), mass.size)
-        ended, scale = max(moved[:, -1] @ self._closing, _TINY), max(arrived.sum(), _TINY)
+        ended, scale = np.maximum([moved[:, -1] @ self._closing, arrived.sum()], _TINY).tolist()
         np.multiply(arrived.reshape(mass.shape), 1 / scale, out=after)
         return ended, scale
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from phonotax.phonology.symbols import key, prosody
+from phonotax.phonology.symbols import PRIMARY, SECONDARY, composed, key, prosody
 
 
 def _pairs(text: str) -> dict[str, str]:
@@ -18,6 +18,8 @@ _CONSONANTS = _pairs(
 # Symbols that other ARPAbet dictionaries add to the 39 of CMUdict.
 _EXTENSIONS = _pairs("AX=ə AXR=ɚ IX=ɨ UX=ʉ DX=ɾ EL=l̩ EM=m̩ EN=n̩ WH=ʍ")
 ARPABET = _VOWELS | _CONSONANTS | _EXTENSIONS
+REDUCED = {"AH0": "ə", "ER0": "ɚ"}
+UNSTRESSED = "\N{COMBINING BREVE}"
 
 # Other ways that dictionaries and papers write the same English sounds; + joins two segments.
 FROM_IPA = {ipa: name for name, ipa in (_VOWELS | _CONSONANTS).items()} | {
@@ -34,6 +36,15 @@ FROM_IPA |= {ipa + "ː": name for ipa, name in FROM_IPA.items() if name in _VOWE
 def is_arpabet(symbol: str) -> bool:
     bare, _, tone = prosody(symbol)
     return bare in ARPABET and not tone
+
+
+def ipa_symbol(symbol: str) -> str:
+    """One ARPAbet symbol in IPA. A vowel with no digit gets no mark; any other symbol is kept."""
+    bare, stress, _ = prosody(symbol)
+    if symbol in REDUCED or not is_arpabet(symbol):
+        return REDUCED.get(symbol, symbol)
+    mark = {1: PRIMARY, 2: SECONDARY}.get(stress or 0, "")
+    return composed(mark + ARPABET[bare] + UNSTRESSED * (stress == 0))
 
 
 def in_capitals(tokens: Sequence[str]) -> Sequence[str]:

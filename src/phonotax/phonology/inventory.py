@@ -13,7 +13,7 @@ from phonotax import limits
 from phonotax.arrays import Bools, Json
 from phonotax.errors import quoted
 from phonotax.phonology.chart import BUILT_IN, PROSODIC, Chart, looks_syllabic, standard_name
-from phonotax.phonology.english import FROM_IPA, is_arpabet
+from phonotax.phonology.english import FROM_IPA, UNSTRESSED, is_arpabet
 from phonotax.phonology.symbols import key, prosody, without, without_accent
 
 
@@ -71,8 +71,9 @@ class Inventory:
         return marked if exact is None else [exact, *marked]
 
     def _english_family(self, symbol: str) -> list[int]:
-        bare, stress, _ = prosody(symbol)
-        name = FROM_IPA.get(key(bare), "")
+        bare, stress, _ = prosody(key(symbol).removesuffix(UNSTRESSED))
+        stress = 0 if key(symbol).endswith(UNSTRESSED) else stress
+        name = FROM_IPA.get(bare, "")
         if not is_arpabet(name):
             return []
         if not self.has_stress:
@@ -130,6 +131,11 @@ class Inventory:
             ],
             dtype=bool,
         )
+
+    @cached_property
+    def has_offglides(self) -> bool:
+        """Vowel letters marked as non-syllabic, such as i̯, are neither `V` nor `C`."""
+        return bool((self.values("offglide") > 0).any())
 
     @cached_property
     def attested(self) -> Bools:

@@ -16,7 +16,7 @@ def values(text: str) -> Values:
     return {each[1:]: {"+": 1, "-": -1, "0": 0}[each[0]] for each in text.split()}
 
 
-_ANY = "-nasal -long -spread_glottis -constricted_glottis -round -rhotic"
+_ANY = "-nasal -long -spread_glottis -constricted_glottis -round -rhotic -offglide"
 _CONSONANT = f"{_ANY} -syllabic +consonantal -labial -coronal -dorsal -strident -lateral"
 _VOWEL = f"{_ANY} +syllabic -consonantal +sonorant +continuant +approximant +voice -diphthong"
 
@@ -179,6 +179,8 @@ def _marked(letter: str, marks: str) -> Values:
     features = dict(LETTERS[letter])
     for mark in marks:
         features |= _MARKS[mark]
+    if "diphthong" in features and features["syllabic"] < 0:
+        features["offglide"] = 1
     return features
 
 
@@ -198,7 +200,7 @@ def _joined(first: Values, second: Values) -> Values | None:
         return None
     if "diphthong" in first and "diphthong" in second:
         glide = {"fronting": second["front"], "closing": second["high"]}
-        return first | added | glide | values("+diphthong +syllabic +tense")
+        return first | added | glide | values("+diphthong +syllabic +tense -offglide")
     if has(first, "+syllabic") or has(second, "+syllabic"):
         return None
     if has(first, "+nasal") and has(second, "-sonorant +consonantal"):

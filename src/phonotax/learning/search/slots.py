@@ -93,8 +93,9 @@ def slot_classes(
 
 
 def built_in_class(name: str, inventory: Inventory) -> str:
-    """`C` or `V`, spelled out where the letter is also a segment."""
-    return f"[{BUILT_IN_CLASSES[name]}syllabic]" if inventory.family(name) else name
+    """The vowels or all the rest: `V` or `C`, spelled out where the letter means another thing."""
+    differs = inventory.family(name) or (name == "C" and inventory.has_offglides)
+    return f"[{BUILT_IN_CLASSES[name]}syllabic]" if differs else name
 
 
 def _shorthand(bundle: str, inventory: Inventory) -> str:

@@ -1,0 +1,131 @@
+"""A class of segments as an English noun: "voiced obstruent", "/p, t, k/"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from phonotax.arrays import Bools
+from phonotax.phonology.english import ipa_symbol
+from phonotax.phonology.familiar import FamiliarClass, familiar_classes
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.patterns import syntax
+from phonotax.phonology.patterns.names import members
+
+# A longer list of symbols, or a costlier name, is harder to read than the alternatives.
+_LISTED, _MOST_LISTED, _DEAREST_NAME = 4, 10, 3.7
+
+
+@dataclass(frozen=True)
+class Noun:
+    """`rest` follows the word that takes the plural. A list of symbols takes no article."""
+
+    head: str
+    rest: str = ""
+    countable: bool = True
+
+    def __str__(self) -> str:
+        return self.head + self.rest
+
+    @property
+    def one(self) -> str:
+        if not self.countable:
+            return str(self)
+        return f"{'an' if self.head[0] in 'aeiou' and self.head[:2] != 'uv' else 'a'} {self}"
+
+    @property
+    def many(self) -> str:
+        if not self.countable:
+            return f"of {self}" if "," in self.head else str(self)
+        return self.head.replace(",", "s,").replace(" or ", "s or ") + "s" + self.rest
+
+
+def noun(slot: syntax.Slot, inventory: Inventory, tier: Bools | None = None) -> Noun:
+    """What a slot matches among the attested segments, or those of a tier."""
+    if isinstance(slot, syntax.Edge | syntax.SyllableEdge):
+        return Noun("word edge" if isinstance(slot, syntax.Edge) else "syllable edge")
+    among = inventory.attested if tier is None else inventory.attested & tier
+    matched = members(slot, inventory)
+    found = matched[:-1] & among
+    if matched[-1]:
+        parts = [class_noun(found, among, inventory)] if found.any() else []
+        return _either([*parts, Noun("word edge")])
+    if not found.any():
+        names = [p.text for p in syntax.within(slot) if isinstance(p, syntax.Name)]
+        return _slashed(names, inventory) if names else Noun("segment", f" that is {slot}")
+    if isinstance(slot, syntax.Name):
+        return _slashed(symbols_of(found, among, inventory), inventory)
+    return class_noun(found, among, inventory)
+
+
+def class_noun(found: Bools, among: Bools, inventory: Inventory) -> Noun:
+    """The plainest true name of some of the segments that are in question."""
+    symbols = symbols_of(found, among, inventory)
+    name = _name(found, among, inventory)
+    if name and (len(symbols) > _LISTED or name.cost < min(len(symbols), 2.5)):
+        return _named(name)
+    if len(symbols) <= _LISTED:
+        return _slashed(symbols, inventory)
+    ways = list(_roundabout(found, among, inventory))
+    if len(symbols) <= _MOST_LISTED or not ways:
+        ways.append((float(len(symbols)), _slashed(symbols, inventory)))
+    return min(ways, key=lambda way: way[0])[1]
+
+
+def symbols_of(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
+    """As in a pattern, a vowel written plain stands for that vowel with any stress and tone."""
+    plain = np.array([inventory._plain(symbol) for symbol in inventory.segments])
+    symbols = np.where(np.isin(plain, plain[among & ~chosen]), inventory.segments, plain)
+    return list(dict.fromkeys(symbols[chosen].tolist()))
+
+
+def _named(name: FamiliarClass) -> Noun:
+    head = name.name.replace("non-main-stressed ", "")
+    return Noun(head, " without main stress" * (head != name.name))
+
+
+def _slashed(symbols: list[str], inventory: Inventory) -> Noun:
+    if inventory.is_arpabet:
+        both = "AH" in symbols and inventory.has_stress
+        symbols = [*map(ipa_symbol, symbols), *["ə"] * both]
+    return Noun(f"/{', '.join(symbols)}/", countable=False)
+
+
+def _either(nouns: list[Noun]) -> Noun:
+    first, *others = nouns
+    return replace(first, rest=first.rest + "".join(f" or {each.one}" for each in others))
+
+
+@lru_cache(maxsize=8)
+def _names(inventory: Inventory) -> tuple[list[FamiliarClass], Bools]:
+    names = [each for each in familiar_classes(inventory) if each.cost < _DEAREST_NAME]
+    return names, np.array([each.members for each in names])
+
+
+def _name(found: Bools, among: Bools, inventory: Inventory) -> FamiliarClass | None:
+    """A name that holds off the tier as well is the more telling."""
+    names, rows = _names(inventory)
+    for scope in (inventory.attested, among):
+        if len(same := np.flatnonzero(((rows & scope) == found).all(axis=1))):
+            return names[int(same[0])]
+    return None
+
+
+def _roundabout(found: Bools, among: Bools, inventory: Inventory) -> Iterator[tuple[float, Noun]]:
+    """A wider class less a part, or a narrower one and the rest; each with its length."""
+    names, rows = _names(inventory)
+    rows = rows & among
+    wider = np.flatnonzero(rows[:, found].all(axis=1))
+    narrower = np.flatnonzero(~rows[:, ~found].any(axis=1))
+    narrower = narrower[np.argsort(-rows[narrower].sum(axis=1), kind="stable")]
+    for row in [*wider[:12], *narrower[:12]]:
+        if not (other := rows[row] ^ found).any() or not rows[row].any():
+            continue
+        symbols, name = symbols_of(other, among, inventory), _name(other, among, inventory)
+        length, part = float(len(symbols)), _slashed(symbols, inventory)
+        if name and name.cost + 1 < length:
+            length, part = name.cost + 1, _named(name)
+        whole = _named(names[row])
+        less = Noun(whole.head, f"{whole.rest} other than {part.one}")
+        yield 1 + names[row].cost + length, less if row in wider else _either([whole, part])
