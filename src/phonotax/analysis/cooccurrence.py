@@ -168,8 +168,9 @@ def _pairs(
     tiered = Pattern.parse(tier, inventory, place=Option("tier"))
     tiered.check_features(words)
     visible = tiered.segment_class(Option("tier"))
-    projected = words.on_tier(visible)
-    starts = np.flatnonzero(projected.owners[1:] == projected.owners[:-1])
+    projected = words.on_tier(inventory.tier(visible))
+    inside = visible[projected.segments]  # No pair spans a morpheme boundary.
+    starts = np.flatnonzero((np.diff(projected.owners) == 0) & inside[1:] & inside[:-1])
     codes = projected.segments[starts].astype(np.int64) * size + projected.segments[starts + 1]
     pairs, numbers = np.unique(codes, return_inverse=True)
 

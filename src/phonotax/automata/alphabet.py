@@ -64,7 +64,8 @@ class Alphabet:
 
     def visible(self, tier: Bools | None) -> Bools:
         """The symbols that are on a tier of the inventory's segments, the edge among them."""
-        return np.append((self.included if tier is None else tier)[self.included], True)
+        seen = self.included if tier is None else self.inventory.tier(tier)
+        return np.append(seen[self.included], True)
 
     @cached_property
     def narrowed(self) -> Inventory:

@@ -111,12 +111,12 @@ class SyllableCounter:
 
     def __init__(self, inner: SequenceCounter, inventory: Inventory) -> None:
         self._inner, self._vowels, self._dot = inner, inventory.vowels, len(inventory) + 1
-        self._onsets = set(inventory.onsets)
+        self._onsets, self._boundary = set(inventory.onsets), inventory.boundary
         self._beginnings = {onset[: n + 1] for onset in self._onsets for n in range(len(onset))}
         self._clustering = {segment for onset in self._onsets for segment in onset}
 
     def traits(self, segment: int) -> Hashable:
-        own = segment if segment in self._clustering else None
+        own = segment if segment in self._clustering or segment == self._boundary else None
         return self._inner.traits(segment), self._vowels[segment], own
 
     def start(self) -> tuple[_Syllable, int]:
@@ -131,6 +131,8 @@ class SyllableCounter:
         if self._vowels[symbol]:
             cut = self._longest(held, self._onsets)
             return self._read(inner, [*held[:cut], self._dot, *held[cut:], symbol], ())
+        if held[-1:] == (symbol,) == (self._boundary,):  # No word has two in a row.
+            return state, 0
         cut = self._longest(held := (*held, symbol), self._beginnings)
         return self._read(inner, held[:cut], held[cut:])
 
@@ -140,8 +142,11 @@ class SyllableCounter:
 
     def _longest(self, cluster: tuple[int, ...], allowed: set[tuple[int, ...]]) -> int:
         """Where the longest allowed end of a cluster begins. One consonant is always allowed."""
-        ends = range(len(cluster))
-        return next((n for n in ends if len(end := cluster[n:]) == 1 or end in allowed), len(ends))
+        for place, first in enumerate(cluster):
+            end = tuple(symbol for symbol in cluster[place:] if symbol != self._boundary)
+            if first != self._boundary and (len(end) == 1 or end in allowed):
+                return place
+        return len(cluster)
 
     def _read(
         self, inner: Any, symbols: Iterable[int], held: tuple[int, ...] | None

@@ -11,6 +11,7 @@ import polars as pl
 from phonotax import limits
 from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
 from phonotax.formats.ambiguities import ambiguities
+from phonotax.formats.boundaries import remark_on_boundaries
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import bundled
@@ -69,7 +70,8 @@ def lexicon_from(
         source, rule = _LABELLED[source][0], rule or _LABELLED[source][1]
     if isinstance(source, Lexicon):
         reading.refuse(
-            ("features", "notation", "ignore"), "cannot change a lexicon that is read already"
+            ("features", "notation", "ignore", "boundaries"),
+            "cannot change a lexicon that is read already",
         )
         lexicon = source
     else:
@@ -92,7 +94,7 @@ def _transcribed(
     texts = to_ipa(table.text(form_column(table, form)), reading.notation)
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     try:
-        read = transcribe(texts, chart, several(reading.ignore))
+        read = transcribe(texts, chart, several(reading.ignore), boundaries=reading.boundaries)
     except PhonotaxError as error:
         raise PhonotaxError(error.message, place=table.name) from None
     if read.faults:
@@ -104,6 +106,7 @@ def _transcribed(
         later = "".join(f"{place}: {text}" for place, text in others)
         raise PhonotaxError(f"{why}{later}Correct or remove these rows.{rest}", place=first)
     lexicon = replace(read.lexicon, rows=table)
+    remark_on_boundaries(texts, lexicon, kept=reading.boundaries)
     for ambiguity in ambiguities(texts, lexicon):
         remark(ambiguity, place=table.name)
     return lexicon

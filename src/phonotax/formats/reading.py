@@ -57,11 +57,17 @@ class Counting(Features, title="Reading the lexicon"):
         self.needs("log_weight", "weight")
 
 
+class Boundaries(Settings, title="Reading the lexicon"):
+    boundaries: bool = setting(
+        "Keep morpheme boundaries (+, - and =), as the symbol +.", default=False
+    )
+
+
 class Selection(Settings, title="Reading the lexicon"):
     where: str | None = setting("Keep only the words that match this pattern.", default=None)
 
 
-class LexiconReading(Counting, Selection, Transcriptions, title="Reading the lexicon"):
+class LexiconReading(Counting, Boundaries, Selection, Transcriptions, title="Reading the lexicon"):
     """How to read a lexicon."""
 
     label_rule: Statements | None = setting(

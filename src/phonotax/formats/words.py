@@ -11,6 +11,7 @@ import polars as pl
 
 from phonotax.arrays import Bools
 from phonotax.errors import PhonotaxError, quoted, remark
+from phonotax.formats.boundaries import lost_boundaries
 from phonotax.formats.english_words import Typed, english_words
 from phonotax.formats.reading import WordReading
 from phonotax.formats.sources import names_a_file
@@ -75,6 +76,8 @@ def read_words(
     faults = read.faults | typed.faults
     for row, note in read.notes.items():
         typed.add_note(row, note)
+    for row in np.flatnonzero(lost_boundaries(typed.texts, lexicon)).tolist():
+        typed.add_note(row, "its morpheme boundaries were left off, as the model has none")
     extended = lexicon.inventory
     for place in np.flatnonzero(~extended.attested[lexicon.segments]).tolist():
         row, symbol = int(lexicon.owners[place]), extended.segments[lexicon.segments[place]]

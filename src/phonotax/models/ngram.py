@@ -176,9 +176,8 @@ def _members(name: str, inventory: Inventory, strict: bool = True) -> Bools:
     if not name:
         return np.ones(len(inventory), dtype=bool)
     if name == "[+syllabic]":
-        return inventory.vowels
+        return inventory.tier(inventory.vowels)
     from phonotax.phonology.patterns import Pattern
 
-    return Pattern.parse(name, inventory, strict=strict, place=Option("tier")).segment_class(
-        Option("tier")
-    )
+    pattern = Pattern.parse(name, inventory, strict=strict, place=Option("tier"))
+    return inventory.tier(pattern.segment_class(Option("tier")))

@@ -9,6 +9,7 @@ import numpy as np
 from phonotax import limits
 from phonotax.arrays import Bools, Ints
 from phonotax.errors import PhonotaxError
+from phonotax.phonology.boundaries import BOUNDARY
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns.syntax import Bundle, segment_text
 from phonotax.phonology.symbols import prosody
@@ -44,6 +45,8 @@ class NaturalClasses:
         """The class as a pattern: a symbol where one says the same as several features."""
         bundle = self.bundles[index]
         members = np.flatnonzero(self.members[index]).tolist()
+        if members == [self.inventory.boundary]:
+            return BOUNDARY
         if len(bundle.values) > 1:
             symbol = self.inventory.segments[members[0]]
             for name in (symbol, prosody(symbol).bare):
@@ -58,7 +61,7 @@ def natural_classes(
     inventory: Inventory, within: Bools | None = None, complements: bool = False
 ) -> NaturalClasses:
     """Every set of segments, on the tier `within`, that a conjunction of features picks out."""
-    tier = np.ones(len(inventory), dtype=bool) if within is None else within
+    tier = np.ones(len(inventory), dtype=bool) if within is None else inventory.tier(within)
     return _natural_classes(inventory, _as_bits(tier), complements)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from phonotax import limits
 from phonotax.arrays import Bools, Json
 from phonotax.errors import quoted
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_FEATURE
 from phonotax.phonology.chart import BUILT_IN, PROSODIC, Chart, looks_syllabic, standard_name
 from phonotax.phonology.english import FROM_IPA, UNSTRESSED, is_arpabet
 from phonotax.phonology.symbols import key, prosody, without, without_accent
@@ -85,11 +86,27 @@ class Inventory:
     def values(self, feature: str) -> NDArray[np.int8]:
         """Each segment's value of a feature: 1, -1, or 0 where it has none."""
         column = self.chart.column(feature)
+        if self.boundary is not None and standard_name(feature) == BOUNDARY_FEATURE:
+            return np.where(self.sounds, -1, 1).astype(np.int8)
         if standard_name(feature) == "syllabic" and (
             column is None or self._matrix[:, column].min() >= 0
         ):
-            return np.where(self.vowels, 1, -1).astype(np.int8)
+            return (np.where(self.vowels, 1, -1) * self.sounds).astype(np.int8)
         return np.zeros(len(self), np.int8) if column is None else self._matrix[:, column]
+
+    def tier(self, members: Bools) -> Bools:
+        """What the tier of a class sees: its members, and any morpheme boundary."""
+        return members | ~self.sounds
+
+    @cached_property
+    def boundary(self) -> int | None:
+        """The number of the morpheme boundary, if these words keep theirs."""
+        return self._numbers.get(BOUNDARY) if BOUNDARY_FEATURE in self.chart.features else None
+
+    @cached_property
+    def sounds(self) -> Bools:
+        """All the segments but the morpheme boundary."""
+        return np.array([number != self.boundary for number in range(len(self))], dtype=bool)
 
     def nearest(self, symbol: str) -> str:
         """A sentence that offers the known symbol most like this one in sound or looks."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from phonotax.errors import Message, Option, quoted
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_MARKS, between_sounds
 from phonotax.phonology.chart import looks_syllabic
 from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.symbols import (
@@ -54,11 +55,18 @@ class Segmenter:
     def __init__(self, known: Iterable[str] = (), *, spaces_separate: bool = True) -> None:
         self.known = frozenset(known)
         self.spaces_separate = spaces_separate
+        self.keeps_boundaries = False
         # What a word is cut into, the longest first: each known symbol, with its marks or without.
         plain = self.known | {prosody(symbol).bare for symbol in self.known}
         self.symbols = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
         self._keys = set(map(key, plain))
         self._characters = set("".join(self.known))
+
+    def keeping_boundaries(self) -> "Segmenter":
+        """One that also gives BOUNDARY between morphemes."""
+        keeping = Segmenter(self.known - {BOUNDARY}, spaces_separate=self.spaces_separate)
+        keeping.keeps_boundaries = True
+        return keeping
 
     @cached_property
     def _symbol(self) -> str:
@@ -87,6 +95,8 @@ class Segmenter:
         if len(pieces) == 1 or not (self.spaces_separate or all(map(ipa_features, pieces))):
             pieces = self._cut(self._with_stress_marks(text))
         tokens = self._attached([part for piece in pieces for part in self._parts(piece)])
+        if self.keeps_boundaries:
+            tokens = between_sounds(tokens, "" if BREAK in self.known else BREAK)
         if not tokens:
             raise Unreadable("it has no segments")
         return tokens
@@ -143,6 +153,8 @@ class Segmenter:
                 tokens += [BREAK] if divides and after_nucleus and BREAK not in self.known else []
             elif part == BREAK:
                 tokens.append(BREAK)
+            elif part in BOUNDARY_MARKS:
+                tokens += [BOUNDARY] * self.keeps_boundaries
             elif part[0] in TONES:
                 nuclei = [i for i, token in enumerate(tokens) if looks_syllabic(token)]
                 if not nuclei:

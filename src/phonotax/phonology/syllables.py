@@ -1,6 +1,7 @@
 """Sonority, and syllables: as the user marks them, or with the longest onset that begins words."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,6 +29,7 @@ def sonority_levels(inventory: Inventory) -> Ints:
 
 def word_onsets(lexicon: Lexicon) -> tuple[tuple[int, ...], ...]:
     """The consonant clusters that begin enough words to begin a syllable too."""
+    lexicon = lexicon.on_tier(lexicon.inventory.sounds)
     nuclei = np.flatnonzero(lexicon.inventory.vowels[lexicon.segments])
     starts = lexicon.offsets[:-1]
     first = np.append(nuclei, len(lexicon.segments))[np.searchsorted(nuclei, starts)]
@@ -39,7 +41,19 @@ def word_onsets(lexicon: Lexicon) -> tuple[tuple[int, ...], ...]:
 
 
 def syllable_starts(lexicon: Lexicon) -> Bools:
-    """True at the first segment of every syllable. One consonant is always a possible onset."""
+    """True at the first segment of every syllable. Morpheme boundaries make no difference."""
+    starts = np.zeros(len(lexicon.segments), dtype=bool)
+    sounds = lexicon.inventory.sounds[lexicon.segments]
+    breaks = None if lexicon.breaks is None else lexicon.breaks[sounds]
+    starts[sounds] = _medial_starts(
+        replace(lexicon.on_tier(lexicon.inventory.sounds), breaks=breaks)
+    )
+    starts[lexicon.offsets[:-1][lexicon.lengths > 0]] = True
+    return starts
+
+
+def _medial_starts(lexicon: Lexicon) -> Bools:
+    """One consonant is always a possible onset."""
     segments, owners = lexicon.segments, lexicon.owners
     nuclei = np.flatnonzero(lexicon.inventory.vowels[segments])
     medial = owners[nuclei[1:]] == owners[nuclei[:-1]]
@@ -61,5 +75,4 @@ def syllable_starts(lexicon: Lexicon) -> Bools:
         marked = np.bincount(owners[lexicon.breaks], minlength=len(lexicon)) > 0
         starts[(later - taken)[settled | (marked[owners[later]] & (consonants == 0))]] = False
         starts |= lexicon.breaks
-    starts[lexicon.offsets[:-1][lexicon.lengths > 0]] = True
     return starts

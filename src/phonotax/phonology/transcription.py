@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.phonology import english
+from phonotax.phonology.boundaries import BOUNDARY, with_boundary
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.ipa import ipa_features
@@ -31,12 +32,15 @@ class Transcribed:
     notes: dict[int, str] = field(default_factory=dict)
 
 
-def transcribe(texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = ()) -> Transcribed:
+def transcribe(
+    texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = (), *, boundaries: bool = False
+) -> Transcribed:
     """Find the inventory of these words, and number their segments by it."""
     column = _Column(texts)
     if column.is_small_arpabet and all(map(english.is_arpabet, chart.rows)):
         column = _Column(column.texts.str.to_uppercase())
     segmenter = _segmenter_for(column, chart)
+    segmenter = segmenter.keeping_boundaries() if boundaries else segmenter
 
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text)
@@ -50,6 +54,7 @@ def transcribe(texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = 
     for _, symbol in sorted(zip(-uses, raw.symbols, strict=True)):
         usual.setdefault(key(symbol), symbol)
     spelled = [chart.spelling(symbol) or usual[key(symbol)] for symbol in raw.symbols]
+    chart = with_boundary(chart) if boundaries and BOUNDARY in spelled else chart
     lexicon = raw.lexicon(Inventory.of(spelled, chart), spelled)
     inventory = replace(lexicon.inventory, onsets=word_onsets(lexicon), untied=_untied(lexicon))
     return Transcribed(replace(lexicon, inventory=inventory), raw.faults)
@@ -133,7 +138,8 @@ class _Column:
 def _segmenter_of(inventory: Inventory, spaces_separate: bool) -> Segmenter:
     other = english.FROM_IPA if inventory.is_arpabet else map(key, inventory.untied)
     known = [*inventory.segments, *other]
-    return Segmenter(known, spaces_separate=spaces_separate)
+    segmenter = Segmenter(known, spaces_separate=spaces_separate)
+    return segmenter if inventory.boundary is None else segmenter.keeping_boundaries()
 
 
 def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:

@@ -134,6 +134,7 @@ SHARED_LABELS = {
                 "forms": "Homophones once",
             },
         ),
+        Label("boundaries", "Keep morpheme boundaries"),
         Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}),
         Label("where", "Only words with", example="syllables = 1", ipa=True),
         Label("label_rule", "Label by a rule", typed=True),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from phonotax.automata.machines import Machine
 from phonotax.automata.patterns import indicator, opposite, tallying
 from phonotax.automata.terms import MAX_STATES
 from phonotax.errors import counted
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern, syntax
 
@@ -68,6 +69,14 @@ def matching(pattern: Pattern, *, wanted: bool) -> Condition:
         lambda words: (pattern.counts(words) > 0) == wanted,
         tuple(_acceptors(pattern, wanted)),
     )
+
+
+def whole_morphemes(inventory: Inventory) -> list[Condition]:
+    """Where words have morpheme boundaries, each stands between two sounds."""
+    if inventory.boundary is None:
+        return []
+    empty = matching(Pattern.parse("{#,+} {#,+}", inventory), wanted=False)
+    return [replace(empty, name="have sounds on both sides of each morpheme boundary")]
 
 
 def room_for(patterns: Sequence[Pattern]) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from phonotax.analysis.generation.conditions import (
     matching,
     room_for,
     tally,
+    whole_morphemes,
 )
 from phonotax.analysis.generation.lists import WordLists, read_avoided, read_real
 from phonotax.analysis.generation.scorers import Scorer, Scorers, read_scorers
@@ -142,13 +144,18 @@ def read_request(choices: Choosing, remark_on_words: bool = True) -> Request:
         [Pattern.parse(text, scorers.inventory, place=Option(option)) for text in several(texts)]
         for option, texts in (("require", choices.require), ("ban", choices.ban))
     )
-    form = [matching(pattern, wanted=True) for pattern in required]
+    form = whole_morphemes(scorers.inventory)
+    form += [matching(pattern, wanted=True) for pattern in required]
     form += [matching(pattern, wanted=False) for pattern in banned]
     if syllables:
         form.append(tally(f"have {syllables.of('syllable')}", scorers.inventory.vowels, syllables))
     if lengths:
-        name = f"have {lengths.of('segment')}"
-        form.append(Condition(name, lambda words: lengths.holds(words.lengths)))
+        name, sounds = f"have {lengths.of('segment')}", scorers.inventory.sounds
+        if sounds.all():
+            form.append(Condition(name, partial(_has_length, lengths)))
+        else:  # Morpheme boundaries are no segments, and may stand in every gap.
+            form.append(tally(name, sounds, lengths))
+            lengths = Span(lengths.least, min(2 * lengths.most - 1, limits.WORD_SEGMENTS))
     band = list(_band(scorers.main, choices.min_score, choices.max_score))
     avoided = read_avoided(choices.avoid, scorers.inventory, choices)
     fewest = syllables.least if syllables else 0
@@ -162,6 +169,10 @@ def read_request(choices: Choosing, remark_on_words: bool = True) -> Request:
         has_required=bool(required),
         has_band=bool(band),
     )
+
+
+def _has_length(lengths: Span, words: Lexicon) -> Bools:
+    return lengths.holds(words.lengths)
 
 
 def _span(amount: Amount | None, option: Option, least: int) -> Span | None:

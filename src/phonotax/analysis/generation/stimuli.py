@@ -75,7 +75,9 @@ def chosen_measures(names: str | Sequence[str], scorers: Scorers) -> list[str]:
 
 def measured(words: Lexicon, scorers: Scorers, names: Sequence[str]) -> pl.DataFrame:
     """Length, syllables, the models' columns, and the lexical measures among `names`."""
-    sizes = pl.DataFrame({"length": words.lengths, "syllables": words.syllable_counts})
+    sizes = pl.DataFrame(
+        {"length": words.count(words.inventory.sounds), "syllables": words.syllable_counts}
+    )
     frame, scorer = sizes.hstack(scorers.scores(words)), scorers.main
     if scorer.words is not None and (lexical := [name for name in names if name in LEXICAL]):
         words, real = scorer.read(words), scorer.read(scorer.words)

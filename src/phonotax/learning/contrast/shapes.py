@@ -24,7 +24,8 @@ def all_cells(lexicon: Lexicon) -> list[Cells]:
         tiers = ("V", vowels, tuning.VOWEL_WIDTHS), ("C", consonants, tuning.CONSONANT_WIDTHS)
         for name, tier, widths in tiers:
             prefix = f"on {built_in_class(name, inventory)}:"
-            found += _windows(lexicon.on_tier(tier), _readable(inventory, tier), prefix, widths)
+            projected = lexicon.on_tier(inventory.tier(tier))
+            found += _windows(projected, _readable(inventory, tier), prefix, widths)
         found += _gapped(lexicon, classes, classes.inside(vowels), consonants)
     return found
 

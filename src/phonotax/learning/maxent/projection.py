@@ -65,9 +65,11 @@ class Projection:
     def subtier(self, visible: Bools) -> Projection:
         """The tier of those symbols, which are a natural class, the vowels or the consonants."""
         inventory, classes = self.alphabet.inventory, self.all_classes
+        sounds = self.alphabet.included & inventory.sounds
+        wanted = visible[:-1][sounds[self.alphabet.included]]
         for letter, members in (("V", inventory.vowels), ("C", ~inventory.vowels)):
-            if np.array_equal(members[self.alphabet.included], visible[:-1]):
+            if np.array_equal(members[sounds], wanted):
                 return Projection(built_in_class(letter, inventory), self.alphabet, members)
-        same = classes.members[ANY:, :-1][:, self.alphabet.included] == visible[:-1]
+        same = classes.members[ANY:, :-1][:, sounds] == wanted
         row = ANY + int(same.all(axis=1).argmax())
         return Projection(classes.name(row), self.alphabet, classes.members[row, :-1])

@@ -7,7 +7,7 @@ import numpy as np
 from phonotax.arrays import Bools, Ints
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.names import members, visible
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -77,11 +77,12 @@ class Matcher:
     def __init__(
         self, sounds: syntax.Sounds, inventory: Inventory, *, backward: bool = False
     ) -> None:
-        self.body = Positions(sounds.body, inventory, backward=backward)
-        self.context = Positions(sounds.not_after, inventory)
+        """Read `backward`, it finds where the `unless before` context begins instead."""
+        body, context = (sounds.not_before, None) if backward else (sounds.body, sounds.not_after)
+        self.body = Positions(body, inventory, backward=backward)
+        self.context = Positions(context, inventory)
         self.visible = np.ones(len(inventory) + 2, dtype=bool)
-        if sounds.tier:
-            self.visible[:-2] = members(sounds.tier, inventory)[:-1]
+        self.visible[:-2] = visible(sounds, inventory)
         self.syllable_edge = len(inventory) + 1
         # Symbols that the pattern does not tell apart share a column of the table.
         traits = list(

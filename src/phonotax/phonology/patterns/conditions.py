@@ -37,7 +37,7 @@ def holds(test: syntax.Measure | syntax.ColumnTest, lexicon: Lexicon) -> Bools:
 
 def measured(test: syntax.Measure, inventory: Inventory) -> Bools:
     """The segments that `syllables` or `segments` counts."""
-    return inventory.vowels | (test.subject == "segments")
+    return inventory.sounds if test.subject == "segments" else inventory.vowels
 
 
 def compared(test: syntax.Measure, amounts: Ints | Floats) -> Bools:

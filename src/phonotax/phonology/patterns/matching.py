@@ -11,7 +11,7 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.automaton import Matcher, bits
-from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.names import members, visible
 from phonotax.phonology.patterns.variables import agreeing, has_variables, instances
 from phonotax.phonology.syllables import syllable_starts
 
@@ -94,7 +94,7 @@ def _spans(matcher: Matcher, tokens: Ints, ends: Bools) -> dict[int, tuple[int, 
 
 
 def _visible(sounds: syntax.Sounds, inventory: Inventory) -> Bools:
-    return np.append(members(sounds.tier or syntax.Bundle(()), inventory)[:-1], True)
+    return np.append(visible(sounds, inventory), True)
 
 
 def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints) -> Bools:
@@ -140,8 +140,7 @@ def _instance_ends(
     states = matcher.run(tokens, offsets)
     ends: Bools = matcher.hits[states]
     if sounds.not_before:
-        context = syntax.Sounds(sounds.not_before, sounds.tier)
-        backward = _matcher(context, inventory, backward=True)
+        backward = _matcher(sounds, inventory, backward=True)
         states = backward.run(tokens[::-1], len(tokens) - offsets[::-1])[::-1]
         begins = backward.matched[states]
         begins[offsets[:-1]] = False

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phonotax.arrays import Bools
-from phonotax.errors import quoted, suggestion
+from phonotax.errors import Option, quoted, suggestion
 from phonotax.phonology import english
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_FEATURE
 from phonotax.phonology.chart import standard_name
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
@@ -42,7 +43,7 @@ def members(slot: syntax.Slot, inventory: Inventory) -> Bools:
             else:
                 found[:-1] &= values == "-0+".index(sign) - 1
     elif isinstance(slot, syntax.Indexed):
-        found[:-1] = members(slot.slot, inventory)[:-1]
+        found[:-1] = members(slot.slot, inventory)[:-1] & inventory.sounds
     elif isinstance(slot, syntax.OneOf):
         for item in slot.items:
             if not (slot.negated and any(occurrences(item))):
@@ -50,6 +51,23 @@ def members(slot: syntax.Slot, inventory: Inventory) -> Bools:
     if isinstance(slot, syntax.Bundle | syntax.OneOf) and slot.negated:
         found = np.append(~found[:-1], False)
     return found
+
+
+def visible(sounds: syntax.Sounds, inventory: Inventory) -> Bools:
+    """The segments that a pattern sees.
+
+    A morpheme boundary is on every tier, but a pattern about syllables sees it only if it names it.
+    """
+    seen = inventory.tier(members(sounds.tier or syntax.Bundle(()), inventory)[:-1])
+    if sounds.uses_syllables and not any(map(_names_boundary, sounds.parts())):
+        return seen & inventory.sounds
+    return seen
+
+
+def _names_boundary(slot: syntax.Slot) -> bool:
+    if isinstance(slot, syntax.Bundle):
+        return any(standard_name(feature) == BOUNDARY_FEATURE for _, feature in slot.values)
+    return isinstance(slot, syntax.Name) and slot.text == BOUNDARY
 
 
 @dataclass(frozen=True)
@@ -109,7 +127,7 @@ class Resolver:
         """Braces keep the index apart from a name that it would be read as part of, as in h₂."""
         slot = self._name(node.slot) if isinstance(node.slot, syntax.Name) else self.slot(node.slot)
         node = replace(node, slot=slot)
-        joins = self._knows(str(node)) or str(slot)[-1] in syntax.SUBSCRIPTS + "#"
+        joins = self._knows(str(node)) or str(slot)[-1] in syntax.SUBSCRIPTS + "#+"
         return replace(node, slot=syntax.OneOf((slot,))) if joins else node
 
     def _name(self, name: syntax.Name) -> syntax.Slot:
@@ -162,6 +180,14 @@ class Resolver:
         if name == "syllabic":
             return
         if chart.column(feature) is None:
+            if name == BOUNDARY_FEATURE:
+                raise PatternFault(
+                    column,
+                    "a lone + is a morpheme boundary, and these words have none. To keep those of "
+                    "a word list, give ",
+                    Option("boundaries"),
+                    ". For a repeat, leave no space, as in C+.",
+                )
             if chart.built_in and name in ("stress", "main"):
                 raise PatternFault(column, f"these words mark no stress, so none is [±{feature}].")
             advice = suggestion(feature, self.inventory.features or ["syllabic"])

@@ -9,6 +9,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from phonotax import limits
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_FEATURE
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.syntax import PatternFault
 
@@ -28,7 +29,7 @@ context: "unless" SIDE choice
 ?chain: item+
 ?item: unit | unit OPERATOR -> repeat
 ?unit: slot | "." -> syllable_edge | "(" choice ")"
-?slot: segments | segments INDEX -> indexed | "#" -> edge
+?slot: segments | segments INDEX -> indexed | "#" -> edge | BOUNDARY -> boundary
 ?segments: word | bundle | one_of
 word: NAME | QUOTED
 bundle: OPEN [CARET] (VALUE ","?)* "]"
@@ -39,6 +40,7 @@ NOT: "not"
 ANY: "any"
 IN: /in\b/
 SIDE: /(after|before)\b/
+BOUNDARY.2: /(?<![^\s({{,|^])\+/
 OPERATOR: /[*+?]/
 COMPARISON: /[<>!=]=|[<>=≤≥≠]/
 NUMBER: /-?\d+(\.\d+)?(e[+-]?\d+)?/
@@ -104,6 +106,11 @@ class _Builder(Transformer[Token, Any]):
 
     def edge(self) -> syntax.Edge:
         return syntax.Edge()
+
+    def boundary(self, token: Token) -> syntax.Bundle:
+        return syntax.Bundle(
+            (("+", BOUNDARY_FEATURE),), label=BOUNDARY, column=token.start_pos or 0
+        )
 
     def syllable_edge(self) -> syntax.SyllableEdge:
         return syntax.SyllableEdge()

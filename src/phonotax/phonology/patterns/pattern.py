@@ -15,7 +15,7 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax, variables
 from phonotax.phonology.patterns.conditions import holds
 from phonotax.phonology.patterns.matching import count_matches, match_ends, match_spans
-from phonotax.phonology.patterns.names import Resolver, members
+from phonotax.phonology.patterns.names import Resolver, visible
 from phonotax.phonology.patterns.syntax import PatternFault
 
 
@@ -171,7 +171,7 @@ class Pattern:
     def tier(self) -> Bools | None:
         """The segments that the pattern sees, if it is on a tier."""
         sounds = self.sounds
-        return members(sounds.tier, self.inventory)[:-1] if sounds and sounds.tier else None
+        return visible(sounds, self.inventory) if sounds and sounds.tier else None
 
     @cached_property
     def window(self) -> Bools | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from phonotax.errors import PhonotaxError, Place, Where
+from phonotax.errors import Message, Option, PhonotaxError, Place, Where
 
 BUILT_IN_CLASSES = {"V": "+", "C": "-"}
 KEYWORDS = (
@@ -30,16 +30,17 @@ INDEX = "(?:_[0-9]{1,3}|[₀-₉]{1,3})"
 class PatternFault(Exception):
     """What is wrong at one column, counted from 0, of a pattern whose text the catcher holds."""
 
-    def __init__(self, column: int, message: str) -> None:
-        super().__init__(message)
-        self.column = column
+    def __init__(self, column: int, *parts: str | Option) -> None:
+        super().__init__(Message(*parts))
+        self.column, self.parts = column, parts
 
     def error(self, text: str, place: Where) -> PhonotaxError:
         start = max(0, self.column - 60)
         shown = "".join(c if c.isprintable() else " " for c in text[start : self.column + 60])
         pointer = " " * (self.column - start) + "^"
         return PhonotaxError(
-            f"{self}\n  {shown}\n  {pointer}",
+            *self.parts,
+            f"\n  {shown}\n  {pointer}",
             place=Place.of(place)._replace(column=self.column + 1),
         )
 

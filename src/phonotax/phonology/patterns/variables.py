@@ -17,7 +17,7 @@ from phonotax.arrays import Bools, Ints
 from phonotax.errors import PhonotaxError
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
-from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.names import members, visible
 from phonotax.phonology.patterns.syntax import PatternFault, Variable, occurrences
 from phonotax.phonology.symbols import key
 
@@ -114,7 +114,9 @@ def _bound(node: syntax.Expression, binding: Binding, inventory: Inventory) -> s
             return replace(slot, items=tuple(map(bind, slot.items)))
         if isinstance(slot, syntax.Indexed):
             same = np.append(copies(inventory) == binding[slot.index], False)
-            return spelled(members(bind(slot.slot), inventory) & same, inventory)
+            return spelled(
+                members(replace(slot, slot=bind(slot.slot)), inventory) & same, inventory
+            )
         if isinstance(slot, syntax.Bundle):
             return _with_signs(slot, binding)
         return slot
@@ -211,8 +213,7 @@ def _end_apart(ways: Sequence[syntax.Sounds], inventory: Inventory) -> bool:
 def windows_of(ways: Sequence[syntax.Sounds], inventory: Inventory) -> Bools:
     """What each slot of some sequences matches on their tier, as [sequence, slot, symbol]."""
     windows = np.array([[members(slot, inventory) for slot in way.slots()] for way in ways])
-    if tier := ways[0].tier:
-        windows[:, :, :-1] &= members(tier, inventory)[:-1]
+    windows[:, :, :-1] &= visible(ways[0], inventory)
     return windows
 
 
