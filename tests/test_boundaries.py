@@ -34,6 +34,9 @@ def test_every_way_of_writing_one_is_read_as_one_symbol_between_sounds():
     assert forms(["K AE1 T + S", "D AO1 G - Z"]) == ["K AE1 T + S", "D AO1 G + Z"]
     chart = {"segment": list("pta"), "syllabic": list("--+")}
     assert forms(["pa-ta"], features=chart) == ["p a + t a"]
+    chart = {"segment": list("pta+"), "syllabic": list("--+0"), "mb": list("---+")}
+    lexicon = phonotax.read_lexicon(["p a + t a", "p a = t a"], features=chart, boundaries=True)
+    assert Pattern.parse("on V: V [+mb] V", lexicon.inventory).counts(lexicon).tolist() == [1, 1]
 
 
 def test_leaving_them_off_gets_a_note_that_names_the_option():

@@ -26,9 +26,10 @@ def between_sounds(tokens: Sequence[str], syllable_break: str) -> list[str]:
 
 
 def with_boundary(chart: Chart) -> Chart:
-    """The chart with a row for the boundary, which has a feature of its own and no other."""
+    """The chart with a feature for the boundary. It has no other, unless the chart gave it some."""
     if BOUNDARY_FEATURE not in chart.features:
         rows = {symbol: row + "0" for symbol, row in chart.rows.items()}
         chart = replace(chart, features=(*chart.features, BOUNDARY_FEATURE), rows=rows)
-    row = "".join("+" if name == BOUNDARY_FEATURE else "0" for name in chart.features)
+    given = zip(chart.features, chart.rows.get(BOUNDARY, "0" * len(chart.features)), strict=True)
+    row = "".join("+" if name == BOUNDARY_FEATURE else sign for name, sign in given)
     return replace(chart, rows={**chart.rows, BOUNDARY: row})
