@@ -1,5 +1,6 @@
 """Morpheme boundaries, where they are kept: a symbol of the word that is no sound."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ BOUNDARY = "+"
 BOUNDARY_FEATURE = "boundary"
 # The ways of writing one.
 BOUNDARY_MARKS = "+=-‐‑"
+BOUNDARY_MARK = re.compile(f"([{re.escape(BOUNDARY_MARKS)}])")
 
 
 def between_sounds(tokens: Sequence[str], syllable_break: str) -> list[str]:

@@ -1,11 +1,11 @@
 """Cutting one transcription into segments. No other module looks inside a transcription."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from phonotax.errors import Message, Option, quoted
-from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_MARKS, between_sounds
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_MARK, BOUNDARY_MARKS, between_sounds
 from phonotax.phonology.chart import looks_syllabic
 from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.symbols import (
@@ -62,9 +62,10 @@ class Segmenter:
         self._keys = set(map(key, plain))
         self._characters = set("".join(self.known))
 
-    def keeping_boundaries(self) -> "Segmenter":
-        """One that also gives BOUNDARY between morphemes."""
-        keeping = Segmenter(self.known - {BOUNDARY}, spaces_separate=self.spaces_separate)
+    def keeping_boundaries(self, listed: Collection[str]) -> "Segmenter":
+        """One that also gives BOUNDARY between morphemes. Only `listed` symbols hold such a mark."""
+        known = {s for s in self.known if s in listed or not BOUNDARY_MARK.search(s)}
+        keeping = Segmenter(known - {BOUNDARY}, spaces_separate=self.spaces_separate)
         keeping.keeps_boundaries = True
         return keeping
 
@@ -132,6 +133,9 @@ class Segmenter:
         return re.sub(f"[{_APOSTROPHES}]", mark, text)
 
     def _parts(self, piece: str) -> Sequence[str]:
+        joined = self.keeps_boundaries and len(piece) > 1 and composed(piece) not in self.known
+        if joined and len(apart := BOUNDARY_MARK.split(piece)) > 1:
+            return [part for each in apart if each for part in self._parts(each)]
         return (symbol,) if (symbol := composed(piece)) in self.known else _loose_parts(symbol)
 
     def _attached(self, parts: Sequence[str]) -> list[str]:

@@ -40,7 +40,7 @@ def transcribe(
     if column.is_small_arpabet and all(map(english.is_arpabet, chart.rows)):
         column = _Column(column.texts.str.to_uppercase())
     segmenter = _segmenter_for(column, chart)
-    segmenter = segmenter.keeping_boundaries() if boundaries else segmenter
+    segmenter = segmenter.keeping_boundaries(chart.rows) if boundaries else segmenter
 
     def split(text: str) -> list[str]:
         tokens = segmenter.split(text)
@@ -139,7 +139,7 @@ def _segmenter_of(inventory: Inventory, spaces_separate: bool) -> Segmenter:
     other = english.FROM_IPA if inventory.is_arpabet else map(key, inventory.untied)
     known = [*inventory.segments, *other]
     segmenter = Segmenter(known, spaces_separate=spaces_separate)
-    return segmenter if inventory.boundary is None else segmenter.keeping_boundaries()
+    return segmenter if inventory.boundary is None else segmenter.keeping_boundaries(known)
 
 
 def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
