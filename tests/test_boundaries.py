@@ -31,6 +31,7 @@ def forms(words, **reading):
 def test_every_way_of_writing_one_is_read_as_one_symbol_between_sounds():
     assert forms(["pa+ta", "pa-ta", "pa=ta", "-pa--ta-", "pa.-ta"]) == ["p a + t a"] * 5
     assert forms(["p a + t a", "p a - t a", "+ p a = t a"] * 20) == ["p a + t a"] * 60
+    assert forms(["p a+t a", "p a- t a", "p a =t a"] * 20) == ["p a + t a"] * 60
     assert forms(["K AE1 T + S", "D AO1 G - Z"]) == ["K AE1 T + S", "D AO1 G + Z"]
     chart = {"segment": list("pta"), "syllabic": list("--+")}
     assert forms(["pa-ta"], features=chart) == ["p a + t a"]
@@ -103,6 +104,12 @@ def test_the_ucla_files_keep_the_boundary_and_the_scores(grammar, tmp_path):
     words = ["pan=kana", "pankana", "pata+kiki", "patakiki"]
     theirs = phonotax.import_grammar(tmp_path / "grammar.txt")
     assert np.allclose(theirs.score(words)["score"], grammar.score(words)["score"])
+
+
+def test_an_english_model_keeps_them_in_ipa_and_in_arpabet():
+    model = phonotax.learn(["B L AE1 K + M AE2 N", "K IH1 L"], kind="ngram", boundaries=True)
+    scored = model.score(["ˈblɪk-ˌmæn", "B L IH1 K + M AE2 N", "b l ih1 k = m ae2 n"])
+    assert scored["read_as"].to_list() == ["B L IH1 K + M AE2 N"] * 3
 
 
 def test_a_model_without_them_leaves_them_off_and_says_so():

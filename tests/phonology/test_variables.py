@@ -115,6 +115,8 @@ def test_a_segment_keeps_a_name_that_looks_indexed():
     assert counts("h₂ a_1", words, features=chart) == [1, 0, 0]
     assert counts("h_2 h_2", words, features=chart) == [0, 1, 0]
     assert counts("h₂_1 []_1", words, features=chart) == [0, 0, 1]
+    absent = Pattern.parse("h₂ | C₁ []_1", LEXICON.inventory, strict=False)
+    assert absent.counts(LEXICON)[:2].tolist() == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import polars as pl
 
 from phonotax.arrays import Bools
 from phonotax.errors import Option, counted, quoted, remark
-from phonotax.phonology.boundaries import BOUNDARY_MARKS
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.symbols import BOUNDARY_MARKS
 
 
 def lost_boundaries(texts: pl.Series, lexicon: Lexicon) -> Bools:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from phonotax.phonology.chart import Chart
+from phonotax.phonology.symbols import BOUNDARY_MARKS
 
 BOUNDARY = "+"
 BOUNDARY_FEATURE = "boundary"
-# The ways of writing one.
-BOUNDARY_MARKS = "+=-‐‑"
 BOUNDARY_MARK = re.compile(f"([{re.escape(BOUNDARY_MARKS)}])")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from phonotax.phonology.symbols import PRIMARY, SECONDARY, composed, key, prosody
+from phonotax.phonology.symbols import BOUNDARY_MARKS, PRIMARY, SECONDARY, composed, key, prosody
 
 
 def _pairs(text: str) -> dict[str, str]:
@@ -51,7 +51,8 @@ def in_capitals(tokens: Sequence[str]) -> Sequence[str]:
     """ARPAbet typed in small letters, as ARPAbet. Anything else is left as it is."""
     capitals = [token.upper() for token in tokens]
     telling = any(prosody(each).bare in _VOWELS for each in capitals)
-    return capitals if telling and all(map(is_arpabet, capitals)) else tokens
+    sounds = (each for each in capitals if each not in BOUNDARY_MARKS)
+    return capitals if telling and all(map(is_arpabet, sounds)) else tokens
 
 
 def to_arpabet(tokens: Sequence[str], segments: tuple[str, ...]) -> list[str]:
@@ -60,7 +61,7 @@ def to_arpabet(tokens: Sequence[str], segments: tuple[str, ...]) -> list[str]:
     converted = []
     for token in in_capitals([lacked.get(prosody(t).bare) or own.get(t, t) for t in tokens]):
         bare, stress, _ = prosody(token)
-        for name in FROM_IPA.get(key(bare), bare).split("+"):
+        for name in FROM_IPA[key(bare)].split("+") if key(bare) in FROM_IPA else [bare]:
             stressed = stress is not None and name[0] in "AEIOU" and is_arpabet(name)
             converted.append(f"{prosody(name).bare}{stress}" if stressed else name)
     return [own.get(token, token) for token in converted]

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from phonotax.errors import Message, Option, quoted
-from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_MARK, BOUNDARY_MARKS, between_sounds
+from phonotax.phonology.boundaries import BOUNDARY, BOUNDARY_MARK, between_sounds
 from phonotax.phonology.chart import looks_syllabic
 from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.symbols import (
+    BOUNDARY_MARKS,
     LIGATURES,
     LOOK_ALIKES,
     PRIMARY,
@@ -26,7 +27,7 @@ BREAK = "."
 OTHER_NOTATIONS = Message("For X-SAMPA or DISC, give ", Option("notation"), ".")
 _STRESS = PRIMARY + SECONDARY
 # Morpheme and word boundaries, and linking marks: they are not sounds.
-_BOUNDARIES = "-‐‑+=#‿|"
+_BOUNDARIES = BOUNDARY_MARKS + "#‿|"
 _APOSTROPHES = "'’‘"
 _MODIFIERS = f"\u0300-\u035b\u035d-\u0360\u1dc0-\u1dffʰ-ʸʼˀˁːˑ˞ˠ-ˤ:꞉{_APOSTROPHES}"
 # Superscripts that belong to the next letter: nasals, and ʰ or ˀ unless a consonant precedes.
@@ -63,7 +64,7 @@ class Segmenter:
         self._characters = set("".join(self.known))
 
     def keeping_boundaries(self, listed: Collection[str]) -> "Segmenter":
-        """One that also gives BOUNDARY between morphemes. Only `listed` symbols hold such a mark."""
+        """One that also gives BOUNDARY between morphemes. A `listed` symbol stays whole."""
         known = {s for s in self.known if s in listed or not BOUNDARY_MARK.search(s)}
         keeping = Segmenter(known - {BOUNDARY}, spaces_separate=self.spaces_separate)
         keeping.keeps_boundaries = True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 TIES = "\u0361\u035c"
 PRIMARY, SECONDARY = "ˈ", "ˌ"
 TONES = "˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹0123456789"
+BOUNDARY_MARKS = "+=-‐‑"  # between morphemes
 LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
 
 # Each IPA character, then what keyboards and word processors put in its place. Greek letters that

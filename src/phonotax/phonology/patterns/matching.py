@@ -12,7 +12,7 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.automaton import Matcher, bits
 from phonotax.phonology.patterns.names import members, visible
-from phonotax.phonology.patterns.variables import agreeing, has_variables, instances
+from phonotax.phonology.patterns.variables import agreeing, instances
 from phonotax.phonology.syllables import syllable_starts
 
 _streams: WeakKeyDictionary[Lexicon, dict[bool, tuple[Ints, Ints]]] = WeakKeyDictionary()
@@ -98,10 +98,7 @@ def _visible(sounds: syntax.Sounds, inventory: Inventory) -> Bools:
 
 
 def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints) -> Bools:
-    if (
-        has_variables(sounds)
-        and (ends := _agreeing_ends(sounds, inventory, tokens, offsets)) is not None
-    ):
+    if (ends := _agreeing_ends(sounds, inventory, tokens, offsets)) is not None:
         return ends
     ends = np.zeros(len(tokens), dtype=bool)
     for each in instances(sounds, inventory):
@@ -117,7 +114,7 @@ def _agreeing_ends(
     """In a plain sequence, values are compared where they stand, however many there could be."""
     slots = sounds.sequence or ()
     uses = agreeing(slots, inventory)
-    if not slots or len(uses) < len(list(syntax.occurrences(sounds.body))):
+    if not uses or len(uses) < len(list(syntax.occurrences(sounds.body))):
         return None
     seen = np.flatnonzero(_visible(sounds, inventory)[tokens])
     symbols, starts = tokens[seen], np.arange(len(seen) - len(slots) + 1)

@@ -17,6 +17,7 @@ from phonotax.phonology.patterns.syntax import PatternFault, occurrences
 from phonotax.phonology.segmentation import Segmenter, Unreadable
 from phonotax.phonology.symbols import composed, key
 
+_INDEXED = re.compile(f"(.+?)({syntax.INDEX})")
 _BUILT_IN = {
     name: syntax.Bundle(((sign, "syllabic"),), label=name)
     for name, sign in syntax.BUILT_IN_CLASSES.items()
@@ -78,20 +79,23 @@ class Resolver:
     classes: Mapping[str, syntax.Slot]
     strict: bool
     v_is_vowel: bool = False
+    indices: tuple[int, ...] = ()
 
     def reading(self, clauses: Sequence[syntax.Clause]) -> "Resolver":
-        """In English, V is a vowel unless the pattern names a sound in ARPAbet."""
-        if not (self.inventory.is_arpabet and self.inventory.vowels.any()):
-            return self
-        tests = (c.test for c in clauses if isinstance(c.test, syntax.Sounds))
-        symbols = (
-            (re.sub(f"{syntax.INDEX}$", "", part.text), part.quoted)
-            for test in tests
-            for part in test.parts()
-            if isinstance(part, syntax.Name)
-        )
-        named = (text for text, exact in symbols if exact or text not in (*self.classes, "V"))
-        return replace(self, v_is_vowel=not any(map(english.is_arpabet, named)))
+        """The resolver for one pattern. In English, V is a vowel unless that has other ARPAbet."""
+        tests = (clause.test for clause in clauses if isinstance(clause.test, syntax.Sounds))
+        symbols, indices = [], []
+        for part in (part for test in tests for part in test.parts()):
+            if isinstance(part, syntax.Indexed):
+                indices.append(part.index)
+            elif isinstance(part, syntax.Name):
+                if split := _INDEXED.fullmatch(part.text):
+                    indices.append(syntax.index_number(split[2]))
+                if part.quoted or (split[1] if split else part.text) not in (*self.classes, "V"):
+                    symbols.append(split[1] if split else part.text)
+        in_english = self.inventory.is_arpabet and bool(self.inventory.vowels.any())
+        v_is_vowel = in_english and not any(map(english.is_arpabet, symbols))
+        return replace(self, v_is_vowel=v_is_vowel, indices=tuple(indices))
 
     def sounds(self, sounds: syntax.Sounds) -> syntax.Sounds:
         return syntax.Sounds(
@@ -110,10 +114,12 @@ class Resolver:
         if isinstance(node, syntax.Indexed):
             return self._indexed(node)
         if isinstance(node, syntax.Name):
-            split = re.fullmatch(f"(.+?)({syntax.INDEX})", node.text)
+            split = _INDEXED.fullmatch(node.text)
             if node.quoted or not split or self._knows(node.text):
                 return self._name(node)
             index = syntax.index_number(split[2])
+            if not self.strict and self.indices.count(index) < 2:
+                return node  # A segment such as h₂, which these words lack.
             return self._indexed(syntax.Indexed(replace(node, text=split[1]), index, node.column))
         if isinstance(node, syntax.Bundle) and self.strict:
             for sign, feature in node.values:

@@ -61,8 +61,10 @@ def noun(slot: syntax.Slot, inventory: Inventory, tier: Bools | None = None) -> 
 
 def class_noun(found: Bools, among: Bools, inventory: Inventory) -> Noun:
     """The plainest true name of some of the segments that are in question."""
-    if (found & ~inventory.sounds).any() and not (found & inventory.sounds).any():
-        return Noun("morpheme edge")
+    if (boundary := among & ~inventory.sounds).any():
+        for whole, head in ((boundary, "morpheme edge"), (among & ~boundary, "sound")):
+            if np.array_equal(found, whole):
+                return Noun(head)
     symbols = symbols_of(found, among, inventory)
     name = _name(found, among, inventory)
     if name and (len(symbols) > _LISTED or name.cost < min(len(symbols), 2.5)):
