@@ -15,7 +15,6 @@ from statsmodels.stats.multitest import multipletests
 import phonotax
 from phonotax import PhonotaxError, PhonotaxWarning
 from phonotax.analysis.ratings.correlations import correlations
-from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.report.views import document
 
 ONSETS, RHYMES = ["b l", "b n", "p t", "s", "k r", "d l"], ["ɪ k", "æ d", "u", "ɛ m p", "i n"]
@@ -89,14 +88,35 @@ def test_held_out_items_are_predicted_by_a_fit_without_them(means, folds):
     assert found.cross_validated_r < found.r
 
 
-def test_correlations_and_intervals_agree_with_scipy(means):
+def test_correlations_agree_with_scipy_and_intervals_are_no_narrower_than_fishers(means):
     x, y = means["x"].to_numpy().round(1), means["rating"].to_numpy()
-    row = correlations({"x": x}, y, Resampler()).row(0, named=True)
+    row = correlations({"x": x}, {}, y, np.arange(30), None).row(0, named=True)
     for name, statistic in (("pearson", stats.pearsonr), ("spearman", stats.spearmanr)):
         assert row[name] == pytest.approx(statistic(x, y)[0])
-        drawn = np.random.default_rng(1).integers(30, size=(2_000, 30))
-        expected = np.percentile([statistic(x[d], y[d])[0] for d in drawn], [2.5, 97.5])
-        assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(expected, abs=0.03)
+    low, high = stats.pearsonr(x, y).confidence_interval()
+    assert low - 0.05 < row["pearson_low"] <= low + 1e-9
+    assert high - 1e-9 <= row["pearson_high"] < high + 0.05
+
+
+@pytest.mark.parametrize("true", [0, 0.7])
+def test_intervals_of_correlations_hold_their_level_on_few_items(true):
+    rng, covered = np.random.default_rng(0), []
+    truths = {"pearson": true, "spearman": 6 / np.pi * np.arcsin(true / 2)}
+    for x, noise in rng.normal(size=(500, 2, 15)):
+        y = true * x + (1 - true**2) ** 0.5 * noise
+        row = correlations({"x": x}, {}, y, np.arange(15), None).row(0, named=True)
+        covered.append([row[f"{k}_low"] < v < row[f"{k}_high"] for k, v in truths.items()])
+    assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.03)
+
+
+def test_noise_has_no_held_out_fit_and_fitted_values_no_interval(means):
+    noise = means.with_columns(rating=np.random.default_rng(3).normal(size=30))
+    found = phonotax.ratings(noise, predictor="x")
+    total = np.sum((noise["rating"] - noise["rating"].mean()).to_numpy() ** 2)
+    press = ols("x", noise).get_influence().ess_press
+    assert found.held_out_r_squared == pytest.approx(1 - press / total)
+    assert "no better than the mean" in " ".join(str(found).split())
+    assert found.correlations["pearson_low"].is_null().to_list() == [False, True, True]
 
 
 def test_group_contrasts_agree_with_scipy(means):
@@ -210,6 +230,7 @@ def test_the_report_has_plots_and_keeps_text_as_text(command, means, tmp_path):
     ("options", "message"),
     [
         ({"rating": "frame"}, "no number"),
+        ({"response": "ordinal"}, "single trials"),
         ({"where": "x > 99"}, "no row matches"),
         ({"where": "# b l ɪ"}, "3 or more"),
         ({"predictor": "bn", "where": "bn = 1"}, "No predictor varies"),
@@ -252,12 +273,9 @@ def test_99_is_a_rating_on_a_scale_to_100(means):
     assert phonotax.ratings(percents, predictor="x").items["rating"].max() == 99
 
 
-@pytest.mark.parametrize("options", [{"folds": "subject"}, {"group": "subject"}, {"group": "age"}])
-def test_participants_are_not_offered_as_items(options):
-    trials = simulated_trials(1).with_columns(age=pl.col("subject").str.len_chars())
-    with pytest.raises(PhonotaxError, match="tells of participants") as refusal:
-        phonotax.ratings(trials, predictor="true", **options)
-    assert "--item" not in str(refusal.value)
+def test_participants_are_not_held_out_as_items():
+    with pytest.raises(PhonotaxError, match="describes trials or participants"):
+        phonotax.ratings(simulated_trials(1), predictor="true", folds="subject")
 
 
 @pytest.mark.parametrize("folds", [1000, "-3", 1])

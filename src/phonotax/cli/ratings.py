@@ -6,8 +6,19 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, save, say, status, working
+from phonotax.cli.output import (
+    PLAIN,
+    ModelFile,
+    NoWords,
+    Output,
+    caution,
+    save,
+    say,
+    status,
+    working,
+)
 from phonotax.formats.writing import write_table
+from phonotax.report.mixed import model_sentence
 from phonotax.report.ratings import ratings_view
 
 
@@ -29,4 +40,6 @@ def ratings(
         write_table(predictions, result.items)
         say(f"Wrote the items to {predictions}.")
     view.show(ratings_view(result))
+    if result.mixed and (view.is_piped or view.json):
+        caution([model_sentence(result.mixed), *result.mixed.cautions])
     return status(result.unscored)

@@ -117,11 +117,14 @@ class ColumnPredictor:
     levels: tuple[str, ...] = ()
 
     def values(self, lexicon: Lexicon) -> Values:
+        return self.of_rows(lexicon.rows)
+
+    def of_rows(self, table: Table) -> Values:
         if not self.levels:
-            numbers = lexicon.rows.numbers(self.name, blanks=True)
+            numbers = table.numbers(self.name, blanks=True)
             blanks = np.flatnonzero(np.isnan(numbers)).tolist()
             return Values({self.name: numbers}, dict.fromkeys(blanks, f"{self.name} is empty"))
-        cells = categories(lexicon.rows, self.name)
+        cells = categories(table, self.name)
         cells = cells.str.to_lowercase().replace({level.lower(): level for level in self.levels})
         known = cells.is_in(self.levels).to_numpy()
         terms = {

@@ -7,24 +7,38 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.ratings import Ratings
-from phonotax.analysis.ratings.correlations import RESAMPLES
 from phonotax.analysis.ratings.groups import Groups
+from phonotax.analysis.ratings.study import FITTED, HELD_OUT
 from phonotax.arrays import Json
 from phonotax.errors import counted
-from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, cell_texts
-from phonotax.report.scatter import scatter, strips
+from phonotax.report.document import (
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    cell_texts,
+    without_empty,
+)
+from phonotax.report.mixed import FORMATS, estimate_formats, mixed_blocks
+from phonotax.report.scatter import scatter, strips, word_labels
 
 _MOST_PLOTS = 8
-_FORMATS = {"p": "p", "p (Holm)": "p", "t": ".2f", "F": ".2f", "df": ".1f"}
-_ESTIMATES = ("weight", "standard error", "low", "high")
 _MISSES = 8
 
 
 def ratings_view(result: Ratings) -> Document:
-    weights = result.weights.rename({"low": "weight_low", "high": "weight_high"})
-    table = result.correlations.join(
-        weights, "predictor", how="full", coalesce=True, maintain_order="left_right"
-    )
+    """A pipe gets a row for each term. With trials, its tests are those of the mixed model."""
+    parts = [result.weights.rename({"low": "weight_low", "high": "weight_high"})]
+    if result.mixed:
+        effects = result.mixed.effects.rename({"term": "predictor"})
+        parts = [result.weights.select("predictor", "weight", "beta"), effects]
+    if result.fit.terms:
+        squares = [result.r**2, result.held_out_r_squared]
+        parts.append(pl.DataFrame({"predictor": [FITTED, HELD_OUT], "r_squared": squares}))
+    table = result.correlations
+    for part in parts:
+        table = table.join(part, "predictor", "full", coalesce=True, maintain_order="left_right")
     if result.ceiling:
         ceiling = pl.DataFrame({"predictor": ["(ceiling)"], "pearson": [result.ceiling.ceiling]})
         table = pl.concat([table, ceiling], how="diagonal")
@@ -32,52 +46,60 @@ def ratings_view(result: Ratings) -> Document:
 
 
 def _data(result: Ratings) -> Json:
+    mixed = result.mixed
     return {
-        "n": len(result.labels),
+        "n": len(result.words),
+        "held_out_r_squared": result.held_out_r_squared,
         "r": result.r,
         "cross_validated_r": result.cross_validated_r,
         "cross_validation": result.cross_validation,
         "ceiling": result.ceiling and asdict(result.ceiling),
+        "mixed": mixed and vars(mixed),
         "correlations": result.correlations,
         "weights": result.weights,
         "comparisons": result.comparisons,
-        "groups": [vars(groups) for groups in result.groups],
+        "groups": [{k: v for k, v in vars(each).items() if k != "cells"} for each in result.groups],
         "items": result.items,
     }
 
 
 def _blocks(result: Ratings) -> Iterator[Block]:
     yield from _summary(result)
-    title = f"Correlations, with 95% intervals from {RESAMPLES:,} resamples of the items"
-    yield Listing(_with_intervals(result.correlations), title)
-    weights = result.weights.rename({"standard_error": "standard error"})
-    yield Listing(
-        weights, "Weights in the regression", _formats(weights), page_only=("low", "high")
-    )
-    if result.comparisons.height > 1:
-        yield Listing(_comparisons(result.comparisons), "What each predictor adds", _FORMATS)
-    yield from _plots(result)
-    yield Listing(_misses(result), "The largest misses")
+    if result.mixed:
+        yield from mixed_blocks(result.mixed)
+    if result.fit.terms:
+        yield from _over_items(result)
     for groups in result.groups:
         yield from _groups(result, groups)
 
 
-def _formats(frame: pl.DataFrame) -> dict[str, str]:
-    """Three figures with their final zeros, but more where three would not reach the decimals."""
-    return _FORMATS | {
-        name: ",.6g" if (frame[name].abs() >= 99.95).any() else "#.3g"
-        for name in _ESTIMATES
-        if name in frame
-    }
+def _over_items(result: Ratings) -> Iterator[Block]:
+    if result.mixed:
+        yield Heading("The item means")
+    alone = result.correlations.filter(~pl.col("predictor").is_in([FITTED, HELD_OUT]))
+    yield Listing(_with_intervals(alone), "Correlations, with 95% intervals")
+    weights = without_empty(result.weights.rename({"standard_error": "standard error"}))
+    formats = estimate_formats(weights)
+    yield Listing(weights, "Weights in the regression", formats, page_only=("low", "high"))
+    if result.comparisons.height > 1:
+        comparisons = _comparisons(result.comparisons)
+        shown = comparisons.drop("F", "d.f.", "p") if result.mixed else comparisons
+        yield Listing(shown, "What each predictor adds", FORMATS)
+    yield from _plots(result)
+    yield Listing(_misses(result), "The largest misses")
 
 
 def _summary(result: Ratings) -> Iterator[Block]:
-    held_out = result.cross_validated_r
-    yield Paragraph(
-        f"{counted(len(result.labels), 'item')}. The fitted combination has r = {result.r:.3f}"
-        + (f", and {held_out:.3f} with {result.cross_validation}." if held_out is not None else ".")
-    )
-    if ceiling := result.ceiling:
+    items, held_out = counted(len(result.words), "item"), result.held_out_r_squared
+    if held_out is None:
+        yield Paragraph(f"{items}. No predictor describes them, so there are no correlations.")
+    else:
+        verdict = ", so the predictors do no better than the mean" * (held_out <= 0)
+        yield Paragraph(
+            f"{items}. With {result.cross_validation}, R² = {held_out:.3f}{verdict}. Fitted to "
+            f"them all, R² = {result.r**2:.3f} and r = {result.r:.3f}."
+        )
+    if (ceiling := result.ceiling) and held_out is not None:
         yield Paragraph(
             f"No model can expect more than r = {ceiling.ceiling:.3f}: random halves of the "
             f"{ceiling.halves} agree at {ceiling.split_half:.3f}, a reliability of "
@@ -94,9 +116,9 @@ def _with_intervals(correlations: pl.DataFrame) -> pl.DataFrame:
         low, high = (cell_texts(correlations[f"{name}_{end}"], ".2f") for end in ("low", "high"))
         columns[heading] = correlations[name]
         columns[f"{sign} between"] = pl.Series(
-            [f"{a}, {b}" for a, b in zip(low, high, strict=True)]
+            [f"{a}, {b}" if a else None for a, b in zip(low, high, strict=True)]
         )
-    return pl.DataFrame(columns)
+    return without_empty(pl.DataFrame(columns))
 
 
 def _comparisons(comparisons: pl.DataFrame) -> pl.DataFrame:
@@ -104,7 +126,7 @@ def _comparisons(comparisons: pl.DataFrame) -> pl.DataFrame:
         "added",
         "to",
         pl.col("r_with").alias("r"),
-        pl.col("held_out_r_with").alias("held out"),
+        pl.col("held_out_r_squared_with").alias("held-out R²"),
         pl.col("r_squared_gain").alias("R² gain"),
         pl.col("f").alias("F"),
         pl.format("{}, {}", "df1", "df2").alias("d.f."),
@@ -113,8 +135,11 @@ def _comparisons(comparisons: pl.DataFrame) -> pl.DataFrame:
 
 
 def _plots(result: Ratings) -> Iterator[Block]:
-    fit, labels = result.fit, result.labels.to_list()
-    groups = result.grouping.to_series().to_list() if result.groups else []
+    fit, labels = result.fit, word_labels(result.words)
+    groups = []
+    if result.groups and (cells := result.groups[0].cells)["item"].is_unique().all():
+        named = dict(cells.select("item", "group").rows())
+        groups = [named.get(item, "") for item in range(len(labels))]
     graded = {term: values for term, values in fit.terms.items() if len(np.unique(values)) > 2}
     pearsons = dict(result.correlations.select("predictor", "pearson").rows())
     if len(fit.terms) > 1 or not graded:
@@ -134,18 +159,23 @@ def _misses(result: Ratings) -> pl.DataFrame:
 def _groups(result: Ratings, groups: Groups) -> Iterator[Block]:
     yield Heading(f"By {groups.column}")
     yield Paragraph(
-        f"Between the groups, {_f_test(groups.test)}. "
-        f"Beyond what the predictors explain, {_f_test(groups.beyond_predictors)}."
+        f"Between the groups, {_test(groups.test)}. "
+        f"Beyond what the predictors explain, {_test(groups.beyond_predictors)}."
     )
-    yield Listing(groups.means)
+    yield Listing(groups.means, "Of the item means")
     contrasts = groups.contrasts.drop("standard_error").rename({"p_holm": "p (Holm)"})
-    yield Listing(contrasts, "Each pair, by Welch's test, with 95% intervals", _formats(contrasts))
-    members = result.grouping[groups.column].to_list()
-    yield strips(result.fit.ratings, result.labels.to_list(), members, groups.column)
+    how = "on the scale of the mixed model" if result.mixed else "by Welch's test"
+    yield Listing(contrasts, f"Each pair, {how}, with 95% intervals", estimate_formats(contrasts))
+    cells, labels = groups.cells, word_labels(result.words)
+    named = [labels[item] for item in cells["item"]]
+    yield strips(cells["rating"].to_numpy(), named, cells["group"].to_list(), groups.column)
 
 
-def _f_test(test: Json) -> str:
+def _test(test: Json) -> str:
     if test["f"] is None:
-        return "there is nothing left to test"
+        return "there is no test" if test["df1"] else "there is nothing left to test"
     p = cell_texts(pl.Series([test["p"]]), "p")[0]
-    return f"F({test['df1']}, {test['df2']}) = {test['f']:.2f}, p {'= ' * (p[0] != '<')}{p}"
+    p = f"p {'= ' * (p[0] != '<')}{p}"
+    if "chi_squared" in test:
+        return f"χ²({test['df1']}) = {test['chi_squared']:.2f}, {p}"
+    return f"F({test['df1']}, {test['df2']}) = {test['f']:.2f}, {p}"

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 
 from phonotax.arrays import Floats
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.pronouncing import in_ipa
 from phonotax.report.document import Plot
 
 if TYPE_CHECKING:
@@ -20,6 +23,14 @@ _LONGEST_LABEL, _LONGEST_AXIS = 30, 80
 
 def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def word_labels(words: Lexicon) -> list[str]:
+    """Each word's spelling where it has one, and else its sounds, with English in IPA."""
+    # IPA reads well without its spaces, but a notation with capitals does not.
+    joined = pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
+    sounds = in_ipa(words) if words.inventory.is_arpabet else joined
+    return words.names.zip_with(words.names != words.forms, sounds).to_list()
 
 
 def scatter(
@@ -96,9 +107,7 @@ def _name_points(
     frame = axes.bbox.get_points() * per_dot
     centres, reaches = points, np.full(points.shape, 1.5)
     for item in np.argsort(-interest, kind="stable")[:_MOST_TRIED]:
-        label = labels[item]
-        # IPA reads well without its spaces, but ARPAbet does not.
-        label = shortened(label.replace(" ", "") if label.islower() else label)
+        label = shortened(labels[item])
         reach = (
             np.array([sum(0.36 if c.isupper() else 0.16 if c == " " else 0.3 for c in label), 0.55])
             * _FONT_SIZE

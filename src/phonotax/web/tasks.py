@@ -220,7 +220,10 @@ RATINGS = Task(
     (
         Label("participant", "Column of participants"),
         Label("item", "Columns of items"),
+        Label("versus", "Column of second forms"),
         Label("predictor", "Columns to predict from"),
+        Label("response", "Kind of mixed model"),
+        Label("slopes", "Random slopes"),
         Label("group", "Columns of groups"),
         Label("z_scores", "Standardise each participant"),
     ),

@@ -65,7 +65,7 @@ class CumulativeLogit:
     def start(self) -> tuple[float, Floats, Floats]:
         below = self._counts.cumsum()[:-1]
         thresholds = 1.3 * np.log(below / (len(self.responses) - below))
-        return -thresholds[0], np.log(np.diff(thresholds)), self._counts[1:-1] * 1.0
+        return -thresholds[0], np.log(np.diff(thresholds)), self._counts[1:-1].astype(float)
 
     def _cumulative(self, predictor: Floats, parameters: Floats) -> tuple[Floats, Floats]:
         """The chance of a response up to the one given, and of one below it."""

@@ -34,7 +34,7 @@ def information(fit: Laplace) -> Floats:
     """Minus the Hessian, by differences of the gradient."""
     steps = np.eye(len(fit.parameters)) * _DIFFERENCE
     rows = np.array([fit.gradient - fit.moved(step).gradient for step in steps]) / _DIFFERENCE
-    return np.asarray(rows + rows.T) / 2
+    return np.asarray((rows + rows.T) / 2)
 
 
 def _rough_information(point: Laplace) -> Floats:
@@ -49,7 +49,7 @@ def _rough_information(point: Laplace) -> Floats:
 
 def _ascend(point: Laplace, free: Bools) -> tuple[Laplace, bool]:
     """An SD needs no bound, since only its square counts."""
-    far, inverse = True, np.empty(0)
+    far = True
     for _ in range(_MOST_STEPS):
         if far:
             inverse = np.linalg.inv(_rough_information(point)[np.ix_(free, free)])

@@ -23,6 +23,8 @@ from phonotax.arrays import Floats, Json
 _SINGULAR = 5e-3
 # A standard error of this many logits across a term's range means that its estimate is infinite.
 _BOUNDLESS = 30
+# Past these logs, a residual SD is on its way to 0, and a gap between thresholds to infinity.
+_LEAST_RESIDUAL, _WIDEST_GAP = -7, 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,9 @@ class MixedFit:
     @cached_property
     def _covariance(self) -> Floats | None:
         """Of all the parameters. None if the fit is at no maximum."""
-        if not self.reached or (self._is_linear and self._split[2][0] < -7):
+        own = self._split[2]
+        escaped = own < _LEAST_RESIDUAL if self._is_linear else own > _WIDEST_GAP
+        if not self.reached or escaped.any():
             return None
         values, vectors = np.linalg.eigh(information(self.best))
         if values.min() < -0.05:
@@ -141,18 +145,19 @@ class MixedFit:
         from scipy.special import fdtrc
 
         dropped = [1 + self.terms.index(term) for term in terms]
-        test: Json = {"chi_squared": None, "df1": len(dropped), "df2": None, "p": None}
+        test: Json = dict.fromkeys(("chi_squared", "f", "df1", "df2", "p", "aic_without"))
+        test["df1"] = len(dropped)
         if not (dropped and self.converged):
-            return test | {"aic_without": None}
+            return test
         smaller, reached = maximum_without(self.best, dropped)
         ratio = 2 * (self.best.log_likelihood - smaller.log_likelihood)
         if not reached or ratio < -0.01:
-            return test | {"aic_without": None}
+            return test
         ratio = max(ratio, 0)
         units, freedom = self._units(np.eye(len(self.unscaled))[dropped])
-        f = np.expm1(min(ratio / units, 500)) * freedom / len(dropped)
+        f = float(np.expm1(min(ratio / units, 500))) * freedom / len(dropped)
         p, aic = float(fdtrc(len(dropped), freedom, f)), self.aic + ratio - 2 * len(dropped)
-        return test | {"chi_squared": ratio, "df2": freedom, "p": p, "aic_without": aic}
+        return test | {"chi_squared": ratio, "f": f, "df2": freedom, "p": p, "aic_without": aic}
 
     @cached_property
     def _given_variances(self) -> Floats:

@@ -46,7 +46,7 @@ class Likelihood:
         def tried(effects: Floats) -> tuple[float, Floats, Local]:
             predictor = offset + random.spread(effects, sds)
             local = self.family.local(predictor, own)
-            return local.log_likelihood - effects @ effects / 2, predictor, local
+            return local.log_likelihood - float(effects @ effects) / 2, predictor, local
 
         effects, (height, predictor, local) = guess, tried(guess)
         for _ in range(_MOST_STEPS):

@@ -1,15 +1,12 @@
-"""Pearson's and Spearman's correlations, with intervals from resampling the items."""
+"""Pearson's and Spearman's correlations over items, with intervals on Fisher's z."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 import polars as pl
 
-from phonotax.analysis.ratings.resampling import Resampler
+from phonotax.analysis.ratings.items import Trials
 from phonotax.arrays import Floats, Ints
-
-RESAMPLES = 2_000
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
@@ -21,48 +18,65 @@ def pearson(x: Floats, y: Floats) -> Floats:
 
 
 def correlations(
-    predictors: Mapping[str, Floats], ratings: Floats, resampler: Resampler
+    predictors: Mapping[str, Floats],
+    fitted: Mapping[str, Floats],
+    ratings: Floats,
+    forms: Ints,
+    trials: Trials | None,
 ) -> pl.DataFrame:
-    """Each predictor against the ratings, with 95% percentile intervals on the same resamples."""
-    size = len(ratings)
-    observed = _correlated(predictors, ratings, np.arange(size)[None])
-    resampled = resampler.repeat(
-        partial(_resampled, predictors, ratings), RESAMPLES, size, "Resampling"
-    )
-    columns: dict[str, object] = {"predictor": list(predictors), "n": [size] * len(predictors)}
-    for name, values, draws in zip(("pearson", "spearman"), observed, resampled, strict=True):
-        low, high = np.transpose([_interval(each) for each in draws])
-        columns |= {name: values[:, 0], f"{name}_low": low, f"{name}_high": high}
-    return pl.DataFrame(columns).fill_nan(None)
+    """Each against the ratings. What was `fitted` to them gets no interval: none would hold."""
+    names, rows = ["pearson", "spearman"], []
+    for predictor, values in {**predictors, **fitted}.items():
+        row: list[object] = [predictor, len(ratings)]
+        for name in names:
+            x, y = (values, ratings) if name == "pearson" else (_ranks(values), _ranks(ratings))
+            ends = np.nan, np.nan
+            if predictor in predictors:
+                ends = _interval(x, y, name == "spearman", forms, trials, float(ratings.std()))
+            row += [float(pearson(x, y)), *ends]
+        rows.append(row)
+    numbers = {f"{name}{end}": pl.Float64 for name in names for end in ("", "_low", "_high")}
+    schema = {"predictor": pl.String, "n": pl.Int64, **numbers}
+    return pl.DataFrame(rows, schema, orient="row").fill_nan(None)
 
 
-def _resampled(
-    predictors: Mapping[str, Floats], ratings: Floats, rng: np.random.Generator, times: int
-) -> Floats:
-    return _correlated(predictors, ratings, rng.integers(len(ratings), size=(times, len(ratings))))
+def _ranks(values: Floats) -> Floats:
+    return pl.Series(values).rank().to_numpy().astype(np.float64)
 
 
-def _correlated(predictors: Mapping[str, Floats], ratings: Floats, drawn: Ints) -> Floats:
-    """By kind of correlation, predictor and sample."""
-    rated, ranked = ratings[drawn], _ranks(ratings, drawn)
-    return np.array(
-        [
-            [pearson(values[drawn], rated) for values in predictors.values()],
-            [pearson(_ranks(values, drawn), ranked) for values in predictors.values()],
-        ]
-    )
+def _interval(
+    x: Floats, y: Floats, ranked: bool, forms: Ints, trials: Trials | None, spread: float
+) -> tuple[float, float]:
+    """At 95%. Sampling the forms and sampling the participants each reach so far from the
+    estimate, and the two reaches add in squares. `spread` is the SD of the item means."""
+    from scipy.special import ndtri, stdtrit
+
+    r, size = float(pearson(x, y)), int(forms.max()) + 1
+    if size < 4 or not abs(r) < 1 - 1e-12 or (trials and trials.rivals is not None):
+        return np.nan, np.nan
+    x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
+    influences = np.bincount(forms, x * y - r * (x**2 + y**2) / 2) / len(x) / (1 - r**2)
+    # Normal theory, with Bonett and Wright's factor for ranks, unless the data show more spread.
+    variance = max(1 + ranked * r**2 / 2, size * float(influences @ influences)) / (size - 3)
+    z, sides = np.arctanh(r), np.array([-1, 1])
+    squares = np.full(2, ndtri(0.975) ** 2 * variance)
+    if trials and trials.participants is not None and (freedom := trials.participants.max()):
+        shared = _shared_variance((x - r * y) / len(x) / spread, trials, trials.participants)
+        # On the scale of r / √(1 − r²), which is linear in the slope, as a t test is.
+        reach = stdtrit(freedom, 0.975) * np.sqrt(shared / (1 - r**2) ** 3)
+        squares += (np.arcsinh(np.sinh(z) + sides * reach) - z) ** 2
+    low, high = np.tanh(z + sides * np.sqrt(squares)).tolist()
+    return low, high
 
 
-def _ranks(values: Floats, drawn: Ints) -> Floats:
-    """Ranks within each sample, ties averaged. Counting the draws spares sorting every sample."""
-    distinct, levels = np.unique(values, return_inverse=True)
-    cells = levels[drawn] + len(distinct) * np.arange(len(drawn))[:, None]
-    counts = np.bincount(cells.ravel(), minlength=len(drawn) * len(distinct))
-    counts = counts.reshape(len(drawn), len(distinct))
-    return np.asarray((counts.cumsum(axis=1) - (counts - 1) / 2).take(cells))
+def _shared_variance(slopes: Floats, trials: Trials, participants: Ints) -> float:
+    """What r's variance gains because one participant rates many items.
 
-
-def _interval(resampled: Floats) -> Floats:
-    """A resample in which a predictor never varies has no correlation, and is passed over."""
-    defined = resampled[~np.isnan(resampled)]
-    return np.percentile(defined, [2.5, 97.5]) if len(defined) else np.full(2, np.nan)
+    `slopes` is its derivative in each item's mean. NaN if most items have only one trial.
+    """
+    items, counts = trials.items, np.bincount(trials.items)
+    if np.median(counts) < 2:
+        return np.nan
+    residuals = trials.ratings - (np.bincount(items, trials.ratings) / counts)[items]
+    shares = residuals * (slopes / np.sqrt(counts * np.maximum(counts - 1, 1)))[items]
+    return max(float(np.sum(np.bincount(participants, shares) ** 2) - shares @ shares), 0)

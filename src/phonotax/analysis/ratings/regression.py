@@ -56,7 +56,11 @@ class LeastSquares:
 
     @property
     def r_squared(self) -> float:
-        return max(1 - self.error / float(self.ratings.var() * len(self.ratings)), 0)
+        return max(self.explained(self.fitted), 0) if self.terms else 0.0
+
+    def explained(self, predicted: Floats) -> float:
+        """R² of any predictions: below 0 if they are worse than the mean."""
+        return float(1 - np.mean((self.ratings - predicted) ** 2) / self.ratings.var())
 
     @cached_property
     def _design(self) -> Floats:
@@ -136,9 +140,13 @@ def nested(
         row: Json = {"added": name, "to": " + ".join(others) or "(intercept)"}
         smaller, larger = fit(others), fit([each for each in blocks if each in (*others, name)])
         for when, each in (("without", smaller), ("with", larger)):
-            held_out = float(pearson(each.held_out(folds), ratings)) if each.terms else None
-            row |= {f"r_{when}": each.r_squared**0.5 if each.terms else None}
-            row |= {f"held_out_r_{when}": held_out}
+            held_out = each.held_out(folds)
+            figures = {
+                "r": each.r_squared**0.5,
+                "held_out_r": float(pearson(held_out, ratings)),
+                "held_out_r_squared": each.explained(held_out),
+            }
+            row |= {f"{name}_{when}": v if each.terms else None for name, v in figures.items()}
         return row | larger.against(smaller)
 
     names = list(blocks)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from phonotax.analysis.ratings.items import Items
+from phonotax.analysis.ratings.items import Items, Trials
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import PhonotaxError, counted, listing, quoted
 from phonotax.formats.words import ReadWords
@@ -52,6 +52,10 @@ class Scored:
     @cached_property
     def ratings(self) -> Floats:
         return self.items.ratings[self.used]
+
+    @cached_property
+    def trials(self) -> Trials | None:
+        return self.items.trials and self.items.trials.of_items(self.used)
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from phonotax.analysis.ratings.groups import MOST_GROUPS
 from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import read_lexicon
@@ -26,6 +25,8 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe
 from phonotax.settings import several
+
+MOST_GROUPS = 60
 
 
 def distinct(choice: Any) -> list[Any]:
@@ -61,11 +62,11 @@ def constraints_predictors(
 
 def is_numeric(table: Table, column: str) -> bool:
     """Whether most cells look like numbers. A slip among those is an error, not a category."""
-    cells = _filled(table, column)
+    cells = filled(table, column)
     return 2 * cells.str.contains(r"^[-+−]?[\d.,\s'’]+([eE][-+]?\d+|%)?$").sum() >= len(cells)
 
 
-def _filled(table: Table, column: str) -> pl.Series:
+def filled(table: Table, column: str) -> pl.Series:
     cells = table.text(column)
     return cells.filter(~cells.str.to_lowercase().is_in(["", "na", "n/a", "nan"]))
 
@@ -80,7 +81,7 @@ def column_predictor(table: Table, column: str) -> ColumnPredictor:
     name = table.column(column)
     if is_numeric(table, name):
         return ColumnPredictor(name)
-    levels = _filled(table, name).unique().sort()
+    levels = filled(table, name).unique().sort()
     if not 2 <= len(levels) <= MOST_GROUPS:
         raise PhonotaxError(
             f"the column {quoted(name)} has {len(levels):,} different values, and no numbers. A "

@@ -1,6 +1,6 @@
 """All the statistics of one set of ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,9 @@ import polars as pl
 
 from phonotax.analysis.ratings.ceiling import Ceiling, ceiling
 from phonotax.analysis.ratings.correlations import correlations
-from phonotax.analysis.ratings.groups import Groups, compare_groups
+from phonotax.analysis.ratings.design import Design
+from phonotax.analysis.ratings.groups import Groups, groups_of_items, groups_of_trials
+from phonotax.analysis.ratings.mixed_model import Blocks, MixedModel, mixed_model
 from phonotax.analysis.ratings.regression import LeastSquares, nested
 from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored
@@ -17,34 +19,47 @@ from phonotax.analysis.validation import fold_numbers
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.writing import Destination
+from phonotax.models.predictors import ColumnPredictor
 from phonotax.models.regression import RegressionModel
+from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table
 from phonotax.presentable import Presentable
 
 FITTED, HELD_OUT = "(fitted)", "(cross-validated)"
 _MOST_FOLDS = 1_000_000
+# These take the items for independent, which those of one participant or one form are not.
+_ITEM_TESTS = ("standard_error", "low", "high", "t", "f", "p")
 
 
 @dataclass(frozen=True, repr=False)
 class Ratings(Presentable):
-    """`items` has every item, in the order of the input. The statistics use those with no gap."""
+    """`items` has every item, in the order of the input. The statistics use those with no gap.
+
+    Where there are trials, `mixed` has the tests, and `weights` and `comparisons` have none.
+    """
 
     items: pl.DataFrame
     correlations: pl.DataFrame
     weights: pl.DataFrame
     comparisons: pl.DataFrame
     r: float
+    held_out_r_squared: float | None
     cross_validated_r: float | None
     cross_validation: str
+    mixed: MixedModel | None
     ceiling: Ceiling | None
     groups: tuple[Groups, ...]
     model: RegressionModel
     # Why each item that is left out of the statistics has no prediction.
     unscored: tuple[str, ...]
-    # For the plots: the names and the groups of the items used, and the regression on them.
-    labels: pl.Series
-    grouping: pl.DataFrame
+    # For the plots: the items used, and the regression on them.
+    words: Lexicon
     fit: LeastSquares
+
+    @property
+    def labels(self) -> pl.Series:
+        """The items used, by their spellings where they have them."""
+        return self.words.names
 
     def save(self, path: Destination, words: bool = True) -> Path:
         """Save the fitted combination, which scores new words as any model does."""
@@ -52,62 +67,108 @@ class Ratings(Presentable):
 
 
 def study(
-    scored: Scored, grouping: Sequence[str], folds: int | str | None, resampler: Resampler
+    scored: Scored,
+    design: Design | None,
+    of_trials: Sequence[ColumnPredictor],
+    grouping: Sequence[str],
+    folds: int | str | None,
+    resampler: Resampler,
 ) -> Ratings:
-    rated, lexicon = scored.ratings, scored.lexicon
-    terms = {term: column for block in scored.blocks.values() for term, column in block.items()}
-    fit = _fit(terms, rated)
+    """The predictors `of_trials` describe no item, and are in the mixed model alone."""
+    rated, lexicon, terms = scored.ratings, scored.lexicon, _terms(scored.blocks)
+    fit = LeastSquares.of(terms, rated)
+    if design is None:
+        _check_terms(terms | {each.name: np.zeros(1) for each in of_trials}, fit.terms)
+    if fit.freedom < 1:
+        raise PhonotaxError(
+            f"{counted(len(rated), 'item')} cannot test {counted(len(terms), 'term')} and an "
+            "intercept. Use fewer predictors, or ",
+            Option("keep_weights"),
+            " to make one of the constraints.",
+        )
     numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, resampler.seed)
     held_out = fit.held_out(numbers)
-    varying = {term: column for term, column in terms.items() if np.ptp(column)}
-    correlated = correlations(varying | {FITTED: fit.fitted, HELD_OUT: held_out}, rated, resampler)
-    trials = scored.items.trials.of_items(scored.used) if scored.items.trials else None
-    groups = pl.DataFrame([lexicon.rows.text(column) for column in grouping])
-    intercept, *weights = fit.coefficients.tolist()
-    by_term = dict(zip(fit.terms, weights, strict=True))
+    correlated = correlations(
+        {term: column for term, column in terms.items() if np.ptp(column)},
+        {FITTED: fit.fitted, HELD_OUT: held_out} if fit.terms else {},
+        rated,
+        lexicon.form_numbers,
+        scored.trials,
+    )
+    weights, comparisons = fit.weights(), nested(scored.blocks, rated, numbers)
+    if design:
+        mixed, groups = _of_trials(scored, design, of_trials, grouping)
+        untested = pl.selectors.by_name(_ITEM_TESTS, require_all=False) * None
+        weights, comparisons = weights.with_columns(untested), comparisons.with_columns(untested)
+    else:
+        mixed, groups = None, [groups_of_items(lexicon.rows.text(name), fit) for name in grouping]
+    intercept, *by_term = fit.coefficients.tolist()
     return Ratings(
         items=scored.table(
             fitted=fit.fitted, cross_validated=held_out, residual=rated - fit.fitted
         ),
         correlations=correlated,
-        weights=fit.weights(),
-        comparisons=nested(scored.blocks, rated, numbers),
+        weights=weights,
+        comparisons=comparisons,
         r=fit.r_squared**0.5,
-        cross_validated_r=correlated["pearson"][-1],
+        held_out_r_squared=fit.explained(held_out) if fit.terms else None,
+        cross_validated_r=correlated["pearson"][-1] if fit.terms else None,
         cross_validation=cross_validation,
-        ceiling=ceiling(trials, resampler) if trials else None,
-        groups=tuple(compare_groups(column, fit) for column in groups),
+        mixed=mixed,
+        ceiling=ceiling(scored.trials, resampler) if scored.trials else None,
+        groups=tuple(groups),
         model=RegressionModel(
             scored.inventory,
             scored.predictors,
             intercept,
-            by_term,
+            dict(zip(fit.terms, by_term, strict=True)),
             (float(rated.min()), float(rated.max())),
         ),
         unscored=tuple(scored.reasons.values()),
-        labels=lexicon.names,
-        grouping=groups,
+        words=lexicon,
         fit=fit,
     )
 
 
-def _fit(terms: dict[str, Floats], ratings: Floats) -> LeastSquares:
-    fit = LeastSquares.of(terms, ratings)
-    constant = [quoted(term) for term, column in terms.items() if not np.ptp(column)]
-    if not fit.terms:
-        raise PhonotaxError(f"No predictor varies among these items: {listing(constant)}.")
-    if fit.freedom < 1:
-        raise PhonotaxError(
-            f"{counted(len(ratings), 'item')} cannot test {counted(len(terms), 'term')} and an "
-            "intercept. Use fewer predictors, or ",
-            Option("keep_weights"),
-            " to make one of the constraints.",
-        )
+def _terms(blocks: Blocks) -> dict[str, Floats]:
+    return {term: column for block in blocks.values() for term, column in block.items()}
+
+
+def _of_trials(
+    scored: Scored, design: Design, columns: Sequence[ColumnPredictor], grouping: Sequence[str]
+) -> tuple[MixedModel, list[Groups]]:
+    for column in columns:
+        table, reasons = design.trials.table, column.of_rows(design.trials.table).reasons
+        if reasons:
+            lines = listing(sorted(map(table.line, reasons)))
+            remark(
+                f"the mixed model leaves out {counted(len(reasons), 'trial')} with nothing in "
+                f"{quoted(column.name)} ({table.unit} {lines}).",
+                place=table.name,
+            )
+            design = design.take(~np.isin(np.arange(len(table)), list(reasons)))
+    blocks = {
+        name: {term: design.by_trial(values) for term, values in block.items()}
+        for name, block in scored.blocks.items()
+    } | {column.name: column.of_rows(design.trials.table).terms for column in columns}
+    terms = design.independent(_terms(blocks)) if len(design.trials.items) else {}
+    _check_terms(_terms(blocks), terms)
+    groups = [groups_of_trials(column, design, terms) for column in grouping]
+    return mixed_model(design, blocks, terms), groups
+
+
+def _check_terms(terms: Mapping[str, Floats], kept: Mapping[str, Floats]) -> None:
+    constant = [term for term, column in terms.items() if not (column != column[:1]).any()]
+    if not kept:
+        raise PhonotaxError(f"No predictor varies among these items: {_listed(constant)}.")
     if constant:
-        remark(f"The same for every item, and so left out: {listing(constant)}.")
-    if implied := [quoted(t) for t, c in terms.items() if np.ptp(c) and t not in fit.terms]:
-        remark(f"Determined by the terms before, and so given no weight: {listing(implied)}.")
-    return fit
+        remark(f"The same for every item, and so left out: {_listed(constant)}.")
+    if implied := [term for term in terms if term not in constant and term not in kept]:
+        remark(f"Determined by the terms before, and so given no weight: {_listed(implied)}.")
+
+
+def _listed(terms: Sequence[str]) -> str:
+    return listing([quoted(term) for term in terms])
 
 
 def _folds(folds: int | str | None, table: Table, forms: Ints, seed: int) -> tuple[Ints, str]:

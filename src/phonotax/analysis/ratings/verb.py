@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
+import polars as pl
 
+from phonotax.analysis.mixed.families import Response
 from phonotax.analysis.ratings import sources
-from phonotax.analysis.ratings.items import RATING_NAMES, rated_items
+from phonotax.analysis.ratings.answers import rating_column, read_answers, read_choices
+from phonotax.analysis.ratings.design import Design
+from phonotax.analysis.ratings.items import Items, rated_items
+from phonotax.analysis.ratings.layouts import (
+    both_forms,
+    check_one_question,
+    first_found,
+    read_ratings,
+)
 from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored, item_values
 from phonotax.analysis.ratings.sources import distinct
@@ -18,7 +29,8 @@ from phonotax.errors import Option, PhonotaxError, listing, quoted, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import Features, Selection, WordReading
 from phonotax.formats.sources import Statements
-from phonotax.formats.tables import TableSource, form_column, read_table
+from phonotax.formats.surveys import PARTICIPANT_NAMES
+from phonotax.formats.tables import TableSource, form_column
 from phonotax.formats.words import read_words
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.models.parts import Combine, Domain
@@ -37,7 +49,10 @@ class RatingPredictors(Features, title="Predictors (with none, the bundled Engli
         bundled="constraints",
     )
     predictor: str | Sequence[str] = setting(
-        "A column of numbers or categories.", default=(), repeats=True, column=True
+        "A column of numbers or categories, for items, trials or participants.",
+        default=(),
+        repeats=True,
+        column=True,
     )
     keep_weights: bool = setting(
         "Make one term of the constraints that state a weight.", default=False
@@ -49,7 +64,9 @@ class RatingPredictors(Features, title="Predictors (with none, the bundled Engli
 
 
 class RatingsSettings(RatingPredictors, Selection, WordReading, Seeded, Parallel):
-    source: TableSource = setting("A table of item means, or of single trials.", kw_only=False)
+    source: TableSource = setting(
+        "A table of item means or of single trials, or a survey's export.", kw_only=False
+    )
     model: Models = setting(
         "A saved or bundled model.", default=(), kw_only=False, repeats=True, bundled="models"
     )
@@ -57,6 +74,15 @@ class RatingsSettings(RatingPredictors, Selection, WordReading, Seeded, Parallel
     participant: str | None = setting("The column of participants.", default=None, column=True)
     item: str | Sequence[str] = setting(
         "A column that tells items of one form apart.", default=(), repeats=True, column=True
+    )
+    versus: str | None = setting(
+        "In a forced choice, the column of the second form.", default=None, column=True
+    )
+    response: Response | None = setting(
+        "The kind of mixed model. By default the responses decide.", default=None
+    )
+    slopes: Literal["all", "none"] = setting(
+        "Random slopes: all that the design allows, or none.", default="all"
     )
     z_scores: bool = setting("Standardise each participant's ratings.", default=False)
     group: str | Sequence[str] = setting(
@@ -68,17 +94,23 @@ class RatingsSettings(RatingPredictors, Selection, WordReading, Seeded, Parallel
         column=True,
     )
 
+    def check(self) -> None:
+        super().check()
+        if self.versus and self.z_scores:
+            raise PhonotaxError(Option("z_scores"), " is for ratings, not ", Option("versus"), ".")
+
 
 @verb(RatingsSettings)
 def ratings(settings: RatingsSettings) -> Ratings:
     """Find how well models, constraints and columns explain ratings, alone and together.
 
     Rows are trials if there is a participant column or most forms recur, and else item means.
+    Trials get a mixed model.
 
     Returns
     -------
     Ratings
-        The correlations, the regression, and every item with its predictions.
+        The correlations, the regression, the mixed model, and every item with its predictions.
 
     Examples
     --------
@@ -87,9 +119,10 @@ def ratings(settings: RatingsSettings) -> Ratings:
     True
     """
     constraints, predictor, encoding = settings.constraints, settings.predictor, settings.encoding
-    headings = [settings.form, settings.rating, *RATING_NAMES]
-    table = read_table(settings.source, encoding=encoding, sheet=settings.sheet, headings=headings)
+    table = read_ratings(settings.source, settings, [settings.rating, settings.participant])
     form = form_column(table, settings.form)
+    if settings.versus:
+        table = both_forms(table, form, table.column(settings.versus))
     reading, progress = settings.shared_with(WordReading, form=form), settings.progress
     models = named_models(settings.model or (() if constraints or predictor else DEFAULT_MODEL))
     forms = to_ipa(table.text(form).unique().sort(), settings.notation)
@@ -100,21 +133,22 @@ def ratings(settings: RatingsSettings) -> Ratings:
     labelled = [name for name in distinct(predictor) if not sources.is_numeric(table, name)]
     table = sources.with_categories(table, [*grouping, *by_column, *labelled])
     columns = [sources.column_predictor(table, name) for name in distinct(predictor)]
+    items = _items(table, form, _chosen(table, settings, inventory, reading), settings)
+    if by_column and not items.are_described_by(by_column[0]):
+        raise PhonotaxError(
+            f"{quoted(by_column[0])} describes trials or participants, but ",
+            Option("folds"),
+            " holds out items. Name a column that has one value for each item.",
+            place=table.name,
+        )
+    of_trials = [c for c in columns if settings.versus or not items.are_described_by(c.name)]
     predictors: list[Predictor] = [
         *sources.constraints_predictors(constraints, inventory, settings.keep_weights, encoding),
         *sources.model_predictors(models, distinct(settings.combine), distinct(settings.over)),
-        *columns,
+        *(column for column in columns if column not in of_trials),
     ]
-    items = rated_items(
-        table,
-        _chosen(table, settings.where, inventory, reading),
-        keys=[form, *map(table.column, distinct(settings.item))],
-        averaged=[column.name for column in columns if not column.levels],
-        constant=[*grouping, *by_column, *(column.name for column in columns)],
-        rating=settings.rating,
-        participant=settings.participant,
-        z_scores=settings.z_scores,
-    )
+    if twice := {each.name for each in predictors} & {each.name for each in of_trials}:
+        raise PhonotaxError(f"Two predictors are named {quoted(min(twice))}. Rename one.")
     words = read_words(items.table, inventory, reading, needs_features=False)
     values = []
     for done, each in enumerate(predictors):
@@ -128,17 +162,49 @@ def ratings(settings: RatingsSettings) -> Ratings:
             "The table of items shows each reading.",
             place=table.name,
         )
+    design = Design.of(scored, settings.response, settings.slopes == "all")
+    if settings.response and design is None:
+        raise PhonotaxError(
+            Option("response"),
+            " is for single trials, and these rows are one for each item. If they are trials, "
+            "name the column for ",
+            Option("participant"),
+            ".",
+            place=table.name,
+        )
+    if progress and design:
+        progress("Fitting the mixed model", 0, None)
     resampler = Resampler(settings.seed, settings.jobs, settings.cluster, progress)
-    return study(scored, grouping, settings.folds, resampler)
+    return study(scored, design, of_trials, grouping, settings.folds, resampler)
 
 
-def _chosen(table: Table, where: str | None, inventory: Inventory, reading: WordReading) -> Bools:
-    """A row that cannot be read stays, so that it is reported."""
+def _items(table: Table, form: str, chosen: Bools, settings: RatingsSettings) -> Items:
+    """Other rows than those chosen count only toward a participant's z-scores."""
+    check_one_question(table.take(np.flatnonzero(chosen)))
+    if not settings.z_scores:
+        table, chosen = table.take(np.flatnonzero(chosen)), chosen[chosen]
+    column, named = rating_column(table, settings.rating), settings.participant
+    person = table.column(named) if named else first_found(table, PARTICIPANT_NAMES)
+    if settings.versus:
+        answers = read_choices(table, column, form, table.column(settings.versus))
+    else:
+        answers = read_answers(table, column)
+    keys = [form, *map(table.column, distinct(settings.item))]
+    rated = pl.Series(column, answers)
+    return rated_items(table, chosen, keys, rated, person, settings.z_scores, bool(settings.versus))
+
+
+def _chosen(
+    table: Table, settings: RatingsSettings, inventory: Inventory, reading: WordReading
+) -> Bools:
+    """A row that cannot be read stays, so that it is reported. A choice needs both to match."""
     chosen = np.ones(len(table), dtype=bool)
-    if where:
+    if where := settings.where:
         words = read_words(table, inventory, reading, needs_features=False)
         matches = Pattern.parse(where, inventory, place=Option("where")).counts(words.lexicon) > 0
-        if not matches.any():
-            raise PhonotaxError(f"no row matches {quoted(where)}.", place=table.name)
         chosen[words.readable] = matches
+        if settings.versus:
+            chosen &= np.roll(chosen, len(table) // 2)
+        if not chosen[words.readable].any():
+            raise PhonotaxError(f"no row matches {quoted(where)}.", place=table.name)
     return chosen
