@@ -112,6 +112,19 @@ def test_an_english_model_keeps_them_in_ipa_and_in_arpabet():
     assert scored["read_as"].to_list() == ["B L IH1 K + M AE2 N"] * 3
 
 
+def test_a_tableau_counts_boundaries_and_variables_in_its_candidates():
+    rows = {
+        "input": ["in-pa"] * 3,
+        "candidate": ["in-pa", "im-pa", "ip-pa"],
+        "frequency": [1, 5, 2],
+    }
+    stated = ["Agree: [+nasal,αlabial] + [-αlabial]", "Geminate: C₁ +? C₁"]
+    result = phonotax.tableau(
+        rows | {"Ident": [0, 1, 1]}, constraints=stated, boundaries=True, sigma=1
+    )
+    assert result.tableaux.violations[:, 1:].tolist() == [[1, 0], [0, 0], [0, 1]]
+
+
 def test_a_model_without_them_leaves_them_off_and_says_so():
     scored = phonotax.learn(["pata", "tapa"], kind="ngram").score(["pa-ta", "pata"])
     assert scored["score"][0] == scored["score"][1]

@@ -234,5 +234,5 @@ def test_samples_follow_the_grammar(name):
 
 
 def test_a_pattern_that_cannot_be_summed_over_is_refused_by_name():
-    with pytest.raises(phonotax.PhonotaxError, match="syllables >= 2"):
-        phonotax.learn(language(0)[0], constraints=["syllables >= 2"])
+    with pytest.raises(phonotax.PhonotaxError, match="form is pa"):
+        phonotax.learn(language(0)[0], constraints=["form is pa"])

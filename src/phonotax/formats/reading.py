@@ -40,7 +40,13 @@ class Features(Settings, title="Reading the lexicon"):
     )
 
 
-class Counting(Features, title="Reading the lexicon"):
+class Boundaries(Settings, title="Reading the lexicon"):
+    boundaries: bool = setting(
+        "Keep morpheme boundaries (+, - and =), as the symbol +.", default=False
+    )
+
+
+class Counting(Boundaries, Features, title="Reading the lexicon"):
     """What a lexicon's words are made of, and how much each counts."""
 
     weight: str | None = setting(
@@ -57,17 +63,11 @@ class Counting(Features, title="Reading the lexicon"):
         self.needs("log_weight", "weight")
 
 
-class Boundaries(Settings, title="Reading the lexicon"):
-    boundaries: bool = setting(
-        "Keep morpheme boundaries (+, - and =), as the symbol +.", default=False
-    )
-
-
 class Selection(Settings, title="Reading the lexicon"):
     where: str | None = setting("Keep only the words that match this pattern.", default=None)
 
 
-class LexiconReading(Counting, Boundaries, Selection, Transcriptions, title="Reading the lexicon"):
+class LexiconReading(Counting, Selection, Transcriptions, title="Reading the lexicon"):
     """How to read a lexicon."""
 
     label_rule: Statements | None = setting(

@@ -26,10 +26,11 @@ def with_patterns(
     constraints: Statements,
     features: TableSource | Chart | None,
     encoding: str | None,
+    boundaries: bool,
 ) -> list[TableauSet]:
     """Each set with a column for each stated constraint. All are read over one inventory."""
     chart = BUILT_IN if features is None else read_chart(features, encoding)
-    forms, lexicon = _transcribed(sets, chart)
+    forms, lexicon = _transcribed(sets, chart, boundaries)
     results = list(sets)
     numbers = [
         each.candidates.replace_strict(forms, range(len(forms)), default=len(forms))
@@ -50,7 +51,9 @@ def with_patterns(
     return results
 
 
-def _transcribed(sets: Sequence[TableauSet], chart: Chart) -> tuple[pl.Series, Lexicon]:
+def _transcribed(
+    sets: Sequence[TableauSet], chart: Chart, boundaries: bool
+) -> tuple[pl.Series, Lexicon]:
     """The distinct candidates, as text and as a lexicon that knows their lines."""
     lines = [each.rows.line(row) for each in sets for row in range(len(each.candidates))]
     forms = pl.concat([each.candidates for each in sets])
@@ -58,7 +61,7 @@ def _transcribed(sets: Sequence[TableauSet], chart: Chart) -> tuple[pl.Series, L
     rows = replace(sets[0].rows, frame=forms.to_frame(), name=name, lines=np.array(lines))
     rows = rows.take(np.flatnonzero(forms.is_first_distinct() & ~forms.is_in(_NOTHING)))
     forms = rows.frame.to_series()
-    read = transcribe(forms.to_list(), chart)
+    read = transcribe(forms.to_list(), chart, boundaries=boundaries)
     for row, why in read.faults.items():
         raise PhonotaxError(
             f"{quoted(forms[row])} cannot be read as sounds: {why}.", place=rows.place(row)

@@ -31,7 +31,9 @@ def prepared(
     if settings.constraints is not None:
         from phonotax.analysis.tableaux.markedness import with_patterns
 
-        sets = with_patterns(sets, settings.constraints, settings.features, encoding)
+        sets = with_patterns(
+            sets, settings.constraints, settings.features, encoding, settings.boundaries
+        )
     if not sets[0].constraints:
         raise PhonotaxError(
             f"{sets[0].rows.name} has no constraints. Add a column of violations for each after "

@@ -8,7 +8,7 @@ from typing import Literal
 from phonotax.analysis.tableaux.evaluation import Theory
 from phonotax.analysis.tableaux.resampling import MOST_REFITS, HoldOut
 from phonotax.errors import Option
-from phonotax.formats.reading import Features, FileReading
+from phonotax.formats.reading import Boundaries, Features, FileReading
 from phonotax.formats.sources import File, Statements
 from phonotax.formats.tableaux.stated import Names, Ranking, Values
 from phonotax.formats.tables import TableSource
@@ -37,7 +37,7 @@ class TableauFitting(Seeded, Parallel, title="Fitting maxent weights"):
     )
 
 
-class TableauSettings(TableauFitting, Features, FileReading):
+class TableauSettings(TableauFitting, Boundaries, Features, FileReading):
     source: TableSource = setting(
         "Tableaux, as in OTSoft or maxent.ot: input, candidate, frequency, then violations.",
         kw_only=False,
