@@ -16,8 +16,9 @@ from cyclopts import Parameter
 from phonotax.commands import as_flag, command_text
 from phonotax.errors import Interrupted, Message, PhonotaxError, printable, worded
 from phonotax.formats.sources import names_a_file
-from phonotax.formats.writing import as_tsv, check_ending, unused_name, write_file, write_table
+from phonotax.formats.writing import as_tsv, check_ending, unused_name, write_table
 from phonotax.report.document import Document
+from phonotax.report.files import report_format, write_document
 
 if TYPE_CHECKING:
     from phonotax.arrays import Progress
@@ -69,7 +70,9 @@ def is_file(argument: str) -> bool:
 @dataclass(frozen=True, kw_only=True)
 class Output:
     json: Annotated[bool, Parameter(help="Print the whole result as JSON.")] = False
-    report: Annotated[str | None, Parameter(help="Write a self-contained HTML page.")] = None
+    report: Annotated[
+        str | None, Parameter(help="Write a page (.html), or its plots (.pdf, .svg or .png).")
+    ] = None
 
     @property
     def is_piped(self) -> bool:
@@ -93,15 +96,17 @@ class Output:
                     f"{name} is named twice, and would be overwritten. Choose another name."
                 )
             check_ending(name, kind)
+        report_format(self.report or "")
 
     def show(self, shown: Document, table_file: str | None = None) -> None:
         """A readable view on a terminal, and plain TSV in a pipe. A table file replaces both."""
         shown = shown.worded(as_flag)
         if self.report:
-            from phonotax.report.html import report_page
-
-            write_file(self.report, report_page(shown, command_text(typed.get())))
-            say(f"Wrote the report to {self.report}.")
+            written = write_document(shown, self.report, command_text(typed.get()))
+            for path, caption in written.items():
+                say(
+                    f"Wrote {path}: {caption}" if caption else f"Wrote the report to {self.report}."
+                )
         if table_file:
             write_table(table_file, shown.table)
             say(f"Wrote {shown.table.height:,} rows to {table_file}.")

@@ -14,7 +14,7 @@ from phonotax.errors import PhonotaxError
 Destination = str | PathLike[str]
 _ENDINGS = {
     "model": (".json",),
-    "report": (".html", ".htm"),
+    "report": (".html", ".htm", ".pdf", ".svg", ".png"),
     "table": (".tsv", ".csv", ".xlsx", ".xls", ".ods"),
 }
 _EXCEL_ROWS = 1_048_575

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -67,6 +68,12 @@ class Plot:
     draw: Callable[["Figure"], None]
     caption: str
     size: tuple[float, float] = (6.4, 3.6)
+
+    @cached_property
+    def figure(self) -> "Figure":
+        from phonotax.report.plots import drawn
+
+        return drawn(self.draw, self.size)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def notebook_cell(shown: Document) -> str:
 def _picture(plot: Plot) -> str:
     from phonotax.report.plots import data_url
 
-    return data_url(plot)
+    return data_url(plot.figure)
 
 
 @cache

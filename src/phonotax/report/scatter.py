@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 _FONT_SIZE = 7.0
 _MOST_TRIED = 400
-_MOST_COLOURS = 7
+_MARKERS = "o^sDvP*"
+# What the font has: Latin, the IPA with its marks, Greek and Cyrillic.
+_PRINTABLE = r"^[\u0020-\u052f\u1d00-\u206f]*$"
 _LONGEST_LABEL, _LONGEST_AXIS = 30, 80
 
 
@@ -26,11 +28,12 @@ def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
 
 
 def word_labels(words: Lexicon) -> list[str]:
-    """Each word's spelling where it has one, and else its sounds, with English in IPA."""
+    """Each word's spelling where it has one that prints, and else its sounds, with English in IPA."""
     # IPA reads well without its spaces, but a notation with capitals does not.
     joined = pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
     sounds = in_ipa(words) if words.inventory.is_arpabet else joined
-    return words.names.zip_with(words.names != words.forms, sounds).to_list()
+    spelled = (words.names != words.forms) & words.names.str.contains(_PRINTABLE)
+    return words.names.zip_with(spelled, sounds).to_list()
 
 
 def scatter(
@@ -50,14 +53,21 @@ def scatter(
         ends = [x.argmin(), x.argmax()]
         axes.plot(x[ends], line[ends], color="#999999", linewidth=1, zorder=1)
         levels = sorted(set(groups) - {""})
-        member = np.array(groups) if 0 < len(levels) <= _MOST_COLOURS else None
+        member = np.array(groups) if 0 < len(levels) <= len(_MARKERS) else None
         if member is None:
             axes.scatter(x, ratings, s=12, alpha=0.8, linewidths=0, rasterized=len(x) > 5_000)
         else:
-            axes.scatter(x[member == ""], ratings[member == ""], s=12, c="#bbbbbb", linewidths=0)
+            axes.scatter(
+                x[member == ""],
+                ratings[member == ""],
+                s=12,
+                c="#888888",
+                marker="x",
+                linewidths=0.6,
+            )
             dots = [
-                axes.scatter(x[member == g], ratings[member == g], s=14, linewidths=0)
-                for g in levels
+                axes.scatter(x[member == g], ratings[member == g], s=18, marker=m, linewidths=0)
+                for g, m in zip(levels, _MARKERS, strict=False)
             ]
             figure.legend(
                 dots,

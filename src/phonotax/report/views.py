@@ -5,11 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from phonotax.formats.writing import Destination, write_file
+from phonotax.formats.writing import Destination
 from phonotax.presentable import Presentable
 from phonotax.report import checking, cooccurrence, generation, models, ratings, searching
 from phonotax.report.document import Document, table_view
 from phonotax.report.explanation import explanation_view
+from phonotax.report.files import write_document
 from phonotax.report.tableaux.views import analysis_view, side_by_side_view
 
 
@@ -45,27 +46,26 @@ def rendered(result: Presentable, as_html: bool) -> str:
 
 
 def write_report(result: Presentable | pl.DataFrame, path: Destination, command: str = "") -> Path:
-    """Write any result as a page that needs no other file and no network.
+    """Write any result as a page that needs no other file and no network, or its plots.
 
     Parameters
     ----------
     result : Model, another result of a verb, or polars.DataFrame
         What to show.
     path : str or PathLike
-        The HTML file to write.
+        The file to write: .html for the page, or .pdf, .svg or .png for the plots. The second
+        plot of fig.pdf is fig-plot2.pdf.
     command : str, default ''
         How to repeat the result, to print on the page.
 
     Returns
     -------
     Path
-        The file that was written.
+        The first file that was written.
 
     Examples
     --------
     >>> phonotax.write_report(phonotax.explain("bnɪk"), "bnick.html").name
     'bnick.html'
     """
-    from phonotax.report.html import report_page
-
-    return write_file(path, report_page(document(result), command))
+    return next(iter(write_document(document(result), path, command)))

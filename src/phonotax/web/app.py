@@ -174,7 +174,7 @@ def edit(request: Request, run: TheRun) -> Response:
 @routes.get("/results/{number}/download/{ending}")
 def download(run: TheRun, ending: str) -> Response:
     result, call = run.job.result, run.job.call
-    if not result or ending not in result.downloads:
+    if not result or ending not in (*result.downloads, *result.plot_downloads):
         raise HTTPException(404, "This result has no such file.")
     stem = Path(result.model.name).stem if result.model else f"{call.verb}-{run.number}"
     return pages.attachment(f"{stem}.{ending}", result.download(ending, call.command))

@@ -1,9 +1,11 @@
 """What the page keeps of a call's result: its HTML, and what its downloads are made from."""
 
+import pickle
 import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import polars as pl
@@ -15,8 +17,9 @@ from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.formats.writing import as_excel, as_tsv
 from phonotax.models.base import Model
-from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph
+from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot
 from phonotax.report.editing import constraints_text
+from phonotax.report.files import PLOT_FORMATS
 from phonotax.report.html import fragment, report_page
 from phonotax.report.views import document
 from phonotax.web.calls import Call
@@ -37,6 +40,8 @@ class Outcome:
     # By sheet name. The first is the table that the command writes.
     tables: dict[str, pl.DataFrame] = field(default_factory=dict)
     latex: str = ""
+    # Each plot's caption, and its figure, pickled so that only a download needs Matplotlib.
+    plots: list[tuple[str, bytes]] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
     # A grammar's constraints as the lines of a file, and their patterns.
@@ -53,7 +58,18 @@ class Outcome:
         own = {"json": "Model"} if self.model else {"tex": "LaTeX"} if self.latex else {}
         return own | {"html": "Report", "xlsx": "Excel", "tsv": "TSV"}
 
+    @property
+    def plot_downloads(self) -> dict[str, tuple[int, str]]:
+        """Each plot's number from 0 and each format, by the ending of the file's name."""
+        pairs = product(range(len(self.plots)), PLOT_FORMATS)
+        return {f"plot{number + 1}.{kind}": (number, kind) for number, kind in pairs}
+
     def download(self, ending: str, command: str) -> bytes:
+        if ending in self.plot_downloads:
+            from phonotax.report.plots import printed
+
+            number, kind = self.plot_downloads[ending]
+            return printed(pickle.loads(self.plots[number][1]), kind)
         if ending == "xlsx":
             return as_excel(self.tables)
         if ending == "tsv":
@@ -90,7 +106,10 @@ def _presented(result: Any, call: Call) -> Outcome:
     shown = (result if isinstance(result, Document) else document(result)).worded(call.wording)
     blocks = shown.blocks()
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
-    outcome = Outcome(title=shown.title, html=html, tables=_sheets(shown.table, blocks))
+    plots = [(each.caption, pickle.dumps(each.figure)) for each in blocks if isinstance(each, Plot)]
+    outcome = Outcome(
+        title=shown.title, html=html, tables=_sheets(shown.table, blocks), plots=plots
+    )
     if call.verb == "tableau":
         return _with_tableaux(outcome, result)
     if call.verb == "ratings":

@@ -1,0 +1,37 @@
+"""A result as files for a reader: one page, or its plots for print."""
+
+from pathlib import Path
+
+from phonotax.errors import PhonotaxError
+from phonotax.formats.writing import Destination, write_file
+from phonotax.report.document import Document, Plot
+
+PLOT_FORMATS = ("pdf", "svg", "png")
+
+
+def report_format(path: Destination) -> str:
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in ("", "html", "htm", *PLOT_FORMATS):
+        raise PhonotaxError(
+            f"{path} is no name for a report. End it in .html, or for its plots in .pdf, .svg or "
+            ".png."
+        )
+    return ending if ending in PLOT_FORMATS else "html"
+
+
+def write_document(shown: Document, path: Destination, command: str) -> dict[Path, str]:
+    """The files written, with each plot's caption. The second plot of f.pdf is f-plot2.pdf."""
+    if (ending := report_format(path)) == "html":
+        from phonotax.report.html import report_page
+
+        return {write_file(path, report_page(shown, command)): ""}
+    from phonotax.report.plots import printed
+
+    plots, first = [block for block in shown.blocks() if isinstance(block, Plot)], Path(path)
+    if not plots:
+        raise PhonotaxError(f"This result has no plot to write to {path}. End the name in .html.")
+    names = [first, *(first.with_stem(f"{first.stem}-plot{n + 1}") for n in range(1, len(plots)))]
+    return {
+        write_file(name, printed(plot.figure, ending)): plot.caption
+        for name, plot in zip(names, plots, strict=True)
+    }
