@@ -2,6 +2,7 @@
 
 import pytest
 
+import phonotax
 from scripts import albright
 
 
@@ -33,3 +34,10 @@ def test_rhymes_matter_beyond_markedness_and_analogy_adds_little(analyse):
 def test_two_rare_margins_are_rated_like_one_illegal_one(analyse):
     test = analyse("stars + word", albright.GANGING).groups[0].test
     assert (round(test["f"], 2), test["df2"], round(test["p"], 2)) == (1.99, 38, 0.17)
+
+
+@pytest.mark.parametrize("choice", ["uniform", "corpus"])
+def test_class_bigrams_put_an_unseen_segment_below_any_seen_one(choice):
+    model = phonotax.learn("english", "class-bigram", ignore="stress", choice=choice)
+    *unseen, bick, zhick = model.score(["ǃɪk", "ʘɪk", "xɪk", "bɪk", "ʒɪk"])["score"]
+    assert max(unseen) < zhick < bick

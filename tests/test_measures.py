@@ -94,3 +94,19 @@ def test_advice_on_the_lexicon_names_the_lexicons_option(write):
     lexicon = write("old.txt", "p æ t\n".encode("cp1252"))
     with pytest.raises(PhonotaxError, match='`lexicon_encoding="windows-1252"`'):
         phonotax.measures(["p a"], lexicon)
+
+
+@pytest.mark.parametrize(
+    ("real", "unmarked", "marked", "found"),
+    [
+        (["ˈpata", "paˈti", "ˈkapa"], "papa", "ˈpapa", [2, 2]),
+        (["ˈpata", "kaˈpa"], "papa", "ˈpapa", [2, 1]),
+        (["P AE1 T AH0", "K AE0 P AH1"], "P AE P AH", "P AE1 P AH0", [2, 1]),
+        (["pá", "tà", "kí"], "ka", "ká", [3, 2]),
+    ],
+)
+def test_a_word_with_no_stress_or_tone_is_measured_without_the_lists(real, unmarked, marked, found):
+    with pytest.warns(PhonotaxWarning, match="measured without"):
+        tables = [phonotax.measures([unmarked], real, only="neighbors")]
+    tables.append(phonotax.measures([marked], real, only="neighbors"))
+    assert [table["neighbors"].item() for table in tables] == found

@@ -7,10 +7,13 @@ import pandas as pd
 import polars as pl
 import pytest
 import statsmodels.formula.api as smf
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
 import phonotax
 from benchmarks.ratings import REFERENCE, null_trials, responses
+from phonotax.analysis.distributions import f_tail, t_95
 from phonotax.analysis.mixed import laplace
 from phonotax.analysis.mixed.inference import MixedFit
 from phonotax.analysis.mixed.random_effects import Factor
@@ -154,3 +157,9 @@ def test_the_fits_of_lme4_and_ordinal_are_matched(data, response, slopes):
     assert found == pytest.approx(
         REFERENCE[response, slopes], abs=0.01 if slopes == "all" else 1e-3
     )
+
+
+@given(st.floats(0, 500), st.integers(1, 60), st.floats(1, 200_000))
+def test_the_tails_of_f_and_t_are_scipys(f, df1, df2):
+    assert f_tail(f, df1, df2) == pytest.approx(stats.f.sf(f, df1, df2), rel=1e-7, abs=1e-200)
+    assert t_95(df2) == pytest.approx(stats.t.ppf(0.975, df2))

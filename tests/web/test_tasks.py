@@ -124,3 +124,10 @@ def test_every_otsoft_dialect_gives_the_same_fit(served, cases):
         weights = dict(result.table.select("constraint", "weight").iter_rows())
         assert float(weights["Max"]) - float(weights["NoCoda"]) == pytest.approx(math.log(3))
         assert ("3 tableaux" if "reused" in path.name else "-40.488") in result.text
+
+
+def test_a_plot_downloads_for_print(served, write):
+    result = served.run("ratings", source=write("r.csv", "form,rating\nblɪk,6\nbnɪk,2\nlbɪk,1\n"))
+    assert "/download/plot1.pdf" in result.html
+    assert result.download("plot1.pdf").startswith(b"%PDF")
+    assert result.download("plot1.png").startswith(b"\x89PNG")

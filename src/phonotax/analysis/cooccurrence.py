@@ -41,8 +41,8 @@ class Cooccurrence(Presentable):
     total: float
     confidence: float
     correction: Correction
-    # Whether the labels are in ARPAbet, which a plot shows in IPA.
-    arpabet: bool = False
+    # The rows and the columns as a plot names them.
+    printed: tuple[list[str], list[str]]
 
     def matrix(self, value: str = "ratio") -> Floats:
         """One column of `cells` as [rows, columns]."""
@@ -118,8 +118,10 @@ def observed_expected(settings: ObservedExpectedSettings) -> Cooccurrence:
     cells = _cells(first, second, weights)
     total = float(weights.sum())
     cells = _with_tests(cells, total, confidence, correction, counted)
-    labels, arpabet = (first.labels, second.labels), words.inventory.is_arpabet
-    return Cooccurrence(cells, *labels, unit, total, confidence, correction, arpabet)
+    printed = first.printed(words.inventory), second.printed(words.inventory)
+    return Cooccurrence(
+        cells, first.labels, second.labels, unit, total, confidence, correction, printed
+    )
 
 
 def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.scoring import GivenWords, Scores
+from phonotax.analysis.unmarked import unmarked_prosody
 from phonotax.arrays import Progress
 from phonotax.errors import Option, PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
@@ -113,6 +114,8 @@ def measured_words(settings: MeasuresSettings) -> Scores:
     read = read_words(
         table, real.inventory, settings, needs_features=not featureless(real.inventory)
     )
+    if unmarked := unmarked_prosody(read, real, settings, several(settings.ignore)):
+        return measured_words(replace(settings, words=table, file=None, ignore=unmarked))
 
     def measure(some: Lexicon) -> Columns:
         return measure_columns(

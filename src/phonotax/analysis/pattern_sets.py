@@ -15,6 +15,7 @@ from phonotax.formats.constraints import read_constraints
 from phonotax.formats.sources import File, names_a_file
 from phonotax.formats.statements import statements_file
 from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.english import ipa_symbol
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
@@ -31,6 +32,14 @@ class PatternSet:
 
     labels: list[str]
     members: pl.DataFrame
+    # Whether the labels are transcriptions, and not patterns or names as the user typed them.
+    transcribed: bool = False
+
+    def printed(self, inventory: Inventory) -> list[str]:
+        """The labels, with ARPAbet in IPA."""
+        if not (self.transcribed and inventory.is_arpabet):
+            return self.labels
+        return ["".join(map(ipa_symbol, label.split())) for label in self.labels]
 
     def totals(self, weights: Floats) -> Floats:
         units, labels = self.members["unit"].to_numpy(), self.members["label"].to_numpy()
@@ -39,7 +48,9 @@ class PatternSet:
     def only(self, kept: Bools) -> Self:
         labels = self.members["label"].to_numpy()
         members = self.members.with_columns(label=(np.cumsum(kept) - 1)[labels])
-        return type(self)(list(compress(self.labels, kept)), members.filter(kept[labels]))
+        return type(self)(
+            list(compress(self.labels, kept)), members.filter(kept[labels]), self.transcribed
+        )
 
 
 def _members(units: Sequence[Ints]) -> pl.DataFrame:
@@ -65,7 +76,7 @@ def of_segments(
     if patterns is None:
         segments = np.flatnonzero(tier & inventory.attested)
         return PatternSet(
-            [inventory.segments[n] for n in segments], _members(list(segments[:, None]))
+            [inventory.segments[n] for n in segments], _members(list(segments[:, None])), True
         )
     stated = _stated(several(patterns), lexicon, encoding)
     classes = [np.flatnonzero(_pattern(each).segment_class(each.place)) for each in stated]
@@ -133,4 +144,6 @@ def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
     )
     labels = words["form"].value_counts().sort("count", "form", descending=[True, False])["form"]
     numbers = pl.col("form").replace_strict(labels, range(len(labels)), return_dtype=pl.Int64)
-    return PatternSet(labels.to_list(), words.select(pl.col("unit").cast(pl.Int64), label=numbers))
+    return PatternSet(
+        labels.to_list(), words.select(pl.col("unit").cast(pl.Int64), label=numbers), True
+    )

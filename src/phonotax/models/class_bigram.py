@@ -42,6 +42,9 @@ class ClassBigramModel(SummedModel, LexicalModel):
     # The count of each bigram; the last row and column are the word edge.
     counts: Floats
     choice: ClassShare
+    # What a segment that training never had counts for. None in a model of format version 1, where
+    # it is as likely as the others of its class.
+    unseen_count: float | None
 
     @classmethod
     def _learn(cls, lexicon: Lexicon, settings: ClassBigramSettings) -> Self:
@@ -51,7 +54,13 @@ class ClassBigramModel(SummedModel, LexicalModel):
         grams, words, _ = windows(counted, 2, size - 1)
         counts = np.bincount(grams @ [size, 1], counted.weights[words], size**2)
         table = counts.reshape(size, size).astype(np.float64)
-        return cls(lexicon.inventory, table, settings.choice, words=lexicon.bare())
+        return cls(
+            lexicon.inventory,
+            table,
+            settings.choice,
+            counted.weights[0].item(),
+            words=lexicon.bare(),
+        )
 
     def _parts(self, lexicon: Lexicon) -> Parts:
         known = len(lexicon.inventory) == len(self.inventory)
@@ -78,13 +87,16 @@ class ClassBigramModel(SummedModel, LexicalModel):
         inside[-1, -1] = 1
         new = np.arange(len(extended) + 1) >= own
         new[-1] = False
-        # A segment that training never had counts as the rarest one that it did have.
         uses = self.counts.sum(axis=1)
         rarest = uses[uses > 0].min()
         mass = np.insert(np.maximum(uses, rarest), own, np.full(new.sum(), rarest))
         mass = mass if self.choice == "corpus" else np.ones(len(mass))
         members = inside[:, ~new]
         choice = inside * mass / ((members @ mass[~new])[:, None] + new * mass)
+        if self.unseen_count is not None:
+            unseen = np.insert(uses, own, np.zeros(new.sum())) == 0
+            share = self.unseen_count / (members @ uses + self.unseen_count)
+            choice[:, unseen] = inside[:, unseen] * share[:, None]
         return _Support(members, choice, self._best_products(members, choice))
 
     def _best_products(self, members: Floats, choice: Floats) -> Floats:
@@ -112,6 +124,7 @@ class ClassBigramModel(SummedModel, LexicalModel):
     def _to_json(self, words: bool = True) -> Json:
         return {
             "settings": {"choice": self.choice},
+            "unseen_count": self.unseen_count,
             "counts": self.counts.tolist(),
             **self._saved_words(words),
         }
@@ -121,10 +134,14 @@ class ClassBigramModel(SummedModel, LexicalModel):
         counts = np.array(saved["counts"], float).reshape(len(inventory) + 1, len(inventory) + 1)
         if (counts < 0).any() or not counts.any():
             raise ValueError("its counts are negative, or all 0")
+        unseen = saved.get("unseen_count")
+        if unseen is not None and not unseen > 0:
+            raise ValueError("its count for an unseen segment is not positive")
         return cls(
             inventory,
             counts,
             ClassBigramSettings(**saved["settings"]).choice,
+            unseen,
             words=loaded_words(saved, inventory),
         )
 

@@ -1,6 +1,5 @@
 """The view of an observed/expected table: a grid, a heat map, and the cells with their tests."""
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from phonotax.analysis.cooccurrence import Cooccurrence
 from phonotax.arrays import Ints
-from phonotax.phonology.english import ARPABET
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot, without_empty
 from phonotax.report.scatter import shortened
 
@@ -70,8 +68,8 @@ def _blocks(table: Cooccurrence) -> list[Block]:
 def _caption(table: Cooccurrence, rows: Ints, columns: Ints) -> str:
     part = len(rows) * len(columns) < table.cells.height
     return (
-        f"Observed over expected{', for the commonest rows and columns' if part else ''}. Dark red is "
-        "rarer than chance, and pale blue commoner; * marks a corrected p below "
+        f"Observed over expected{', for the commonest rows and columns' if part else ''}. Dark red "
+        "is rarer than chance, and blue commoner; * marks a corrected p below "
         f"{1 - table.confidence:.2g}."
     )
 
@@ -117,28 +115,16 @@ def _heat_map(table: Cooccurrence, rows: Ints, columns: Ints, figure: "Figure") 
             color=colour,
             weight=weight,
         )
-    names = [_label(table, table.columns[n]) for n in columns]
+    names = [shortened(table.printed[1][n]) for n in columns]
     upright = max(map(len, names)) > (4 if len(names) > 4 else 7)
     axes.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=90 if upright else 0)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, [_label(table, table.rows[n]) for n in rows])
+    axes.set_yticks(np.arange(len(rows)) + 0.5, [shortened(table.printed[0][n]) for n in rows])
     axes.invert_yaxis()
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     bar = figure.colorbar(image, shrink=min(1, 10 / len(rows)), aspect=12)
     bar.set_ticks([-1, -0.5, 0, 0.5, 1], labels=["¼ or less", "½", "1", "2", "4 or more"])
-
-
-def _label(table: Cooccurrence, text: str) -> str:
-    """ARPAbet in IPA, with any stress mark before its vowel. A user's own name stays as it is."""
-    if table.arpabet and not re.search("[a-z]", re.sub(r"\[.*?\]", "", text)):
-        marks = {"1": "ˈ", "2": "ˌ"}
-        text = re.sub(
-            rf"\b({'|'.join(symbol for symbol in ARPABET if symbol != 'V')})([012]?)\b",
-            lambda found: marks.get(found[2], "") + ARPABET[found[1]],
-            text,
-        )
-    return shortened(text)
 
 
 def _terminal_grid(table: Cooccurrence) -> "Group":

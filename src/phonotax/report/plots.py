@@ -10,13 +10,14 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. Dark and
 # light ones alternate, and each has its own dashes, so that they stay apart in grey too.
 _COLOURS = ("#0072b2", "#e69f00", "#222222", "#56b4e9", "#d55e00", "#009e73", "#cc79a7")
 _DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)))
 _STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOURS, linestyle=_DASHES),
+    "axes.prop_cycle": cycler(color=_COLOURS, linestyle=_DASHES),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#777777",

@@ -28,7 +28,7 @@ def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
 
 
 def word_labels(words: Lexicon) -> list[str]:
-    """Each word's spelling where it has one that prints, and else its sounds, with English in IPA."""
+    """Each word's spelling if it has one that prints, or else its sounds, with English in IPA."""
     # IPA reads well without its spaces, but a notation with capitals does not.
     joined = pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
     sounds = in_ipa(words) if words.inventory.is_arpabet else joined

@@ -13,6 +13,7 @@ from typing import Self
 
 import numpy as np
 
+from phonotax.analysis.distributions import f_tail, t_95
 from phonotax.analysis.mixed.families import CumulativeLogit, Normal, Response
 from phonotax.analysis.mixed.fitting import information, maximum, maximum_without
 from phonotax.analysis.mixed.laplace import Laplace, Likelihood
@@ -117,8 +118,6 @@ class MixedFit:
 
     def contrast(self, weights: Floats) -> dict[str, float]:
         """A weighted sum of the intercept and the terms, with a 95% interval and a t test."""
-        from scipy.special import stdtr, stdtrit
-
         row, size = weights @ self.unscaled, len(weights)
         estimate = float(row @ self._split[0] + weights[0] * self.origin)
         error = freedom = widened = np.nan
@@ -130,20 +129,18 @@ class MixedFit:
                 error = np.nan
             units, freedom = self._units(row[None])
             widened = error * np.sqrt(units / freedom)
-        reach = stdtrit(freedom, 0.975) * widened
+        reach = t_95(freedom) * widened
         return {
             "estimate": estimate,
             "standard_error": error,
             "low": estimate - reach,
             "high": estimate + reach,
             "df": freedom,
-            "p": 2 * stdtr(freedom, -abs(estimate) / widened),
+            "p": f_tail((estimate / widened) ** 2, 1, freedom),
         }
 
     def test(self, terms: Sequence[str]) -> Json:
         """The likelihood-ratio test of these terms, against the model without them."""
-        from scipy.special import fdtrc
-
         dropped = [1 + self.terms.index(term) for term in terms]
         test: Json = dict.fromkeys(("chi_squared", "f", "df1", "df2", "p", "aic_without"))
         test["df1"] = len(dropped)
@@ -156,7 +153,7 @@ class MixedFit:
         ratio = max(ratio, 0)
         units, freedom = self._units(np.eye(len(self.unscaled))[dropped])
         f = float(np.expm1(min(ratio / units, 500))) * freedom / len(dropped)
-        p, aic = float(fdtrc(len(dropped), freedom, f)), self.aic + ratio - 2 * len(dropped)
+        p, aic = f_tail(f, len(dropped), freedom), self.aic + ratio - 2 * len(dropped)
         return test | {"chi_squared": ratio, "f": f, "df2": freedom, "p": p, "aic_without": aic}
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.distributions import NORMAL_95, t_95
 from phonotax.analysis.ratings.items import Trials
 from phonotax.arrays import Floats, Ints
 
@@ -49,8 +50,6 @@ def _interval(
 ) -> tuple[float, float]:
     """At 95%. Sampling the forms and sampling the participants each reach so far from the
     estimate, and the two reaches add in squares. `spread` is the SD of the item means."""
-    from scipy.special import ndtri, stdtrit
-
     r, size = float(pearson(x, y)), int(forms.max()) + 1
     if size < 4 or not abs(r) < 1 - 1e-12 or (trials and trials.rivals is not None):
         return np.nan, np.nan
@@ -59,11 +58,11 @@ def _interval(
     # Normal theory, with Bonett and Wright's factor for ranks, unless the data show more spread.
     variance = max(1 + ranked * r**2 / 2, size * float(influences @ influences)) / (size - 3)
     z, sides = np.arctanh(r), np.array([-1, 1])
-    squares = np.full(2, ndtri(0.975) ** 2 * variance)
+    squares = np.full(2, NORMAL_95**2 * variance)
     if trials and trials.participants is not None and (freedom := trials.participants.max()):
         shared = _shared_variance((x - r * y) / len(x) / spread, trials, trials.participants)
         # On the scale of r / √(1 − r²), which is linear in the slope, as a t test is.
-        reach = stdtrit(freedom, 0.975) * np.sqrt(shared / (1 - r**2) ** 3)
+        reach = t_95(freedom) * np.sqrt(shared / (1 - r**2) ** 3)
         squares += (np.arcsinh(np.sinh(z) + sides * reach) - z) ** 2
     low, high = np.tanh(z + sides * np.sqrt(squares)).tolist()
     return low, high

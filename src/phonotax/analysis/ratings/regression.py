@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.distributions import f_tail, t_95
 from phonotax.analysis.ratings.correlations import pearson
 from phonotax.arrays import Floats, Ints, Json
 
@@ -105,24 +106,23 @@ class LeastSquares:
         gain = max(self.r_squared - smaller.r_squared, 0) if added else 0.0
         test = {"r_squared_gain": gain, "f": None, "df1": added, "df2": self.freedom, "p": None}
         if added and self.freedom and self.error:
-            from scipy.special import fdtrc
-
             f = max(smaller.error - self.error, 0) / added / (self.error / self.freedom)
-            test |= {"f": f, "p": float(fdtrc(added, self.freedom, f))}
+            test |= {"f": f, "p": f_tail(f, added, self.freedom)}
         return test
 
 
 def t_tests(estimates: Floats, errors: Floats, freedom: Floats | int) -> dict[str, Floats]:
     """95% intervals and two-sided tests against 0. With no error there is no test."""
-    from scipy.special import stdtr, stdtrit
-
-    t, reach = estimates / np.where(errors > 0, errors, np.nan), stdtrit(freedom, 0.975) * errors
+    t, reach = (
+        estimates / np.where(errors > 0, errors, np.nan),
+        np.vectorize(t_95)(freedom) * errors,
+    )
     return {
         "standard_error": errors,
         "low": estimates - reach,
         "high": estimates + reach,
         "t": t,
-        "p": 2 * stdtr(freedom, -np.abs(t)),
+        "p": np.vectorize(f_tail)(t**2, 1, freedom),
     }
 
 
