@@ -1,6 +1,8 @@
 """A call of the library as a command: for the command line to read, and the page to show."""
 
 import os
+import re
+import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -63,9 +65,9 @@ def flags(keyword: str, *, off: bool = False) -> list[str]:
 def as_flag(option: Option) -> str:
     """The command line's wording of an option in a message."""
     flag = flags(option.name, off=option.value is False)[0]
-    return (
-        flag if option.value is None or isinstance(option.value, bool) else f"{flag} {option.value}"
-    )
+    if option.value is None or isinstance(option.value, bool):
+        return flag
+    return f"{flag} {shell_word(str(option.value))}"
 
 
 def arguments(verb: str, texts: Mapping[str, Iterable[str | bool]]) -> list[str]:
@@ -87,7 +89,19 @@ def arguments(verb: str, texts: Mapping[str, Iterable[str | bool]]) -> list[str]
 
 def command_text(arguments: Iterable[str]) -> str:
     """A phonotax command, quoted for this system's shell."""
-    import shlex
-    import subprocess
+    return " ".join(map(shell_word, ["phonotax", *arguments]))
 
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["phonotax", *arguments])
+
+def shell_word(text: str) -> str:
+    """One argument, for a POSIX shell, or else for both cmd and PowerShell.
+
+    In their double quotes, both take a doubled quote for one, and `< > | & ( ) { } # ; ,` for text.
+    Only PowerShell's single quotes guard `$name` and a backtick from it, so such text gets those.
+    """
+    if os.name != "nt":
+        return shlex.quote(text)
+    if re.fullmatch(r"--?[\w-]+|(?!-)[\w+=:./\\-]+", text):
+        return text
+    if re.search(r"[`“”„]|\$[\w{($?^]", text) and not re.search("[&|<>]", text):
+        return "'" + re.sub("(['‘’‚‛])", r"\1\1", text) + "'"
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", text) + '"'

@@ -18,7 +18,9 @@ class Option(NamedTuple):
     value: object = None
 
     def __str__(self) -> str:
-        value = f'"{self.value}"' if isinstance(self.value, str) else self.value
+        value = self.value
+        if isinstance(value, str):
+            value = repr(value) if '"' in value else f'"{value}"'
         return f"`{self.name}`" if value is None else f"`{self.name}={value}`"
 
 

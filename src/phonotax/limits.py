@@ -2,6 +2,10 @@
 
 WORD_SEGMENTS = 200
 INVENTORY = 1_000
+# Before the words with the rarest are left out.
+SYMBOLS = 10_000
+# The unused rows of a chart count as segments of the language only if it is no longer.
+SHORT_CHART = 160
 CLASS_BIGRAM_INVENTORY = 400
 CLASS_BIGRAM_CLASSES = 10_000
 FEATURES = 500

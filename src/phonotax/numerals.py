@@ -6,7 +6,7 @@ import polars as pl
 from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError, Where, quoted
 
-_MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "-", "."]
+MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "-", "."]
 
 
 class NumeralError(ValueError):
@@ -41,7 +41,7 @@ def read_number(value: object, place: Where) -> float:
 
 
 def _by_convention(cells: pl.Series, blanks: bool, semicolons: bool) -> Floats:
-    missing = cells.str.to_lowercase().is_in(_MISSING).to_numpy()
+    missing = cells.str.to_lowercase().is_in(MISSING).to_numpy()
     if missing.any() and not blanks:
         raise NumeralError(int(missing.argmax()), "is no number. Fill it in, or remove the row.")
     point, comma = _reading(cells, ".", ","), _reading(cells, ",", ".")

@@ -7,9 +7,10 @@ import pytest
 
 import phonotax
 from phonotax.phonology.classes import natural_classes
+from phonotax.phonology.composition import ipa_features
 from phonotax.phonology.english import ARPABET
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.ipa import LETTERS, ipa_features
+from phonotax.phonology.ipa import LETTERS
 from phonotax.phonology.patterns import Pattern
 
 

@@ -63,7 +63,7 @@ def test_sampa_marks_are_segments_where_the_chart_has_them():
         ("paˈt", "no vowel follows"),
         ("\u0361sa", "U\\+0361"),
         ("fɑː(r)", "variant"),
-        ("/a/, /i/", "variant"),
+        ("ta|ra", "could be a click"),
         ("pa" * 150, "more than 200"),
     ],
 )

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from phonotax.errors import PhonotaxError, remark
+from phonotax.errors import Message, Option, PhonotaxError, remark
+from phonotax.formats.charts import chart_table
 from phonotax.formats.lexicons import lexicon_from
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.omissions import can_spare, featureless
 from phonotax.phonology.table import with_new_columns
 from phonotax.presentable import Presentable
 from phonotax.settings import setting, verb
@@ -29,6 +31,26 @@ class Checked(Presentable):
         words = self.lexicon
         read = {"read_as": words.forms, "read_length": words.lengths, "read_weight": words.weights}
         return with_new_columns(words.table, pl.DataFrame(read))
+
+    @property
+    def unreadable(self) -> pl.DataFrame:
+        """The rows that learning leaves out or refuses: their `line`, `transcription` and `reason`.
+
+        Those whose symbols only lack features are among the `words` too, for some models need none.
+        """
+        lacking = list(featureless(self.lexicon).values())
+        # If most words lack features, the list has symbols of its own rather than slips.
+        faults = [
+            *self.lexicon.rows.omitted,
+            *(lacking if 2 * len(lacking) < len(self.lexicon) else ()),
+        ]
+        schema = {"line": pl.Int64, "transcription": pl.String, "reason": pl.String}
+        return pl.DataFrame(list(map(tuple, faults)), schema, orient="row").sort("line")
+
+    @property
+    def chart(self) -> pl.DataFrame:
+        """The features in use, as a chart to edit and give as `features`."""
+        return chart_table(self.lexicon.inventory)
 
     @property
     def segments(self) -> pl.DataFrame:
@@ -65,19 +87,30 @@ def check(settings: CheckSettings) -> Checked:
     Returns
     -------
     Checked
-        The `words` as they were read, and the `segments` in use.
+        The `words` as they were read, the `segments` in use, their `chart`, and the rows that are
+        `unreadable`.
 
     Examples
     --------
     >>> phonotax.check(["pata", "t͡ʃiki"]).words["read_as"].to_list()
     ['p a t a', 't͡ʃ i k i']
     """
-    words = lexicon_from(settings.lexicon, settings)
+    words = lexicon_from(
+        settings.lexicon, settings, features="needed" if settings.strict else "unused", named=None
+    )
     try:
         words.require_features()
     except PhonotaxError as error:
+        lacking = len(featureless(words))
+        skip = Message(", unless you give ", Option("skip_unreadable", True))
         remark(
             error.message,
-            "\nUntil then, only models that use no features can learn from this list.",
+            "\nUntil then, models that use features leave out the words with such symbols."
+            if can_spare(words.rows, lacking)
+            else Message(
+                "\nUntil then, only models that use no features can learn from this list",
+                skip if 2 * lacking < len(words) else "",
+                ".",
+            ),
         )
     return Checked(words)

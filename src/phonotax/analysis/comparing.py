@@ -176,7 +176,12 @@ def compare(settings: CompareSettings) -> Classifier:
 def _labelled(settings: CompareSettings) -> populations.Labelled:
     label, counts = settings.label, several(settings.counts)
     columns = [name.strip() for name in counts[0].split(",")] if len(counts) == 1 else counts
-    lexicon = lexicon_from(settings.lexicon, settings, [label or "label", *columns])
+    lexicon = lexicon_from(
+        settings.lexicon,
+        settings,
+        [label or "label", *columns],
+        features="needed" if settings.method == "direct" else "wanted",
+    )
     if columns:
         return populations.by_counts(lexicon, columns, tokens=settings.tokens)
     if label is None and lexicon.rows.find("label") is None:

@@ -92,7 +92,7 @@ def observed_expected(settings: ObservedExpectedSettings) -> Cooccurrence:
     >>> table.matrix("observed").shape
     (2, 2)
     """
-    words, encoding = lexicon_from(settings.lexicon, settings), settings.encoding
+    words, encoding = lexicon_from(settings.lexicon, settings, features="wanted"), settings.encoding
     rows, columns, tier, least = settings.rows, settings.columns, settings.tier, settings.least
     confidence, correction = settings.confidence, settings.correction
     if tier is None:

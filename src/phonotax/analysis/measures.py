@@ -107,7 +107,9 @@ def measured_words(settings: MeasuresSettings) -> Scores:
     table = settings.table()
     with _advice_for_lexicon():
         real = lexicon_from(
-            lexicon, settings.shared_with(LexiconReading, **own, ignore=ignore, log_weight=False)
+            lexicon,
+            settings.shared_with(LexiconReading, **own, ignore=ignore, log_weight=False),
+            features="wanted",
         )
         if set(names) & set(NEED_FEATURES):
             names = _with_features(names, real, insist=bool(settings.only))

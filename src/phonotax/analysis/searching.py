@@ -11,6 +11,7 @@ from phonotax.formats.lexicons import UNMERGEABLE, lexicon_from
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.omissions import without_faults
 from phonotax.phonology.patterns import Pattern
 from phonotax.presentable import Presentable
 from phonotax.settings import setting, verb
@@ -64,7 +65,10 @@ def search(settings: SearchSettings) -> Matches:
     by = settings.by
     words = lexicon_from(settings.lexicon, settings, [by])
     parsed = Pattern.parse(settings.pattern, words.inventory)
-    parsed.check_features(words)
+    if parsed.uses_features:
+        words = without_faults(words, {}, needs_features=True)
+        parsed = parsed.over(words.inventory)
+        parsed.check_features(words)
     counts = parsed.counts(words)
     whole = (words.weights % 1 == 0).all()
     tally = pl.DataFrame(

@@ -26,7 +26,7 @@ def compare(
         model = phonotax.compare(**keywords, progress=progress)
     save(model, output, no_words)
     if predictions and model.predictions:
-        write_table(predictions, model.predictions.table)
+        write_table(predictions, model.predictions.table, "Every word")
     view.show(model_view(model))
     if view.is_piped:
         caution(getattr(model, "cautions", ()))

@@ -6,15 +6,32 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, TableFile
+from phonotax.cli.output import PLAIN, Output, TableFile, say
+from phonotax.formats.writing import write_table
+from phonotax.phonology.table import Fault
 from phonotax.report.checking import checked_view
 from phonotax.report.cooccurrence import cooccurrence_view
 from phonotax.report.searching import matches_view, summary_view
 
 
-def check(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) -> None:
-    view.check(output)
-    view.show(checked_view(phonotax.check(**keywords)), output)
+def check(
+    keywords: Json,
+    *,
+    save_chart: Annotated[
+        str | None, Parameter(help="Save the feature chart in use: .tsv, .csv or .xlsx.")
+    ] = None,
+    output: TableFile = None,
+    view: Output = PLAIN,
+) -> None:
+    view.check(output, save_chart)
+    checked = phonotax.check(**keywords)
+    if save_chart:
+        write_table(save_chart, checked.chart, "Features")
+        say(f"Wrote the chart to {save_chart}.")
+    if view.is_piped or output:  # The table has only the words.
+        for fault in checked.unreadable.rows():
+            say(f"{checked.lexicon.rows.unit.title()} {fault[0]}: {Fault(*fault)}.")
+    view.show(checked_view(checked), output)
 
 
 def search(

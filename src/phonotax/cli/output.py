@@ -108,7 +108,7 @@ class Output:
                     f"Wrote {path}: {caption}" if caption else f"Wrote the report to {self.report}."
                 )
         if table_file:
-            write_table(table_file, shown.table)
+            write_table(table_file, shown.table, shown.sheet or shown.title, shown.source)
             say(f"Wrote {shown.table.height:,} rows to {table_file}.")
         if self.json:
             sys.stdout.write(shown.json())

@@ -37,7 +37,7 @@ def ratings(
         result = phonotax.ratings(**keywords, progress=progress)
     save(result.model, output, no_words)
     if predictions:
-        write_table(predictions, result.items)
+        write_table(predictions, result.items, "Every item")
         say(f"Wrote the items to {predictions}.")
     view.show(ratings_view(result))
     if result.mixed and (view.is_piped or view.json):

@@ -13,7 +13,7 @@ from phonotax.report.measures import measures_view
 def score(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) -> int:
     view.check(output)
     result = scores(ScoreSettings(**_no_files(keywords)))
-    view.show(table_view(result.table, "Scores"), output)
+    view.show(table_view(result.table, "Scores", result.words), output)
     return status(result.unscored)
 
 
@@ -28,7 +28,7 @@ def measures(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) 
     view.check(output)
     with working() as progress:
         result = measured_words(MeasuresSettings(**_no_files(keywords), progress=progress))
-    view.show(measures_view(result.table), output)
+    view.show(measures_view(result.table, result.words), output)
     return status(result.unscored)
 
 

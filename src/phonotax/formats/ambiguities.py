@@ -6,14 +6,15 @@ import numpy as np
 import polars as pl
 
 from phonotax.errors import Message, Option, counted, listing, quoted
+from phonotax.phonology.conventions import tones_lead
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.symbols import prosody, without_accent
+from phonotax.phonology.symbols import decomposed, prosody, without_accent
 
 _AFFRICATES = (("t", "ʃ"), ("d", "ʒ"), ("t", "ɕ"), ("d", "ʑ"), ("t", "s"), ("d", "z"))
 
 
-def ambiguities(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
-    """`texts` are the words as they were typed."""
+def ambiguities(texts: pl.Series, cut: pl.Series, lexicon: Lexicon) -> Iterator[str]:
+    """`texts` are the words as they were typed, and `cut` as the segmenter took them."""
 
     def some(words: np.ndarray) -> str:
         row = int(words.argmax())
@@ -21,9 +22,9 @@ def ambiguities(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
         return f"{counted(int(words.sum()), 'word')}, as in {quoted(texts[row])} on {place}"
 
     inventory = lexicon.inventory
-    if inventory.is_arpabet:
+    if inventory.is_arpabet or not len(inventory):
         return
-    pieces = texts.str.count_matches(r"\S+").to_numpy()
+    pieces = cut.str.count_matches(r"\S+").to_numpy()
     split = lexicon.lengths > pieces
     if (phrases := split & (pieces > 1)).any():
         yield f"spaces were closed up in {some(phrases)}."
@@ -36,8 +37,8 @@ def ambiguities(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
         yield f"an apostrophe was read as stress in {some(marked)}. For a glottal stop, write ʔ."
     if not inventory.chart.built_in:
         return
-    toned = lexicon.count(np.array([bool(prosody(s).tone) for s in inventory.segments])) > 0
-    if 0 < toned.mean() < 0.5:
+    toned = lexicon.count(np.array([prosody(s).tone.isdigit() for s in inventory.segments])) > 0
+    if 0 < toned.mean() < 0.5 and not tones_lead(cut):
         yield Message(
             f"a number was read as tone in only {some(toned)}. If these count homonyms, add ",
             Option("ignore", "tone"),
@@ -47,6 +48,11 @@ def ambiguities(texts: pl.Series, lexicon: Lexicon) -> Iterator[str]:
         yield (
             f"the accents of {listing(accented, 4)} were read as tones. "
             "For length write aː, and for stress ˈa."
+        )
+    if dotted := [s for s in inventory.segments if "\u0323" in decomposed(s)]:
+        yield (
+            f"{listing(dotted, 4)}: a dot below was read as retroflex on t, d, s, z, n, l and r, "
+            "and elsewhere as pharyngeal. For an emphatic consonant, write tˤ."
         )
     if split.any() and (untied := _untied_affricates(lexicon)):
         yield Message(

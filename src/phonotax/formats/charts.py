@@ -1,15 +1,19 @@
 """Feature charts: a row for each segment and a column for each feature."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
+import polars as pl
+
 from phonotax import limits
-from phonotax.errors import PhonotaxError, listing, quoted, remark
+from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table
 from phonotax.phonology.chart import BUILT_IN, BUILT_IN_FEATURES, Chart, standard_name
-from phonotax.phonology.symbols import composed, decomposed
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.symbols import composed, decomposed, key
 from phonotax.phonology.table import heading_key
 
 _SIGNS = {
@@ -21,38 +25,89 @@ _SIGNS = {
 _EDGES = ("<#", "#>", "#")
 EDGE_FEATURES = ("wb", "word_boundary")
 _CORNERS = ("segment", "segments", "symbol", "symbols", "ipa", "phoneme", "phonemes", "form")
+# In the corner of a chart that adds to the built-in one. There a blank cell changes nothing.
+ADDING, _BLANK = "built-in", " "
 
 
 def read_chart(source: TableSource | Chart, encoding: str | None = None) -> Chart:
-    """A chart, or a bare list of symbols to keep whole, which get built-in features."""
+    """A chart, one that adds to the built-in chart, or a bare list of symbols to keep whole."""
     if isinstance(source, Chart):
         return source
     grid = _grid(source, encoding)
     if all(sum(map(bool, row)) == 1 for row in grid.rows):
         return _listed(grid)
-    grid = _segments_as_rows(_from_header(grid))
-    symbols, columns = _columns(grid)
-    names = list(columns)
-    rows: dict[str, str] = {}
-    lines: dict[str, int] = {}
-    for number in range(1, len(grid.rows)):
-        symbol, signs = _row(grid, number, symbols, columns)
-        if rows.setdefault(symbol, signs) != signs:
-            raise PhonotaxError(
-                f"{grid.name}, {grid.unit}s {lines[symbol]} and {grid.lines[number]}: "
-                f"{quoted(symbol)} is defined twice, with different values. Remove one row."
-            )
-        lines.setdefault(symbol, grid.lines[number])
-    if len(rows) > limits.INVENTORY or len(names) > limits.FEATURES:
+    adds = heading_key(grid.rows[0][0]) == heading_key(ADDING)
+    grid = _segments_as_rows(grid if adds else _from_header(grid))
+    symbols, columns = _columns(grid, adds)
+    if len(columns) > limits.FEATURES:
         raise PhonotaxError(
-            f"{grid.name} has {len(rows):,} segments and {len(names):,} features. The limits are "
-            f"{limits.INVENTORY:,} and {limits.FEATURES}. Keep the rows of this language only."
+            f"{grid.name} has {len(columns):,} features, and the limit is {limits.FEATURES}."
+        )
+    rows, faults = _rows(grid, symbols, columns, adds)
+    names = list(columns)
+    if adds:
+        return replace(
+            _added(names, rows), name=f"the built-in chart with {grid.name}", faults=faults
         )
     kept = [i for i, name in enumerate(names) if name not in EDGE_FEATURES]
     rows = {s: "".join(signs[i] for i in kept) for s, signs in rows.items() if s not in _EDGES}
     if not any("-" in signs for signs in rows.values()) and any("1" in row for row in grid.rows):
         rows = {symbol: signs.replace("0", "-") for symbol, signs in rows.items()}  # 1 and 0
-    return Chart(tuple(names[i] for i in kept), rows, grid.name)
+    return Chart(tuple(names[i] for i in kept), rows, grid.name, faults=faults)
+
+
+def chart_table(inventory: Inventory) -> pl.DataFrame:
+    """The features of these segments, as a table that `read_chart` reads back."""
+    chart = inventory.chart
+    # A symbol with no features gets blank cells to fill in.
+    signs = [chart.rows[s] if s in inventory.described else None for s in inventory.segments]
+    columns = {name: [row and row[at] for row in signs] for at, name in enumerate(chart.features)}
+    corner = ADDING if chart.built_in else _CORNERS[0]
+    return pl.DataFrame({corner: inventory.segments, **columns}).cast(pl.String)
+
+
+def _rows(
+    grid: Grid, symbols: int, columns: dict[str, int], adds: bool
+) -> tuple[dict[str, str], dict[str, PhonotaxError]]:
+    """Each symbol's signs, and the faults of the other rows."""
+    rows: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    faults: dict[str, PhonotaxError] = {}
+    for number in range(1, len(grid.rows)):
+        symbol = composed(decomposed("".join(grid.rows[number][symbols : symbols + 1])))
+        try:
+            signs = _signs(grid, number, symbol, columns, adds)
+            if rows.setdefault(symbol, signs) != signs:
+                raise PhonotaxError(
+                    f"{grid.name}, {grid.unit}s {lines[symbol]} and {grid.lines[number]}: "
+                    f"{quoted(symbol)} is defined twice, with different values. Remove one row."
+                )
+        except PhonotaxError as fault:
+            faults.setdefault(key(symbol), fault)
+        lines.setdefault(symbol, grid.lines[number])
+    rows = {symbol: signs for symbol, signs in rows.items() if key(symbol) not in faults}
+    for first in list(faults.values())[:1]:
+        if not rows:
+            raise first
+        remark(
+            f"passed over {counted(len(faults), 'segment')} of the chart, which matters only if a "
+            "word has one. The first: ",
+            first.message,
+        )
+    return rows, faults
+
+
+def _added(names: list[str], rows: dict[str, str]) -> Chart:
+    """The built-in features of these symbols, and over them the values that are not blank."""
+    base = BUILT_IN.covering(rows)
+    columns = [name if (at := base.column(name)) is None else base.features[at] for name in names]
+    features = tuple(dict.fromkeys([*base.features, *columns]))
+    merged = {}
+    for symbol, signs in rows.items():
+        own = {name: sign for name, sign in zip(columns, signs, strict=True) if sign != _BLANK}
+        known = dict(zip(base.features, base.rows.get(symbol, ""), strict=False)) | own
+        merged[symbol] = "".join(known.get(name, "0") for name in features)
+    return Chart(features, merged, built_in=True)
 
 
 def _grid(source: TableSource, encoding: str | None) -> Grid:
@@ -110,7 +165,7 @@ def _segments_as_rows(grid: Grid) -> Grid:
     return Grid.of(grid.name, columns, unit="column")
 
 
-def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
+def _columns(grid: Grid, adds: bool) -> tuple[int, dict[str, int]]:
     """Where the symbols are, and where each feature is. Columns of remarks are passed over."""
     columns = {
         at: cells for at, cells in enumerate(zip_longest(*grid.rows, fillvalue="")) if any(cells)
@@ -121,7 +176,7 @@ def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
         if any(cells) and not _has_values(["name", *cells])
     ]
     named = [at for at, cells in columns.items() if heading_key(cells[0]) in _CORNERS]
-    symbols = (named or wordy or list(columns))[0]
+    symbols = 0 if adds else (named or wordy or list(columns))[0]
     if remarks := [quoted(columns[at][0]) for at in wordy if at != symbols and columns[at][0]]:
         remark(
             f"passed over {listing(remarks)}, where there are no feature values.", place=grid.name
@@ -145,9 +200,8 @@ def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
     return symbols, features
 
 
-def _row(grid: Grid, number: int, symbols: int, features: dict[str, int]) -> tuple[str, str]:
-    row = grid.rows[number]
-    symbol = composed(decomposed("".join(row[symbols : symbols + 1])))
+def _signs(grid: Grid, number: int, symbol: str, features: dict[str, int], adds: bool) -> str:
+    row = grid.rows[number] + [""] * adds * len(features)
     if len(symbol.split()) != 1:
         raise PhonotaxError(
             f"{quoted(symbol)} is not one segment's symbol.", place=grid.place(number)
@@ -165,4 +219,4 @@ def _row(grid: Grid, number: int, symbols: int, features: dict[str, int]) -> tup
                 f"{quoted(symbol)} has {quoted(cell)} for {name}. Write +, - or 0.",
                 place=grid.place(number),
             )
-    return symbol, "".join(_SIGNS[cell.casefold()] for cell in cells.values())
+    return "".join(_SIGNS[c.casefold()] if c or not adds else _BLANK for c in cells.values())

@@ -5,7 +5,6 @@ import re
 import numpy as np
 import polars as pl
 
-from phonotax.errors import PhonotaxError, Place, quoted
 from phonotax.phonology.english import is_arpabet
 from phonotax.phonology.table import Table
 
@@ -25,12 +24,8 @@ def read(name: str, text: str) -> Table | None:
     rows, lines = [], []
     for number, line in _lines(text):
         entry = _ENTRY.fullmatch(line)
-        if not entry:
-            raise PhonotaxError(
-                f"{quoted(line)} is not a word followed by ARPAbet symbols.",
-                place=Place(name, "line", number),
-            )
-        rows.append(entry.groups())
+        # A line with other symbols keeps its row, to be refused or left out as any other would.
+        rows.append(entry.groups() if entry else [*line.split(maxsplit=1), ""][:2])
         lines.append(number)
     frame = pl.DataFrame(rows, schema=["spelling", "form"], orient="row")
     variant = pl.col("form").cum_count().over("spelling").cast(pl.String)

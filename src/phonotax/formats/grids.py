@@ -4,22 +4,23 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Ints
-from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark, suggestion
+from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark
 from phonotax.formats.sources import Upload
+from phonotax.formats.workbooks import Sheet, cell_text, is_workbook, read_sheets
 
 _SEPARATORS = "\t,;"
-# Every Excel or OpenDocument file is a zip archive or an OLE container.
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A row whose first cell opens with a quotation mark but is no quoted cell, as a headword may be.
+_STRAY_QUOTE = re.compile(r'(?m)^"(?:[^"\t\n]|"")*+(?:\t[^"\n]*$|"[^\t\n]+\t)')
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,8 @@ class Grid:
     lines: Ints
     unit: str = "line"
     separator: str = ""
+    # The columns of a sheet, blank rows and all, with each cell as its own type.
+    typed: Sequence[Sequence[Any]] = ()
 
     @classmethod
     def of(
@@ -81,10 +84,6 @@ class Grid:
         return Place(self.name, self.unit, int(self.lines[row]))
 
 
-def is_workbook(file: Upload) -> bool:
-    return file.content.startswith(_WORKBOOK_SIGNATURES)
-
-
 def read_grid(file: Upload, encoding: str | None = None, sheet: str | None = None) -> Grid:
     grid = _sheet(file, sheet) if is_workbook(file) else _delimited(file.name, file.text(encoding))
     if not len(grid):
@@ -98,7 +97,7 @@ def _delimited(name: str, text: str) -> Grid:
     if separator == "," or name.lower().endswith(".csv"):
         # An apostrophe before a formula's first sign only keeps a spreadsheet from running it.
         text = re.sub(r"""(?m)(^"?|,"?)'(?=[=+@-].)""", r"\1", text) if "'" in text else text
-    if not quoting:
+    if not quoting or (separator == "\t" and _STRAY_QUOTE.search(text)):
         typed = pl.Series([text]).str.split("\n").explode()
         return Grid.of(name, typed.str.split(separator), separator=separator)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
@@ -137,26 +136,7 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
 
 def _sheet(file: Upload, sheet: str | None) -> Grid:
     """The sheet named, or the only one that holds more than prose."""
-    import zlib
-    from zipfile import BadZipFile
-
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(_errors_as_text(file.content))
-        if sheet is not None and sheet not in book.sheet_names:
-            advice = suggestion(sheet, book.sheet_names)
-            raise PhonotaxError(f"{file.name} has no sheet {quoted(sheet)}. {advice}")
-        loaded = [
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in ([sheet] if sheet else book.sheet_names)
-        ]
-        used = [each for each in loaded if each.height and (sheet or each.visible == "visible")]
-        grids = {each.name: _sheet_grid(file.name, each.to_polars()) for each in used}
-    except (fastexcel.FastExcelError, BadZipFile, zlib.error):
-        raise PhonotaxError(
-            f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
-        ) from None
+    grids = {each.name: _sheet_grid(file.name, each) for each in read_sheets(file, sheet)}
     names = [name for name, grid in grids.items() if not _is_prose(name, grid)] or list(grids)
     if len(names) > 1:
         raise PhonotaxError(
@@ -171,29 +151,14 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
     return grids[names[0]] if names else Grid.of(file.name, [])
 
 
-def _errors_as_text(content: bytes) -> bytes:
-    """fastexcel gives a cell like #DIV/0! as empty, which a tableau or a chart would read as 0."""
-    from zipfile import ZipFile
-
-    if not content.startswith(_WORKBOOK_SIGNATURES[0]):
-        return content
-    patched = io.BytesIO()
-    with ZipFile(io.BytesIO(content)) as archive, ZipFile(patched, "w") as copy:
-        if sum(part.file_size for part in archive.infolist()) > limits.TABLE_BYTES:
-            raise PhonotaxError(
-                f"The workbook unpacks to over {limits.TABLE_BYTES // 10**6} MB. Save it as .csv."
-            )
-        for name in archive.namelist():
-            part = archive.read(name)
-            copy.writestr(
-                name, re.sub(rb'(<c [^>]*)t="e"', rb'\1t="str"', part) if b't="e"' in part else part
-            )
-    return patched.getvalue()
-
-
-def _sheet_grid(name: str, cells: pl.DataFrame) -> Grid:
-    rows = cells.select(pl.concat_list(pl.all().cast(pl.String).fill_null("")))
-    return Grid.of(name, rows.to_series(), unit="row")
+def _sheet_grid(name: str, sheet: Sheet) -> Grid:
+    typed = list(zip(*sheet.rows, strict=True))
+    columns = pl.DataFrame(
+        [[cell if type(cell) is str else cell_text(cell) for cell in column] for column in typed],
+        orient="col",
+    )
+    rows = columns.select(pl.concat_list(pl.all())).to_series()
+    return replace(Grid.of(name, rows, unit="row"), typed=typed)
 
 
 def _is_prose(name: str, grid: Grid) -> bool:

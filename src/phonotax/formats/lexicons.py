@@ -4,22 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from phonotax import limits
 from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
+from phonotax.formats import cldf
 from phonotax.formats.ambiguities import ambiguities
 from phonotax.formats.boundaries import remark_on_boundaries
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import bundled
-from phonotax.formats.tables import LexiconSource, TableSource, form_column, read_table
+from phonotax.formats.tables import (
+    LexiconSource,
+    TableSource,
+    form_column,
+    read_table,
+    transcriptions,
+)
+from phonotax.formats.variants import with_variants
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.notations import to_ipa
-from phonotax.phonology.table import Table
+from phonotax.phonology.omissions import (
+    UNREADABLE_SHARE,
+    can_spare,
+    featureless,
+    without_faults,
+    without_rare_segments,
+)
+from phonotax.phonology.table import Fault, Table
 from phonotax.phonology.transcription import transcribe
 from phonotax.settings import setting, several, verb
 
@@ -62,9 +77,18 @@ def read_lexicon(settings: ReadLexiconSettings) -> Lexicon:
 
 
 def lexicon_from(
-    source: LexiconSource, reading: LexiconReading, columns: Iterable[str | None] = ()
+    source: LexiconSource,
+    reading: LexiconReading,
+    columns: Iterable[str | None] = (),
+    *,
+    features: Literal["needed", "wanted", "unused"] = "unused",
+    named: int | None = 10,
 ) -> Lexicon:
-    """`columns` are others that the caller will need; they help to find the header row."""
+    """`columns` are others that the caller will need; they help to find the header row.
+
+    A word with a symbol that has no features is unreadable if those are needed, or if they are
+    wanted and such words are few. A refusal of unreadable rows names `named` of them, or all.
+    """
     rule = reading.label_rule
     if isinstance(source, str) and source in _LABELLED:
         source, rule = _LABELLED[source][0], rule or _LABELLED[source][1]
@@ -73,54 +97,84 @@ def lexicon_from(
             ("features", "notation", "ignore", "boundaries"),
             "cannot change a lexicon that is read already",
         )
-        lexicon = source
+        lexicon, faults = source, dict[int, Fault]()
     else:
-        lexicon = _transcribed(source, columns, reading)
+        lexicon, faults = _transcribed(source, columns, reading)
+    tolerance = 0 if reading.strict else 1 if reading.skip_unreadable else UNREADABLE_SHARE
+    lexicon = replace(lexicon, rows=replace(lexicon.rows, tolerance=tolerance, overfull=()))
     if rule:
         from phonotax.formats.rules import labelled
 
         lexicon = labelled(lexicon, rule, reading.encoding)
-    return _weighted(_selected(lexicon, reading.where) if reading.where else lexicon, reading)
+    if reading.where:
+        lexicon, faults = _selected(lexicon, faults, reading.where)
+    cldf.remark_on_languages(lexicon.rows)
+    needed = features == "needed"
+    if not needed and (features == "wanted" or reading.skip_unreadable):
+        lacking = len(featureless(lexicon).keys() | faults.keys())
+        needed = 2 * lacking < len(lexicon) and can_spare(lexicon.rows, lacking)
+    lexicon = without_faults(lexicon, faults, needed, named)
+    lexicon = without_rare_segments(lexicon, limits.INVENTORY)
+    if len(lexicon.inventory) > limits.INVENTORY:
+        raise PhonotaxError(
+            f"there are more than {limits.INVENTORY:,} different segments. Check that this column "
+            "holds transcriptions (",
+            Option("form"),
+            ").",
+            place=lexicon.rows.name,
+        )
+    return _weighted(lexicon, reading)
 
 
 def _transcribed(
     source: TableSource, columns: Iterable[str | None], reading: LexiconReading
-) -> Lexicon:
+) -> tuple[Lexicon, dict[int, Fault]]:
+    """A word for each row, and the faults of those that cannot be read."""
     form, features, encoding = reading.form, reading.features, reading.encoding
     headings = [form, reading.weight, *columns]
-    table = read_table(source, encoding=encoding, sheet=reading.sheet, headings=headings)
+    table = read_table(
+        source, encoding=encoding, sheet=reading.sheet, headings=headings, overfull=True
+    )
     if not len(table):
         raise PhonotaxError(f"{table.name} has no words.")
-    texts = to_ipa(table.text(form_column(table, form)), reading.notation)
     chart = BUILT_IN if features is None else read_chart(features, encoding)
+    column = form_column(table, form)
+    table = with_variants(table, column, chart.rows)
+    texts, typed = transcriptions(table, column, reading.notation, chart.rows), table.text(column)
     try:
-        read = transcribe(texts, chart, several(reading.ignore), boundaries=reading.boundaries)
+        ignore, boundaries = several(reading.ignore), reading.boundaries
+        read = transcribe(texts, chart, ignore, boundaries=boundaries, most_symbols=limits.SYMBOLS)
     except PhonotaxError as error:
         raise PhonotaxError(error.message, place=table.name) from None
-    if read.faults:
-        (first, why), *others = (
-            (table.place(row), f"the transcription {quoted(texts[row])} cannot be read: {why}.\n")
-            for row, why in list(read.faults.items())[:10]
-        )
-        rest = f" There are {len(read.faults):,} in all." if len(read.faults) > 10 else ""
-        later = "".join(f"{place}: {text}" for place, text in others)
-        raise PhonotaxError(f"{why}{later}Correct or remove these rows.{rest}", place=first)
     lexicon = replace(read.lexicon, rows=table)
-    remark_on_boundaries(texts, lexicon, kept=reading.boundaries)
-    for ambiguity in ambiguities(texts, lexicon):
+    remark_on_boundaries(read.texts, lexicon, kept=reading.boundaries)
+    for ambiguity in ambiguities(texts, read.texts, lexicon):
         remark(ambiguity, place=table.name)
-    return lexicon
+    faults = {row: Fault(table.line(row), typed[row], why) for row, why in read.faults.items()}
+    if overfull := {fault.line: fault for fault in table.overfull}:
+        faults |= {
+            row: overfull[n] for row in range(len(table)) if (n := table.line(row)) in overfull
+        }
+    return lexicon, faults
 
 
-def _selected(lexicon: Lexicon, where: str) -> Lexicon:
-    from phonotax.phonology.patterns import Pattern
+def _selected(
+    lexicon: Lexicon, faults: dict[int, Fault], where: str
+) -> tuple[Lexicon, dict[int, Fault]]:
+    """The words that match. Only a test of its columns can remove a row that cannot be read."""
+    from phonotax.phonology.patterns import Pattern, syntax
 
     pattern = Pattern.parse(where, lexicon.inventory, place=Option("where"))
-    pattern.check_features(lexicon)
     chosen = pattern.counts(lexicon) > 0
+    if pattern.uses_features:
+        faults = featureless(lexicon) | faults
+    by_column = tuple(c for c in pattern.clauses if isinstance(c.test, syntax.ColumnTest))
+    rows = list(faults)
+    chosen[rows] = replace(pattern, clauses=by_column).counts(lexicon)[rows] if by_column else True
     if not chosen.any():
         raise PhonotaxError(f"no word matches {quoted(where)}.", place=lexicon.rows.name)
-    return lexicon.take(chosen)
+    places = chosen.cumsum() - 1
+    return lexicon.take(chosen), {int(places[row]): faults[row] for row in rows if chosen[row]}
 
 
 def _weighted(lexicon: Lexicon, reading: LexiconReading) -> Lexicon:

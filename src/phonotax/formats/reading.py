@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from phonotax.errors import Option
 from phonotax.formats.sources import Statements
 from phonotax.formats.tables import TableSource
 from phonotax.phonology.chart import Chart
 from phonotax.settings import Settings, setting
 
-Notation = Literal["xsampa", "disc"]
+Notation = Literal["xsampa", "disc", "lexique"]
 Marks = Literal["stress", "tone"]
 
 
@@ -57,10 +58,17 @@ class Counting(Boundaries, Features, title="Reading the lexicon"):
         "Count every row, identical rows once, or homophones once.", default="rows"
     )
     ignore: Marks | Sequence[Marks] = setting("Marks to leave off.", default=(), repeats=True)
+    strict: bool = setting(
+        "Refuse a list with any row that cannot be read. Otherwise, up to 2% are left out.",
+        default=False,
+    )
+    skip_unreadable: bool = setting("Leave out all rows that cannot be read.", default=False)
 
     def check(self) -> None:
         super().check()
         self.needs("log_weight", "weight")
+        if self.strict:
+            self.refuse(["skip_unreadable"], "does not go with ", Option("strict", True))
 
 
 class Selection(Settings, title="Reading the lexicon"):

@@ -12,7 +12,7 @@ from phonotax import limits
 from phonotax.errors import Option, PhonotaxError, Place, quoted, suggestion
 
 DATA = Path(__file__).parent.parent / "data"
-_ENDINGS = (".tsv", ".csv", ".txt", ".dict", ".xlsx", ".xls", ".ods")
+_ENDINGS = (".tsv", ".csv", ".txt", ".dict", ".dic", ".db", ".sfm", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
 import polars as pl
 
 from phonotax.errors import Option, PhonotaxError, Place, counted, listing, quoted, remark
-from phonotax.formats import cmudict
-from phonotax.formats.grids import Grid, is_sentence, is_workbook, read_grid
-from phonotax.formats.sources import FILE_TYPES, File, read_file
+from phonotax.formats import aligners, cldf, cmudict, lexique, toolbox
+from phonotax.formats.grids import Grid, is_sentence, read_grid
+from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
+from phonotax.formats.workbooks import is_workbook
+from phonotax.phonology.conventions import is_segment
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.table import Table, heading_key
+from phonotax.phonology.notations import to_ipa
+from phonotax.phonology.table import Fault, Table, heading_key
 
 
 class AnyFrame(Protocol):
@@ -42,6 +45,8 @@ _FORM_NAMES = (
 )
 _HEADINGS = {name for names in _FORM_NAMES for name in names}
 _TITLE_ROWS = 30
+# The formats that are no tables. Each reader gives None for text of another format.
+_READERS = (toolbox.read, cmudict.read, aligners.read)
 
 
 def read_table(
@@ -50,26 +55,71 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     headings: Iterable[str | None] = (),
+    overfull: bool = False,
 ) -> Table:
-    """A file's cells all stay text. `headings` are names that help to find the header row."""
+    """A file's cells all stay text. `headings` are names that help to find the header row.
+
+    A row with more cells than the header is refused, unless the caller sees to the `overfull`.
+    """
     if isinstance(source, Table):
         return source
-    if not isinstance(source, FILE_TYPES):
-        return _in_memory(source)
-    file = read_file(source, "lexicons")
-    if not is_workbook(file) and (entries := cmudict.read(file.name, file.text(encoding))):
-        return entries
-    grid = read_grid(file, encoding, sheet)
-    return _tabled(grid, _HEADINGS | {heading_key(name) for name in headings if name})
+    if isinstance(source, FILE_TYPES):
+        named = {heading_key(name) for name in headings if name}
+        table = _of_file(read_file(source, "lexicons"), encoding, sheet, named)
+    else:
+        table = _in_memory(source)
+    for fault in () if overfull else table.overfull:
+        raise PhonotaxError(f"{fault}.", place=Place(table.name, table.unit, fault.line))
+    return lexique.recognised(cldf.recognised(table))
+
+
+def _of_file(file: Upload, encoding: str | None, sheet: str | None, named: set[str]) -> Table:
+    if not is_workbook(file):
+        text = file.text(encoding)
+        for read in _READERS:
+            # A caller that asks for a column by its number takes the file for a plain table.
+            if not _are_numbered(named) and (entries := read(file.name, text)):
+                return entries
+    return _tabled(read_grid(file, encoding, sheet), named)
+
+
+def _are_numbered(headings: set[str]) -> bool:
+    return any(re.fullmatch(r"column_\d+", name) for name in headings)
+
+
+def transcriptions(
+    table: Table, column: str, notation: str | None, known: Collection[str] = ()
+) -> pl.Series:
+    """A column's words in the IPA, unless they are in the `known` symbols of a chart or a model."""
+    texts, own = table.text(column), table.form
+    if not own or own.name != column:
+        return to_ipa(texts, notation)
+    if own.notation and notation not in (None, own.notation):
+        remark(
+            f"{quoted(column)} seems to be in another notation. To read it so, give ",
+            Option("notation", own.notation),
+            ".",
+            place=table.name,
+        )
+    elif own.notation and not notation and all(map(is_segment, known)):
+        notation = own.notation
+        remark(f"read {quoted(column)} as the codes of {notation.title()}.", place=table.name)
+    return to_ipa(texts.str.replace_all(own.asides, " ") if own.asides else texts, notation)
 
 
 def form_column(table: Table, form: str | None = None) -> str:
     """The column of transcriptions: the one named, or `form`, or the only candidate."""
     if form is not None:
         return table.column(form)
+    if table.form and table.form.name in table.frame.columns:
+        return table.form.name
     columns = table.frame.columns
+    # phonotax's own output has each word again, as it was read.
+    own = [c for c in columns if not c.startswith("read_as")]
     sure, likely, possible = ([c for c in columns if heading_key(c) in n] for n in _FORM_NAMES)
-    found = sure or likely or [c for c in columns if _looks_transcribed(table, c)] or possible
+    found = sure or likely or [c for c in own if _looks_transcribed(table, c)] or possible
+    if len(found) != 1 and "read_as" in columns:
+        return "read_as"
     if (
         sure
         and likely
@@ -82,12 +132,14 @@ def form_column(table: Table, form: str | None = None) -> str:
             ".",
             place=table.name,
         )
-    if table.doubtful_header and len(found) == 1 and re.fullmatch("[a-z]+", found[0]):
+    if table.doubtful_header and len(found) == 1 and found[0].isalpha() and found[0].islower():
         raise PhonotaxError(
             f"{quoted(found[0])}, at the top, could be a word or a heading. If it is a heading, "
             "give ",
             Option("form", found[0]),
-            '. If not, put "form" above it.',
+            ". If the file has no header, give ",
+            Option("form", f"column_{columns.index(found[0]) + 1}"),
+            ".",
             place=table.name,
         )
     if len(found or columns) == 1:
@@ -101,14 +153,19 @@ def form_column(table: Table, form: str | None = None) -> str:
 
 
 def _looks_transcribed(table: Table, column: str) -> bool:
-    """Whether most cells are short symbols between spaces, or have letters peculiar to the IPA."""
-    if table.frame[column].dtype != pl.String:
-        return False
-    cells = table.frame[column].head(1_000).fill_null("")
-    return 2 * cells.str.contains(_TRANSCRIBED).sum() > len(cells)
+    return _share_transcribed(table.frame[column]) > 0.5
 
 
-_TRANSCRIBED = r"^[^\s\d]\S{0,2}(\s+\S{1,4})+$|[ɐ-ʯːˈ]"
+def _share_transcribed(cells: pl.Series, sign: str = "") -> float:
+    if cells.dtype != pl.String or not len(cells):
+        return 0
+    some = cells.gather_every(len(cells) // 1_000 + 1).fill_null("")
+    return float(some.str.contains(sign or _TRANSCRIBED).sum() / len(some))
+
+
+# Short symbols between spaces; or slashes around a word, or letters peculiar to the IPA.
+_SPACED = r"^[^\s\d]\S{0,2}(\s+\S{1,4})+$"
+_TRANSCRIBED = rf"{_SPACED}|^(\S+\s+)+\S(\s+\S)+$|^/.+/$|[ɐ-ʯːˈˌ˥-˩\u0361]"
 
 
 def _in_memory(source: Any) -> Table:
@@ -148,9 +205,12 @@ def _polars(frame: Any) -> pl.DataFrame:
     return pl.DataFrame(columns, strict=False)
 
 
-def _tabled(grid: Grid, headings: set[str]) -> Table:
-    top = grid.top(200)
+def _tabled(grid: Grid, asked: set[str]) -> Table:
+    top, headings = grid.top(200), _HEADINGS | asked
     first, named = _first_row(top, headings)
+    keys = set(map(heading_key, top[first]))
+    if named and (len(keys) == 1 < len(top[first]) or headings.isdisjoint(keys)):
+        named = not _are_numbered(asked) and not _is_like_the_rest(grid.cells[first:])
     if first:
         skipped = f"{counted(first, grid.unit)} above the table"
         remark(f"passed over {skipped}, from {quoted(' '.join(top[0]).strip())}.", place=grid.name)
@@ -163,24 +223,29 @@ def _tabled(grid: Grid, headings: set[str]) -> Table:
     if not len(body):
         raise PhonotaxError(f"{grid.name} has a header but no rows.")
     columns: dict[str, pl.Series] = {}
+    overfull: dict[int, Fault] = {}
+    cells = {}
     for number, column in enumerate(body, start=1):
         name, filled = "".join(header[number - 1 : number]), (column != "").arg_true()
-        if named and number > len(header) and len(filled):
-            raise PhonotaxError(
-                f"{quoted(column[filled[0]])} is in "
-                f"column {number}, but the header names only {len(header)}. "
-                "Remove the extra separator, or quote the cell.",
-                place=Place(grid.name, grid.unit, int(lines[filled[0]])),
-            )
         if name in columns:
             raise PhonotaxError(
                 f"two columns are named {quoted(name)}. Rename one.", place=grid.place(first)
             )
-        if name or len(filled):
+        if named and number > len(header):
+            for row in set(filled) - overfull.keys():
+                why = (
+                    f"{quoted(column[row])} is in column {number}, but the header names only "
+                    f"{len(header)}. Remove the extra separator, or quote the cell"
+                )
+                overfull[row] = Fault(int(lines[row]), None, why)
+        elif name or len(filled):
             columns[name or f"column_{number}"] = column
+            if grid.typed:
+                cells[name or f"column_{number}"] = grid.typed[number - 1]
     table = Table(pl.DataFrame(columns), grid.name, lines, grid.unit, grid.separator == ";")
+    table = replace(table, cells=cells, overfull=tuple(sorted(overfull.values())))
     if not named:
-        return _with_form_named(table)
+        return _with_form_named(table, asked)
     numeric = any(_is_numeric(column) for column in table.frame)
     return replace(
         table, doubtful_header=not numeric and headings.isdisjoint(map(heading_key, header))
@@ -191,10 +256,11 @@ def _is_numeric(column: pl.Series) -> bool:
     return 2 * column.head(1_000).cast(pl.Float64, strict=False).count() >= min(len(column), 1_000)
 
 
-def _with_form_named(table: Table) -> Table:
-    """With no header, as the Java learners take it: a word, then perhaps a count or a label."""
+def _with_form_named(table: Table, asked: set[str]) -> Table:
+    """With no header, the transcriptions are the column that looks far the most like them."""
     wordy = [column.name for column in table.frame if not _is_numeric(column)]
-    found = wordy if len(wordy) == 1 else [c for c in wordy if _looks_transcribed(table, c)]
+    shares = sorted((_share_transcribed(table.frame[name]), name) for name in wordy)
+    clear = len(shares) == 1 or (len(shares) > 1 and shares[-1][0] > 1.2 * shares[-2][0] + 0.1)
     if table.frame.width > 1:
         numbers = [name for name in table.frame.columns if name not in wordy]
         advice = (
@@ -203,8 +269,25 @@ def _with_form_named(table: Table) -> Table:
             else ()
         )
         remark(f"{table.name} has no header, so its columns are known by number.", *advice)
-    return (
-        replace(table, frame=table.frame.rename({found[0]: "form"})) if len(found) == 1 else table
+    if not clear or (found := shares[-1][1]) in asked:
+        return table
+    cells = {"form" if name == found else name: each for name, each in table.cells.items()}
+    return replace(table, frame=table.frame.rename({found: "form"}), cells=cells)
+
+
+def _is_like_the_rest(cells: pl.DataFrame) -> bool:
+    """Whether a first row with no known heading is shown to be data by the rows below it."""
+    first, rest = [cell or "" for cell in cells.row(0)], cells[1:].fill_null("")
+    rest = rest.filter(pl.any_horizontal(pl.nth(n) != cell for n, cell in enumerate(first)))
+    columns = [(cell, below) for cell, below in zip(first, rest, strict=True) if cell]
+    if not len(rest) or any(_is_numeric(below) for _, below in columns):
+        return False
+    twice = [cell.casefold() for cell, _ in columns]
+    return any(
+        cell in below
+        or (_share_transcribed(below, _SPACED) > 0.5 and is_segment(cell))
+        or (_share_transcribed(below) > 0.5 and (len(cell) < 3 or twice.count(cell.casefold()) > 1))
+        for cell, below in columns
     )
 
 
@@ -219,6 +302,16 @@ def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:
         titled = usual > 1 or all(
             is_sentence(" ".join(r)) or r[0].startswith("#") for r in top[:number]
         )
+        # Below two rows of words, "item" and "stem" are words too.
+        titled &= (
+            sum(
+                n >= usual and _is_data(r)
+                for n, r in zip(filled, top[:number], strict=False)
+                if r[0][:1] != "#"
+            )
+            < 2
+        )
+        named &= len({cell.casefold() for cell in row}) > 1 or usual == 1
         if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
             return number, True
     first = next(number for number, count in enumerate(filled) if count >= min(usual, 2))

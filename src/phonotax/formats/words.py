@@ -14,11 +14,11 @@ from phonotax.errors import PhonotaxError, quoted, remark
 from phonotax.formats.boundaries import lost_boundaries
 from phonotax.formats.english_words import Typed, english_words
 from phonotax.formats.reading import WordReading
-from phonotax.formats.sources import names_a_file
-from phonotax.formats.tables import AnyFrame, LexiconSource, form_column, read_table
+from phonotax.formats.sources import FILE_TYPES, names_a_file
+from phonotax.formats.tables import AnyFrame, LexiconSource, form_column, read_table, transcriptions
+from phonotax.formats.variants import with_variants
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.segmentation import OTHER_NOTATIONS
 from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe_for
@@ -55,7 +55,9 @@ def word_table(source: LexiconSource, reading: WordReading) -> Table:
     if isinstance(source, str) and not names_a_file(source):
         source = [source]
     encoding, sheet = reading.encoding, reading.sheet
-    return read_table(source, encoding=encoding, sheet=sheet, headings=[reading.form])
+    table = read_table(source, encoding=encoding, sheet=sheet, headings=[reading.form])
+    is_file = isinstance(source, FILE_TYPES)
+    return with_variants(table, form_column(table, reading.form)) if is_file else table
 
 
 def read_words(
@@ -101,7 +103,8 @@ def _not_in_chart(symbol: str, inventory: Inventory) -> str:
 
 
 def _typed(table: Table, inventory: Inventory, reading: WordReading) -> Typed:
-    texts = to_ipa(table.text(form_column(table, reading.form)), reading.notation)
+    column = form_column(table, reading.form)
+    texts = transcriptions(table, column, reading.notation, inventory.segments)
     read_as = reading.read_as
     if inventory.is_arpabet:
         read_as = "sounds" if reading.notation else read_as

@@ -1,15 +1,18 @@
 """Writing files whole or not at all, and tables in which text stays text."""
 
-import io
 import os
 import secrets
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from phonotax.errors import PhonotaxError
+from phonotax.formats.workbooks import EXCEL_ROWS, cell_text, workbook_bytes
+from phonotax.numerals import MISSING
+from phonotax.phonology.table import Table
 
 Destination = str | PathLike[str]
 _ENDINGS = {
@@ -17,7 +20,8 @@ _ENDINGS = {
     "report": (".html", ".htm", ".pdf", ".svg", ".png"),
     "table": (".tsv", ".csv", ".xlsx", ".xls", ".ods"),
 }
-_EXCEL_ROWS = 1_048_575
+# Not 007 or 1.10, which may be codes.
+_NUMBER = r"^-?(0|[1-9]\d{0,8})(\.\d{0,20}[1-9])?([eE][-+]\d\d)?$"
 
 
 def write_file(destination: Destination, content: bytes | str) -> Path:
@@ -72,7 +76,9 @@ def unused_name(path: Path) -> Path:
     return free
 
 
-def write_table(destination: Destination, table: pl.DataFrame) -> Path:
+def write_table(
+    destination: Destination, table: pl.DataFrame, sheet: str = "Words", source: Table | None = None
+) -> Path:
     """As Excel, CSV or else TSV, by the ending of the name."""
     check_ending(destination, "table")
     ending = Path(destination).suffix.lower()
@@ -81,7 +87,7 @@ def write_table(destination: Destination, table: pl.DataFrame) -> Path:
             f"{destination} cannot be written. For a workbook, end the name in .xlsx."
         )
     if ending == ".xlsx":
-        return write_file(destination, as_excel({"phonotax": table}))
+        return write_file(destination, as_excel({sheet: table}, source))
     return write_file(destination, as_csv(table) if ending == ".csv" else as_tsv(table))
 
 
@@ -111,32 +117,35 @@ def as_csv(table: pl.DataFrame) -> str:
     return flat.write_csv(include_bom=True)
 
 
-def as_excel(sheets: Mapping[str, pl.DataFrame]) -> bytes:
-    import xlsxwriter
-
-    buffer = io.BytesIO()
-    literal = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, **literal}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in sheets.items():
-            if table.height > _EXCEL_ROWS:
-                raise PhonotaxError(f"Excel holds {_EXCEL_ROWS:,} rows at most. Write a .tsv file.")
-            sheet = book.add_worksheet(name)
-            # XlsxWriter takes "{=...}" for an array formula, whatever the options say.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            sheet.write_row(0, 0, table.columns, bold)
-            for number, column in enumerate(_flat(table)):
-                sheet.write_column(1, number, _as_numbers(column).to_list())
-            sheet.freeze_panes(1, 0)
-            sheet.autofit()
-    return buffer.getvalue()
+def as_excel(sheets: Mapping[str, pl.DataFrame], source: Table | None = None) -> bytes:
+    """The first sheet may have the rows of `source`, whose cells go back as they came."""
+    if any(table.height > EXCEL_ROWS for table in sheets.values()):
+        raise PhonotaxError(f"Excel holds {EXCEL_ROWS:,} rows at most. Write a .tsv file.")
+    return workbook_bytes(
+        [
+            (name, {c.name: _cells(c, None if number else source) for c in _flat(table)})
+            for number, (name, table) in enumerate(sheets.items())
+        ]
+    )
 
 
-def _as_numbers(column: pl.Series) -> pl.Series:
-    """A column of the user's, read as text, goes back as numbers if that changes no digit."""
-    plain = r"^(-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9])?)?$"
-    numeric = column.dtype == pl.String and column.str.contains(plain).all()
-    return column.cast(pl.Float64, strict=False) if numeric else column
+def _cells(column: pl.Series, source: Table | None) -> list[Any]:
+    """Text that was read from a text file goes back as numbers if that changes no value or code."""
+    texts = column.to_list()
+    if column.dtype != pl.String:
+        return column.cast(pl.Float64).to_list() if column.dtype.is_decimal() else texts
+    if source and len(source) == len(texts) and (own := source.cells.get(column.name)):
+        cells = (own[source.line(row) - 1] for row in range(len(texts)))
+        return [
+            c if cell_text(c).strip() == text else text
+            for c, text in zip(cells, texts, strict=True)
+        ]
+    numeric = column.str.contains(_NUMBER).fill_null(False)
+    if not (numeric | column.fill_null("").str.to_lowercase().is_in(MISSING)).all():
+        return texts
+    return [
+        float(text) if is_number else text for text, is_number in zip(texts, numeric, strict=True)
+    ]
 
 
 def _flat(table: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from phonotax.models.base import Model
 from phonotax.models.kinds import model_class
 from phonotax.models.stated import stated_constraints
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.omissions import only_used
 from phonotax.settings import Settings, Slow, setting, verb
 
 
@@ -102,10 +103,15 @@ def learn(settings: LearnSettings) -> Model:
     >>> grammar.constraints.height
     5
     """
-    words = lexicon_from(settings.lexicon, settings)
-    if model_class(settings.kind)._needs_features:
-        words.require_features()
+    needs_features = model_class(settings.kind)._needs_features
+    words = lexicon_from(
+        settings.lexicon, settings, features="needed" if needs_features else "unused"
+    )
     own = settings.shared_with(of.LEARNED[settings.kind])
+    if settings.where and not getattr(own, "constraints", None):
+        words = only_used(words)
+    if needs_features:
+        words.require_features()
     if isinstance(own, of.MaxentSettings) and own.constraints is not None:
         stated = stated_constraints(own.constraints, words.inventory, settings.encoding)
         own = own.shared_with(of.MaxentSettings, constraints=stated)

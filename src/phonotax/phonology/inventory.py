@@ -33,10 +33,10 @@ class Inventory:
 
     @classmethod
     def of(cls, symbols: Iterable[str], chart: Chart = BUILT_IN) -> Self:
-        """The inventory of these symbols, and of every other one in the chart."""
+        """The inventory of these symbols, and of every other one in a short chart."""
         used = set(symbols)
         variants = {without(s, stress=True, tone=True) for s in used - set(chart.rows)}
-        listed = [symbol for symbol in chart.rows if symbol in used or symbol not in variants]
+        listed = [s for s in chart.rows if s in used or (chart.is_short and s not in variants)]
         segments = (*listed, *sorted(used - set(listed), key=lambda s: (key(s), s)))
         return cls(segments, chart, frozenset(segments) - used)._charting(segments)
 
@@ -54,6 +54,7 @@ class Inventory:
         """Among IPA or SAMPA symbols, a capital such as N is not ARPAbet, and gets no features."""
         capitals = all(map(is_arpabet, self.segments)) or self.is_arpabet or not self.chart.built_in
         charted = [symbol for symbol in symbols if capitals or not is_arpabet(symbol)]
+        charted = [symbol for symbol in charted if key(symbol) not in self.chart.faults]
         return replace(self, chart=self.chart.covering(charted))
 
     def number(self, symbol: str) -> int | None:

@@ -1,11 +1,11 @@
-"""Built-in features for IPA symbols, composed from place, manner and diacritics.
+"""Built-in features for the letters and diacritics of the IPA.
 
-The system follows Hayes (2009, Introductory Phonology), except that vowels have no consonantal
-place, so that `[+dorsal]` and `[-coronal]` are classes of consonants. The tables are model-written.
+The system follows Hayes (2009, Introductory Phonology); docs/lexicons.md lists the departures.
+The tables are model-written.
 """
 
 import re
-from functools import lru_cache
+import unicodedata
 
 from phonotax.phonology.symbols import key
 
@@ -65,14 +65,21 @@ _HEIGHTS = {
 }
 _BACKNESS = ("+front -back", "-front -back", "-front +back")
 _PALATALIZED = "+palatalized +high +front -back"
+_RETROFLEX = "-anterior -distributed"
+_ALVEOLO_PALATAL = f"{_PALATALIZED} +anterior +distributed +dorsal"
 # Letters that differ from another by a few features.
 _DERIVED = {
     "w": ("ɰ", "+labial -labiodental +round"),
     "j": ("ɰ", "+front -back"),
     "ɥ": ("j", "+labial -labiodental +round"),
     "ʍ": ("w", f"{_FRICATIVE} -voice +spread_glottis"),
-    "ɕ": ("ʃ", f"{_PALATALIZED} +anterior +dorsal"),
-    "ʑ": ("ʒ", f"{_PALATALIZED} +anterior +dorsal"),
+    "ɕ": ("ʃ", _ALVEOLO_PALATAL),
+    "ʑ": ("ʒ", _ALVEOLO_PALATAL),
+    **{curled: (plain, _ALVEOLO_PALATAL) for curled, plain in ("ȶt", "ȡd", "ȵn", "ȴl")},
+    **{hooked: (plain, "-voice") for hooked, plain in ("ƥɓ", "ƭɗ", "ƈʄ", "ƙɠ", "ʠʛ")},
+    "‼": ("ǃ", _RETROFLEX),
+    "ꞎ": ("ɬ", _RETROFLEX),
+    "ᴅ": ("ɾ", "-rhotic"),
     "ɧ": ("x", "+coronal -anterior +distributed +strident"),
     "ɫ": ("l", "+back -front"),
     "ʜ": ("ħ", "+trill"),
@@ -80,42 +87,80 @@ _DERIVED = {
     "ɜ": ("ə", "-reduced"),
     "ɚ": ("ə", "+rhotic"),
     "ɝ": ("ɜ", "+rhotic"),
+    # The vowels of Chinese dialectology.
+    "ɿ": ("ɨ", "+apical"),
+    "ʅ": ("ɿ", "+rhotic"),
+    "ʮ": ("ɿ", "+round"),
+    "ʯ": ("ʅ", "+round"),
+    "ᴇ": ("e", "+lowered"),
+    "ᴀ": ("a", "+centralized"),
 }
+# Each mark's values, then its name if it has one. See `composition.details` for the names.
 _DIACRITICS = {
-    "ː": "+long",
+    "ː": "+long lengthened",
     "ˑ": "+half_long",
     "\u0306": "+short",
-    "ʰʱ\u0324": "+spread_glottis",
-    "ʼˀ\u0330": "+constricted_glottis",
-    "ʷ\u0339": "+round",
-    "\u031c": "-round",
-    "ʲ": _PALATALIZED,
-    "ˠ\u0334": "+velarized +back -front",
-    "ˤˁ\u0323": "+pharyngeal",
-    "˞": "+rhotic",
-    "ˡ": "+lateral",
-    "\u0303\u0328": "+nasal",
-    "\u0325\u030a": "-voice",
-    "\u032c": "+voice",
-    "\u0329\u030d": "+syllabic",
-    "\u032f\u0311": "-syllabic",
-    "\u032a\u033b": "+distributed",
+    "ʰ": "+spread_glottis aspirated",
+    "ʱ": "+spread_glottis murmured",
+    "\u0324": "+spread_glottis breathy",
+    "ʼ": "+constricted_glottis ejective",
+    "ˀ": "+constricted_glottis glottalized",
+    "\u0330": "+constricted_glottis creaky",
+    "ʷ": "+round labialized",
+    "\u032b": "+round inner_rounded",
+    "\u0339": "+round more_rounded",
+    "\u031c": "-round less_rounded",
+    "\u034d": "-round spread_lips",
+    "ʲ": f"{_PALATALIZED} palatal_release",
+    "\u0321": f"{_PALATALIZED} palatal_hook",
+    "ᶣ": f"{_PALATALIZED} +round labio_palatalized",
+    "ˠ": "+velarized +back -front velar_release",
+    "\u0334": "+velarized +back -front dark",
+    "ˤ": "+pharyngeal pharyngealized",
+    "\u0323": "+pharyngeal dotted",
+    "˞": "+rhotic rhoticized",
+    "ˡ": "+lateral lateral_release",
+    "\u0303": "+nasal nasalized",
+    "\u0328": "+nasal nasal_hook",
+    "\u034a": "-nasal denasalized",
+    "\u034b": "+nasal nasal_escape",
+    "\u0325": "-voice devoiced",
+    "\u032c": "+voice voicing",
+    "\u0329": "+syllabic nuclear",
+    "\u032f": "-syllabic gliding",
+    "\u032a": "+distributed dental",
+    "\u033b": "+distributed laminal",
     "\u033a": "-distributed +apical",
+    "\u0347": "-distributed alveolar",
+    "\u0322": f"{_RETROFLEX} retroflex",
+    "\u033c": "+labial linguolabial",
+    "\u0346": "dentolabial",
     "\u031a": "+unreleased",
-    "\u0348": "+tense",
+    "˭": "-spread_glottis unaspirated",
+    "\u0348": "+tense fortis",
+    "\u0349": "lenis",
+    "\u0353": "frictionalized",
     "\u031f": "+advanced",
     "\u0320": "+retracted",
     "\u0318": "+advanced_root",
     "\u0319": "+retracted_root",
     "\u031d": "+raised",
     "\u031e": "+lowered",
-    "\u0308\u033d": "+centralized",
+    "\u0308": "+centralized",
+    "\u033d": "+centralized mid_centralized",
+    "⁽": "optional",
+    "⁾": "optional",
+    "\u1abd": "partial",
 }
 TONE_ACCENTS = {
     "\u030b": "+high_tone +extreme_tone",
     "\u030f": "+low_tone +extreme_tone",
     "\u1dc4": "+rising +high_tone",
     "\u1dc5": "+rising +low_tone",
+    "\u1dc6": "+falling +low_tone",
+    "\u1dc7": "+falling +high_tone",
+    "\u1dc8": "+rising +falling",
+    "\u1dc9": "+rising +falling +low_tone",
     "\u0301": "+high_tone",
     "\u0300": "+low_tone",
     "\u0304": "+mid_tone",
@@ -152,67 +197,31 @@ def _letters() -> dict[str, Values]:
 
 
 LETTERS = _letters()
-_ONSETS = {"ʰ": "+spread_glottis +preceded", "ˀ": "+constricted_glottis +preceded"}
-_MARKS = {mark: values(extra) for marks, extra in _DIACRITICS.items() for mark in marks}
-_UNIT = re.compile(f"([{''.join(LETTERS)}])([{''.join(_MARKS)}]*)")
-_SYMBOL = re.compile(f"([ⁿᵐᵑᶮʰˀ]?)((?:{_UNIT.pattern}){{1,3}})")
-FEATURES = frozenset(name for each in (*LETTERS.values(), *_MARKS.values()) for name in each) | {
-    "fronting",
-    "closing",
+MARKS = {mark: values(re.sub(r"(^| )\w+$", "", text)) for mark, text in _DIACRITICS.items()}
+MARK_NAMES = {mark: text.split()[-1].lstrip("+") for mark, text in _DIACRITICS.items()}
+# The other raised letters, each with the letter that it is a small form of.
+SUPERSCRIPTS = {
+    small: letter
+    for small in map(chr, (*range(0x2B0, 0x2E5), *range(0x1D2C, 0x1DC0), 0x2071, 0x207F))
+    if small not in MARKS
+    and unicodedata.decomposition(small).startswith("<super>")
+    and (letter := key(unicodedata.normalize("NFKC", small).lower())) in LETTERS
 }
 
 
-@lru_cache(maxsize=4096)
-def ipa_features(symbol: str) -> Values | None:
-    """The features of a symbol without stress or tone, or None if it is not one segment."""
-    match = _SYMBOL.fullmatch(key(symbol).replace("c\u0327", "ç"))
-    if not match:
-        return None
-    units = [_marked(letter, marks) for letter, marks in _UNIT.findall(match[2])]
-    whole: Values | None = units.pop()
-    while units and whole:
-        whole = _joined(units.pop(), whole)
-    return whole | values(_ONSETS.get(match[1], "+prenasal")) if whole and match[1] else whole
-
-
-def _marked(letter: str, marks: str) -> Values:
+def marked(letter: str, marks: str) -> Values:
+    """A letter with its diacritics. A few of them mean more on some letters than on others."""
     features = dict(LETTERS[letter])
     for mark in marks:
-        features |= _MARKS[mark]
+        anterior = features.get("anterior") == 1
+        if mark == "\u0308" and letter in "aou":  # An umlaut.
+            features |= values("+front -back")
+        elif mark == "\u0323" and anterior:  # As Indologists write.
+            features |= values(_RETROFLEX)
+        elif mark == "\u0320" and anterior:
+            features |= values(f"{_PLACES[4]} +retracted")
+        else:
+            features |= MARKS.get(mark, {})
     if "diphthong" in features and features["syllabic"] < 0:
         features["offglide"] = 1
     return features
-
-
-def _joined(first: Values, second: Values) -> Values | None:
-    """Two letters as one segment, where the IPA has such a thing."""
-
-    def has(unit: Values, text: str) -> bool:
-        return values(text).items() <= unit.items()
-
-    def shared(*names: str) -> bool:
-        return all(first[name] == second[name] for name in names)
-
-    added = {name: 1 for name in ("long", "nasal", "rhotic") if second[name] > 0}
-    if first == second:
-        return first | values("+long")
-    if has(first, "+diphthong") or has(second, "+diphthong"):
-        return None
-    if "diphthong" in first and "diphthong" in second:
-        glide = {"fronting": second["front"], "closing": second["high"]}
-        return first | added | glide | values("+diphthong +syllabic +tense -offglide")
-    if has(first, "+syllabic") or has(second, "+syllabic"):
-        return None
-    if has(first, "+nasal") and has(second, "-sonorant +consonantal"):
-        return second | values("+prenasal")
-    if has(second, "-consonantal +sonorant +dorsal"):
-        return first | _MARKS["ʷ" if second["round"] > 0 else "ʲ"]
-    if has(first, "-sonorant -continuant") and has(second, "-sonorant +consonantal"):
-        homorganic = shared("dorsal") or (has(first, "-dorsal") and shared("coronal"))
-        if has(second, "+continuant") and shared("labial", "voice") and homorganic:
-            return second | values("-continuant")
-        if has(first, "+dorsal") and has(second, "+labial -continuant") and shared("voice"):
-            return second | values(_PLACES[7])
-    if has(first, "+nasal +dorsal") and has(second, "+nasal +labial"):
-        return second | values(_PLACES[7])
-    return None

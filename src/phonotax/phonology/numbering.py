@@ -28,9 +28,13 @@ class Numbered:
     """
 
     def __init__(
-        self, texts: pl.Series, split: Callable[[str], list[str]], segmenter: Segmenter
+        self,
+        texts: pl.Series,
+        split: Callable[[str], list[str]],
+        segmenter: Segmenter,
+        most_symbols: int = limits.INVENTORY,
     ) -> None:
-        self._split, self._segmenter = split, segmenter
+        self._split, self._segmenter, self._most_symbols = split, segmenter, most_symbols
         self._numbers: dict[str, int] = {}
         self.faults: dict[int, str] = {}
         self.lengths = np.zeros(len(texts), dtype=np.int64)
@@ -62,7 +66,7 @@ class Numbered:
         sizes = words.list.len().to_numpy().astype(np.int64)
         pieces = words.explode()
         distinct = pieces.unique().sort()
-        if len(distinct) > limits.INVENTORY:
+        if len(distinct) > self._most_symbols:
             return np.zeros(len(texts), dtype=bool), np.zeros(0, dtype=np.int32)
         places = pieces.cast(pl.Enum(distinct)).to_physical().to_numpy()
         readings = [self._plain_reading(piece) for piece in distinct]
@@ -116,7 +120,7 @@ class Numbered:
                     dotted = False
                 segments.append(numbers.setdefault(token, len(numbers)))
             self.lengths[row] = len(segments) - start
-            if len(numbers) > limits.INVENTORY:
+            if len(numbers) > self._most_symbols:
                 raise PhonotaxError(
                     f"there are more than {limits.INVENTORY:,} different segments, the last in "
                     f"{quoted(text)}. Check that this column holds transcriptions (",

@@ -7,13 +7,21 @@ from typing import NamedTuple
 
 TIES = "\u0361\u035c"
 PRIMARY, SECONDARY = "ˈ", "ˌ"
-TONES = "˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹0123456789"
+TONE_LETTERS = "˥˦˧˨˩꜒꜓꜔꜕꜖"
+TONE_NUMBERS = "⁰¹²³⁴⁵⁶⁷⁸⁹0123456789"
+TONE_ARROWS = "ꜜ↓ꜛ↑↗↘"
+TONES = TONE_LETTERS + TONE_NUMBERS + TONE_ARROWS
 BOUNDARY_MARKS = "+=-‐‑"  # between morphemes
 LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
 
 # Each IPA character, then what keyboards and word processors put in its place. Greek letters that
 # Greek spelling would confuse (α, ε, γ) count too: no transcription uses both members of a pair.
-LOOK_ALIKES = ("ɡg", "ʼ'’‘", "ː:꞉", "əǝә", "ɛε", "ɑα", "ɣγ", "βꞵ", "χꭓ", "ʔɁɂ", "ɸφ", "ɪɩ", "ʊɷ")
+LOOK_ALIKES = (
+    *("ɡg", "ʼ'’‘", "ː:꞉", "əǝә", "ɛε", "ɑα", "ɣγ", "βꞵ", "χꭓ", "ʔɁɂ", "ɸφ", "ɪɩ", "ʊɷᴜ", "ˤˁ"),
+    # Diacritics that go above or after a letter where there is no room below it.
+    *("\u0325\u030a", "\u0329\u030d", "\u032f\u0311", "\u0339\u0357˒", "\u031c\u0351˓"),
+    *("\u031d˔", "\u031e˕", "\u031f˖", "\u0320˗"),
+)
 _STANDARD = str.maketrans(
     {other: group[0] for group in LOOK_ALIKES for other in group[1:]}
     | LIGATURES
@@ -21,9 +29,16 @@ _STANDARD = str.maketrans(
 )
 _HACEKS = {"c\u030c": "tʃ", "j\u030c": "dʒ", "s\u030c": "ʃ", "z\u030c": "ʒ", "n\u0303": "ɲ"}
 _AMERICANIST = re.compile("|".join(_HACEKS))
-ACCENTS = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4\u1dc5"
-_TONE_BEARER = re.compile("[ˈˌ]?(?:[aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏmnŋ]|.*\u0329)")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
+_MARK_ORDER = "ʲʷˠˤʰʱʼˀː"
+_MARK_RUN = re.compile(f"[{_MARK_ORDER}][\u0300-\u035b{_MARK_ORDER}]+")
+# Chao's numbers for a contour say what his letters do.
+_CONTOUR, _AS_LETTERS = re.compile("[¹²³⁴⁵]{2,}"), str.maketrans("¹²³⁴⁵", "˩˨˧˦˥")
+ACCENTS = "\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4\u1dc5\u1dc6\u1dc7\u1dc8\u1dc9"
+VOWELS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿɿʅʮʯᴀᴇǝәεαɩɷᴜ"
+_TONE_BEARER = re.compile(f"[ˈˌ]?[mɱnɳɲŋɴrɾɹlɫɭ][\\Wː]*$|.*[{VOWELS}\u0329\u030d]|[ˈˌ]?[mnŋ]")
+_INVISIBLE = dict.fromkeys(
+    map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\u034f\ufe00\ufe0e\ufe0f")
+)
 _ARPABET_VOWEL = re.compile(r"([AEIOU][A-Z]{1,2})([012])")
 
 
@@ -39,8 +54,13 @@ def composed(text: str) -> str:
 @lru_cache(maxsize=8192)
 def key(symbol: str) -> str:
     """What all spellings of a symbol share: `ʧ'`, `t͡ʃʼ` and `tʃ’` have one key."""
-    standard = decomposed(symbol).translate(_STANDARD)
+    standard = _MARK_RUN.sub(_ordered, decomposed(symbol).translate(_STANDARD))
+    standard = decomposed(_CONTOUR.sub(lambda tone: tone[0].translate(_AS_LETTERS), standard))
     return _AMERICANIST.sub(lambda letter: _HACEKS[letter[0]], standard)
+
+
+def _ordered(marks: re.Match[str]) -> str:
+    return "".join(sorted(marks[0], key=_MARK_ORDER.find))
 
 
 def code_points(symbol: str) -> str:
@@ -67,7 +87,7 @@ def prosody(symbol: str) -> Prosody:
 
 
 def without_accent(symbol: str) -> str:
-    """A vowel or a nasal without its tone accent."""
+    """A vowel, a nasal or a liquid without its tone accent."""
     text = decomposed(symbol)
     if not _TONE_BEARER.match(text) or not any(accent in text for accent in ACCENTS):
         return symbol

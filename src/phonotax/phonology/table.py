@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,28 @@ def _label_key(label: str) -> str:
     return decomposed(unicodedata.normalize("NFKC", label)).casefold().removesuffix(".")
 
 
+class Fault(NamedTuple):
+    """Why a row cannot be read. It has no `text` if the fault is not in its transcription."""
+
+    line: int
+    text: str | None
+    why: str
+
+    def __str__(self) -> str:
+        if self.text is None:
+            return self.why
+        return f"the transcription {quoted(self.text)} cannot be read: {self.why}"
+
+
+class FormColumn(NamedTuple):
+    """Where a published format has its transcriptions, and how it writes them."""
+
+    name: str
+    notation: str | None = None
+    # A regular expression for what is in a cell but is no part of the transcription.
+    asides: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pl.DataFrame = field(default_factory=pl.DataFrame)
@@ -34,6 +57,14 @@ class Table:
     semicolons: bool = False
     # Nothing but its place says that the first line is a header.
     doubtful_header: bool = False
+    form: FormColumn | None = None
+    # A workbook's cells with their own types: for each column, those of every row of the sheet.
+    cells: Mapping[str, Sequence[Any]] = field(default_factory=dict, repr=False)
+    # Rows that have more cells than the header names.
+    overfull: tuple[Fault, ...] = ()
+    # The share of the rows that may be left out, and those that have been.
+    tolerance: float = 0
+    omitted: tuple[Fault, ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return self.frame.height

@@ -8,16 +8,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 import polars as pl
 
+from phonotax import limits
 from phonotax.phonology import english
 from phonotax.phonology.boundaries import BOUNDARY, with_boundary
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
+from phonotax.phonology.composition import ipa_features
+from phonotax.phonology.conventions import is_segment, standardised, tones_lead
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.ipa import ipa_features
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.numbering import Numbered
 from phonotax.phonology.segmentation import Segmenter, Unreadable, is_tied
 from phonotax.phonology.syllables import word_onsets
-from phonotax.phonology.symbols import key, prosody, without
+from phonotax.phonology.symbols import TONES, key, prosody, without
 
 Texts = Sequence[str] | pl.Series
 STRESS_ASSUMED = "no stress was marked, so it was placed by rule"
@@ -30,13 +32,20 @@ class Transcribed:
     lexicon: Lexicon
     faults: dict[int, str]
     notes: dict[int, str] = field(default_factory=dict)
+    # The words with their conventions rewritten, as they were cut.
+    texts: pl.Series = field(default_factory=pl.Series)
 
 
 def transcribe(
-    texts: Texts, chart: Chart = BUILT_IN, ignore: Collection[str] = (), *, boundaries: bool = False
+    texts: Texts,
+    chart: Chart = BUILT_IN,
+    ignore: Collection[str] = (),
+    *,
+    boundaries: bool = False,
+    most_symbols: int = limits.INVENTORY,
 ) -> Transcribed:
     """Find the inventory of these words, and number their segments by it."""
-    column = _Column(texts)
+    column = _Column(standardised(pl.Series("text", texts, dtype=pl.String), chart.rows))
     if column.is_small_arpabet and all(map(english.is_arpabet, chart.rows)):
         column = _Column(column.texts.str.to_uppercase())
     segmenter = _segmenter_for(column, chart)
@@ -48,7 +57,7 @@ def transcribe(
             return tokens
         return [without(t, stress="stress" in ignore, tone="tone" in ignore) for t in tokens]
 
-    raw = Numbered(column.texts, split, segmenter)
+    raw = Numbered(column.texts, split, segmenter, most_symbols)
     uses = np.bincount(raw.segments, minlength=len(raw.symbols))
     usual: dict[str, str] = {}
     for _, symbol in sorted(zip(-uses, raw.symbols, strict=True)):
@@ -56,8 +65,13 @@ def transcribe(
     spelled = [chart.spelling(symbol) or usual[key(symbol)] for symbol in raw.symbols]
     chart = with_boundary(chart) if boundaries and BOUNDARY in spelled else chart
     lexicon = raw.lexicon(Inventory.of(spelled, chart), spelled)
+    return Transcribed(surveyed(lexicon), raw.faults, texts=column.texts)
+
+
+def surveyed(lexicon: Lexicon) -> Lexicon:
+    """With the onsets, and the ties that may be left out, that its own words show."""
     inventory = replace(lexicon.inventory, onsets=word_onsets(lexicon), untied=_untied(lexicon))
-    return Transcribed(replace(lexicon, inventory=inventory), raw.faults)
+    return replace(lexicon, inventory=inventory)
 
 
 def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
@@ -65,8 +79,8 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
 
     Stress and tone that the inventory lacks are left off. English in ARPAbet takes IPA too.
     """
-    column = _Column(texts)
-    segmenter = _segmenter_of(inventory, column.is_spaced)
+    column = _Column(standardised(pl.Series("text", texts, dtype=pl.String), inventory.segments))
+    segmenter = _segmenter_of(inventory, column.is_spaced, tones_lead(column.texts))
     assumed: list[str] = []
 
     def fitted(token: str) -> str:
@@ -97,8 +111,8 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
 class _Column:
     """What a column as a whole shows about how its words are written."""
 
-    def __init__(self, texts: Texts) -> None:
-        self.texts = pl.Series("text", texts, dtype=pl.String)
+    def __init__(self, texts: pl.Series) -> None:
+        self.texts = texts
         self._gapped = self.texts.str.contains(r"\S\s+\S")
 
     @cached_property
@@ -124,8 +138,12 @@ class _Column:
     @cached_property
     def is_spaced(self) -> bool:
         """Whether spaces separate segments, rather than the words of an occasional phrase."""
-        long = sum(count for piece, count in self.spaced.items() if len(prosody(piece).bare) > 2)
-        return 2 * long <= self.spaced.total() and not (long and self.is_mostly_lone)
+        if not self.spaced:
+            return True
+        long = sum(count for piece, count in self.spaced.items() if _is_word(piece))
+        share = long / self.spaced.total()
+        unspaced = self.is_mostly_lone or (share > 0.1 and any(map(_is_word, self.lone)))
+        return share <= 0.5 and not (long and unspaced)
 
     @property
     def is_small_arpabet(self) -> bool:
@@ -134,21 +152,37 @@ class _Column:
         return bool(self.spaced) and english.in_capitals(pieces) != pieces
 
 
+def _is_word(piece: str) -> bool:
+    """Whether text is too much for one segment: long, or a consonant and a vowel."""
+    bare = prosody(piece).bare
+    several = len(bare) > 2 or (bare.islower() and {*map(looks_syllabic, bare)} == {True, False})
+    return several and not is_segment(piece) and bool(bare.strip(f"{TONES}ˀ"))
+
+
 @lru_cache(maxsize=16)
-def _segmenter_of(inventory: Inventory, spaces_separate: bool) -> Segmenter:
+def _segmenter_of(inventory: Inventory, spaces_separate: bool, leading: bool) -> Segmenter:
     other = english.FROM_IPA if inventory.is_arpabet else map(key, inventory.untied)
     known = [*inventory.segments, *other]
-    segmenter = Segmenter(known, spaces_separate=spaces_separate)
+    segmenter = Segmenter(known, spaces_separate=spaces_separate, tones_lead=leading)
     return segmenter if inventory.boundary is None else segmenter.keeping_boundaries(known)
 
 
 def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
     """With no chart, a spaced list supplies its own symbols, so that a lone `tʃ` stays whole."""
-    if chart.rows or not column.is_spaced:
+    known = [*chart.rows, *(chart.faults if chart.is_short else ())]
+    if known:
+        whole = column.texts.str.join("").item()
+        if len(known) > limits.INVENTORY:  # A chart of the world's sounds.
+            letters = set(key("".join(set(whole))))
+            known = [symbol for symbol in known if letters.issuperset(key(symbol))]
         # Words with no tie bar anywhere can have the chart's affricates only without one.
-        tied = [symbol for symbol in chart.rows if is_tied(symbol)]
-        untied = map(key, tied) if tied and not is_tied(column.texts.str.join("").item()) else ()
-        return Segmenter([*chart.rows, *untied], spaces_separate=column.is_spaced)
+        known += [] if is_tied(whole) else [key(symbol) for symbol in known if is_tied(symbol)]
+    if column.is_spaced and chart.built_in:
+        known += _own_symbols(column)
+    return Segmenter(known, spaces_separate=column.is_spaced, tones_lead=tones_lead(column.texts))
+
+
+def _own_symbols(column: _Column) -> set[str]:
     spaced, lone = (
         set() if column.is_mostly_lone else set(column.spaced),
         column.lone.unique().to_list(),
@@ -157,13 +191,13 @@ def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
     digits = all(p.isascii() for p in spaced) and any(p.isupper() or p == "@" for p in spaced)
     letters = {p for p in spaced if _is_plain(p) or (digits and p.isdigit())}
     clusters = {p for p in lone if spaced and _is_plain(p) and not _is_syllable(p, letters)}
-    return Segmenter(letters | clusters | {p for p in lone if english.is_arpabet(p)})
+    return letters | clusters | {p for p in lone if english.is_arpabet(p)}
 
 
 def _is_plain(piece: str) -> bool:
     """Whether a piece between spaces is one segment with no marks to move."""
     try:
-        return _RULES.split(f"{piece} {piece}") == [piece, piece]
+        return piece != "*" and _RULES.split(f"{piece} {piece}") == [piece, piece]
     except Unreadable:
         return False
 

@@ -11,6 +11,7 @@ _WORDS_SHOWN = 200
 
 def checked_view(checked: Checked) -> Document:
     lexicon, words, segments = checked.lexicon, checked.words, checked.segments
+    unreadable = checked.unreadable
     summary = {
         "words": len(lexicon),
         "distinct_forms": lexicon.forms.n_unique(),
@@ -32,6 +33,7 @@ def checked_view(checked: Checked) -> Document:
                 + f"Features come from {lexicon.inventory.chart.name}."
             ),
             *_inventory(segments),
+            *([Listing(unreadable, "The rows that cannot be read")] if len(unreadable) else []),
             Listing(shown.head(_WORDS_SHOWN), title),
             Listing(described, "The segments, rarest first"),
         ]
@@ -40,7 +42,9 @@ def checked_view(checked: Checked) -> Document:
         f"How {lexicon.rows.name} was read",
         blocks,
         words,
-        lambda: {**summary, "segments": segments, "rows": words},
+        lambda: {**summary, "segments": segments, "rows": words, "unreadable": unreadable},
+        "Words as read",
+        lexicon.rows,
     )
 
 

@@ -12,6 +12,7 @@ from phonotax.arrays import Json
 from phonotax.errors import Wording, worded
 from phonotax.formats.model_files import json_ready
 from phonotax.models.explanation import Part
+from phonotax.phonology.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,6 +99,9 @@ class Document:
     blocks: Callable[[], Sequence[Block]]
     table: pl.DataFrame
     data: Callable[[], Json | pl.DataFrame]
+    # In a workbook: the name of the table's sheet, if not the title, and the user's rows in it.
+    sheet: str = ""
+    source: Table | None = None
 
     def worded(self, wording: Wording) -> "Document":
         """With the options that its paragraphs name as a front end calls them."""
@@ -131,8 +135,10 @@ def _json_text(value: Any, indent: str = "") -> str:
     return json.dumps(finite, ensure_ascii=False)
 
 
-def table_view(table: pl.DataFrame, title: str = "Words") -> Document:
-    return Document(title, lambda: [Listing(without_empty(table))], table, lambda: table)
+def table_view(table: pl.DataFrame, title: str = "Words", source: Table | None = None) -> Document:
+    return Document(
+        title, lambda: [Listing(without_empty(table))], table, lambda: table, source=source
+    )
 
 
 def without_empty(frame: pl.DataFrame) -> pl.DataFrame:

@@ -2,13 +2,14 @@
 
 import polars as pl
 
+from phonotax.phonology.table import Table
 from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts, without_empty
 
 _SIDE_BY_SIDE = 6
 _COLUMNS_AT_ONCE = 5
 
 
-def measures_view(table: pl.DataFrame) -> Document:
+def measures_view(table: pl.DataFrame, source: Table | None = None) -> Document:
     def blocks() -> list[Block]:
         from phonotax.models.neighbors import RULE
 
@@ -22,4 +23,4 @@ def measures_view(table: pl.DataFrame) -> Document:
         starts = range(0, len(rest), _COLUMNS_AT_ONCE)
         return [*(Listing(shown[[first, *rest[i : i + _COLUMNS_AT_ONCE]]]) for i in starts), *rule]
 
-    return Document("Measures", blocks, table, lambda: table)
+    return Document("Measures", blocks, table, lambda: table, source=source)

@@ -2,6 +2,7 @@
 
 from phonotax.analysis.searching import Matches
 from phonotax.errors import counted
+from phonotax.report.classes import class_key
 from phonotax.report.document import Block, Document, Listing
 
 
@@ -13,13 +14,20 @@ def matches_view(matches: Matches) -> Document:
         lambda: [*summary.blocks(), *found],
         matches.words,
         lambda: {**summary.data(), "words": matches.words},  # type: ignore[dict-item]
+        "Matches",
+        matches.found.rows,
     )
 
 
 def summary_view(matches: Matches) -> Document:
+    inventory = matches.found.inventory
     return Document(
         f"{counted(len(matches), 'word')} with {matches.pattern}",
-        lambda: [Listing(matches.summary, formats={"share": ".2%"})],
+        lambda: [
+            Listing(matches.summary, formats={"share": ".2%"}),
+            *class_key([matches.pattern], inventory, inventory.attested),
+        ],
         matches.summary,
         lambda: {"pattern": str(matches.pattern), "summary": matches.summary},
+        "Summary",
     )

@@ -71,12 +71,14 @@ class Call:
 
 
 def _scores(settings: Any) -> Document:
-    return table_view(_noted(scores(settings)), "Scores")
+    result = scores(settings)
+    return table_view(_noted(result), "Scores", result.words)
 
 
 def _measures(settings: Any) -> Document:
     """A page scrolls sideways, so the table stays in one piece."""
-    shown = measures_view(_noted(measured_words(settings)))
+    result = measured_words(settings)
+    shown = measures_view(_noted(result), result.words)
     prose = [block for block in shown.blocks() if not isinstance(block, Listing)]
     return replace(shown, blocks=lambda: [*table_view(shown.table).blocks(), *prose])
 

@@ -1,7 +1,6 @@
 """What the page keeps of a call's result: its HTML, and what its downloads are made from."""
 
 import pickle
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +16,7 @@ from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.formats.writing import as_excel, as_tsv
 from phonotax.models.base import Model
+from phonotax.phonology.table import Table
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot
 from phonotax.report.editing import constraints_text
 from phonotax.report.files import PLOT_FORMATS
@@ -39,6 +39,8 @@ class Outcome:
     html: str = ""
     # By sheet name. The first is the table that the command writes.
     tables: dict[str, pl.DataFrame] = field(default_factory=dict)
+    # The user's rows in the first, if they came from a workbook.
+    source: Table | None = None
     latex: str = ""
     # Each plot's caption, and its figure, pickled so that only a download needs Matplotlib.
     plots: list[tuple[str, bytes]] = field(default_factory=list)
@@ -71,7 +73,7 @@ class Outcome:
             number, kind = self.plot_downloads[ending]
             return printed(pickle.loads(self.plots[number][1]), kind)
         if ending == "xlsx":
-            return as_excel(self.tables)
+            return as_excel(self.tables, self.source)
         if ending == "tsv":
             return as_tsv(self.table).encode()
         if ending == "html":
@@ -107,8 +109,9 @@ def _presented(result: Any, call: Call) -> Outcome:
     blocks = shown.blocks()
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
     plots = [(each.caption, pickle.dumps(each.figure)) for each in blocks if isinstance(each, Plot)]
+    source = shown.source if shown.source and shown.source.cells else None
     outcome = Outcome(
-        title=shown.title, html=html, tables=_sheets(shown.table, blocks), plots=plots
+        title=shown.title, html=html, tables=_sheets(shown, blocks), source=source, plots=plots
     )
     if call.verb == "tableau":
         return _with_tableaux(outcome, result)
@@ -117,14 +120,12 @@ def _presented(result: Any, call: Call) -> Outcome:
     return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
 
 
-def _sheets(table: pl.DataFrame, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]:
-    """Excel wants short names that differ in more than letter case, and few signs in them."""
-    sheets = {"Result": table}
+def _sheets(shown: Document, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]:
+    sheets = {shown.sheet or shown.title: shown.table}
     for number, block in enumerate(blocks):
-        if isinstance(block, Listing) and not block.frame.equals(table):
-            name = re.sub(r"[^\w ,-]", "", block.title)[:26].strip() or "Table"
-            taken = name.lower() in map(str.lower, sheets)
-            sheets[f"{name} {number}" if taken else name] = block.frame
+        if isinstance(block, Listing) and not block.frame.equals(shown.table):
+            name = block.title or "Table"
+            sheets[f"{name} {number}" if name in sheets else name] = block.frame
     return sheets
 
 
@@ -135,7 +136,7 @@ def _with_tableaux(outcome: Outcome, result: Any) -> Outcome:
 
     several = isinstance(result, SideBySide)
     analyses = list(result.theories.values()) if several else [result]
-    tables = {"Result": outcome.table} | {
+    tables = {next(iter(outcome.tables)): outcome.table} | {
         f"{each.theory} {name}" if several else name: table
         for each in analyses
         for name in TABLES

@@ -11,12 +11,12 @@ import polars as pl
 from phonotax.analysis.measures import featureless
 from phonotax.arrays import Ints
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
-from phonotax.formats.grids import is_workbook
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.formats.reading import WordReading
 from phonotax.formats.sources import FILE_TYPES, names_a_file, read_file
 from phonotax.formats.tables import LexiconSource, form_column, read_table
 from phonotax.formats.words import ReadWords, read_words, word_table
+from phonotax.formats.workbooks import is_workbook
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table

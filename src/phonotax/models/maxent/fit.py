@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonotax.arrays import Floats, Json, Progress
-from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
 from phonotax.automata.terms import Terms
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
 from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
@@ -22,6 +22,7 @@ from phonotax.models.settings import MaxentSettings
 from phonotax.models.stated import remark_on_refitting, remark_on_sums, stated_constraints
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.omissions import without_rare_segments
 
 _COUNTS = ("gain", "observed", "expected", "expected_before")
 _HEAVIEST = 100  # beyond this, products of exp(-weight) leave the range of floats
@@ -32,6 +33,7 @@ _RECORDED = [n for n, each in MaxentSettings.declared().items() if not each.is_f
 def fit_grammar(
     lexicon: Lexicon, settings: MaxentSettings, progress: Progress | None = None
 ) -> MaxentGrammar:
+    lexicon = without_rare_segments(lexicon, MAX_SEGMENTS)
     stated = _stated(lexicon, settings)
     lexicon = _counted_words(lexicon)
     alphabet = Alphabet.of(lexicon).checked()

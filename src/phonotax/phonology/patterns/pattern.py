@@ -135,12 +135,15 @@ class Pattern:
             for span in match_spans(clause.test, word)
         ]
 
-    def check_features(self, lexicon: Lexicon) -> None:
-        """Segments and edges can be found among any symbols, but features need a chart."""
-
+    @property
+    def uses_features(self) -> bool:
         tests = [clause.test for clause in self.clauses if isinstance(clause.test, syntax.Sounds)]
         parts = (part for test in tests for part in test.parts())
-        if any(isinstance(part, syntax.Bundle) and part.values for part in parts):
+        return any(isinstance(part, syntax.Bundle) and part.values for part in parts)
+
+    def check_features(self, lexicon: Lexicon) -> None:
+        """Segments and edges can be found among any symbols, but features need a chart."""
+        if self.uses_features:
             lexicon.require_features()
 
     def segment_class(self, place: Where) -> Bools:

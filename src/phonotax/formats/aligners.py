@@ -1,0 +1,76 @@
+"""Dictionaries for forced aligners: a word, perhaps probabilities, then phones between spaces."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import counted, listing, remark
+from phonotax.phonology.conventions import is_segment
+from phonotax.phonology.table import Table
+
+_NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
+_ENTRY = rf"^(?P<spelling>\S+?)(?:\(\d+\))?(?:\s+(?P<numbers>(?:{_NUMBER}\s+)*)(?P<form>.*))?$"
+# As the Montreal Forced Aligner orders them.
+_NUMBERS = ("probability", "silence_after", "silence_correction", "speech_correction")
+_NOISES = ("spn", "sil", "nsn", "sp")
+_SAMPLE = 200
+
+
+def read(name: str, text: str) -> Table | None:
+    """The columns `spelling`, `form`, `variant` and any numbers, or None for another format."""
+    if not _is_dictionary(text):
+        return None
+    lines = pl.Series([text]).str.replace_all(r"\r\n?", "\n").str.split("\n").explode()
+    lines = lines.str.strip_chars()
+    tabbed = 2 * lines.str.contains("\t").sum() > (lines != "").sum()
+    entry = (
+        _ENTRY.replace(r"\S+?", r"[^\t]+?").replace(r"(?:\s+", r"(?:\s*\t\s*") if tabbed else _ENTRY
+    )
+    entries = lines.str.extract_groups(entry).struct.unnest().fill_null("")
+    noise = entries["form"].str.to_lowercase().is_in(_NOISES)
+    if noise.any():
+        remark(
+            f"left out {counted(int(noise.sum()), 'row')} for noise or silence: "
+            f"{listing(entries['spelling'].filter(noise).to_list(), 3)}.",
+            place=name,
+        )
+    kept = (lines != "") & ~noise
+    numbers = pl.col("numbers").str.extract_all(_NUMBER).list
+    frame = entries.filter(kept).select(
+        "spelling",
+        "form",
+        variant=pl.col("form").cum_count().over("spelling").cast(pl.String),
+        **{each: numbers.get(n, null_on_oob=True).fill_null("") for n, each in enumerate(_NUMBERS)},
+    )
+    frame = frame.drop(each for each in _NUMBERS if (frame[each] == "").all())
+    return Table(frame, name, np.flatnonzero(kept.to_numpy()) + 1, "line")
+
+
+def _is_dictionary(text: str) -> bool:
+    """Whether rows end in phones, in a layout that is no plain table."""
+    step = max(len(text) // _SAMPLE, 1)
+    starts = {0, *(text.find("\n", place) + 1 for place in range(0, len(text), step))}
+    lines = [text[start : start + 500].split("\n")[0].strip() for start in sorted(starts)]
+    entries = [entry for line in lines if (entry := re.match(_ENTRY, line))]
+    fitting = [entry for entry in entries if _is_entry(entry["spelling"], entry["form"] or "")]
+    if 2 * sum(" " in entry["form"] for entry in fitting) <= len(entries):
+        return False
+    if 2 * sum("\t" in line for line in lines) <= len(entries):
+        return 2 * sum(
+            len(e["spelling"]) > 2 and not is_segment(e["spelling"]) for e in fitting
+        ) > len(entries)
+    if entries[0] not in fitting:  # A header.
+        return False
+    counts = {len(entry["numbers"].split()) for entry in fitting}
+    noisy = any(f"\t{noise}{end}" in text for noise in _NOISES[:2] for end in "\r\n")
+    return noisy or len(counts) > 1 or counts == {len(_NUMBERS)}
+
+
+def _is_entry(spelling: str, form: str) -> bool:
+    phones = form.split()
+    short = sum(
+        is_segment(p) or (len(p) < 3 and not p.islower() and not p.isdigit()) for p in phones
+    )
+    plain = "\t" not in form and not re.search("[,;].", f"{spelling[1:]} {form}".replace(", ", ""))
+    return plain and (form.lower() in _NOISES or 4 * short >= 3 * len(phones) > 0)
