@@ -81,7 +81,9 @@ class Segmenter:
     def keeping_boundaries(self, listed: Collection[str]) -> "Segmenter":
         """One that also gives BOUNDARY between morphemes. A `listed` symbol stays whole."""
         known = {s for s in self.known if s in listed or not BOUNDARY_MARK.search(s)}
-        keeping = Segmenter(known - {BOUNDARY}, spaces_separate=self.spaces_separate)
+        keeping = Segmenter(
+            known - {BOUNDARY}, spaces_separate=self.spaces_separate, tones_lead=self.tones_lead
+        )
         keeping.keeps_boundaries = True
         return keeping
 

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
-from phonotax.formats.grids import Grid, is_workbook, read_grid
+from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.pcibex import is_pcibex, read_pcibex
 from phonotax.formats.reading import Transcriptions
 from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.surveys import read_wide
 from phonotax.formats.tables import TableSource, form_column, read_table
+from phonotax.formats.workbooks import is_workbook
 from phonotax.phonology.table import Table, heading_key
 
 RATING_NAMES = (
