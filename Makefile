@@ -2,7 +2,7 @@
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
-.PHONY: demo test test-install test-oldest lint reference bundle
+.PHONY: demo test test-install test-oldest test-wheels lint reference bundle
 
 demo: .venv/installed
 	$(BIN)/phonotax compare english-latinate --folds 5 --jobs -1 -o latinate.json --report latinate.html
@@ -20,6 +20,18 @@ test-oldest: .venv/installed-test
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/oldest
 	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e ".[test,cluster]"
 	$(subst .venv,.venv/oldest,$(BIN))/python -m pytest -q -n auto
+
+# On each other system, the releases that an installer would choose must all have wheels.
+test-wheels: .venv/installed-test
+	for system in x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin; do \
+	  for python in 3.11 3.13; do \
+	    echo "wheels for $$system, Python $$python"; \
+	    chosen="-q --python $(BIN)/python --python-platform $$system --python-version $$python"; \
+	    rm -f .venv/chosen.txt; \
+	    $(BIN)/uv pip compile $$chosen --extra cluster pyproject.toml -o .venv/chosen.txt && \
+	    $(BIN)/uv pip compile $$chosen --only-binary :all: .venv/chosen.txt >/dev/null || exit 1; \
+	  done; \
+	done
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

@@ -1,11 +1,15 @@
 """Folds and batches give the same results here, on several cores and on a cluster."""
 
+import os
+import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import phonotax
+from phonotax import commands
+from phonotax.analysis import jobs
 
 RNG = np.random.default_rng(3)
 FORMS = ["".join(RNG.choice(list("ptkmnaiu"), 5)) for _ in range(200)]
@@ -81,3 +85,64 @@ def test_typed_settings_mean_what_they_say_or_are_refused(write, tmp_path):
     plain = phonotax.learn(words, "ngram", weight="n")._saved()
     assert [phonotax.load(model)._saved() == plain for model in runs["model"][:2]] == [True, False]
     assert '`log_weight` takes yes or no, not "perhaps"' in runs["note"][2]
+
+
+def test_a_model_that_was_cut_short_is_learned_again(command, write):
+    write("words.tsv", LEXICON)
+    arguments = ("batch", "learn", "words.tsv", "--set", "kind=ngram", "-o", "out")
+    model = Path(command(*arguments).rows[0]["model"])
+    whole = model.read_bytes()
+    model.write_bytes(whole[:200])
+    again = command(*arguments)
+    assert (again.rows[0]["status"], model.read_bytes()) == ("done", whole)
+    assert "is damaged" in again.err
+
+
+def test_a_batch_expands_wildcards_and_takes_sides(command, write):
+    write("a.tsv", LEXICON)
+    write("b[1].tsv", LEXICON)
+    settings = ("--set", "method=absolute", "--set", "sides=A=ngram,B=ngram", "--set", "sides=")
+    rows = command("batch", "compare", "*.tsv", *settings, "-o", "out").rows
+    assert [(row["lexicon"], row["status"]) for row in rows] == [
+        (name, status) for name in ("a.tsv", "b[1].tsv") for status in ("done", "failed")
+    ]
+    assert "takes NAME=VALUE" in rows[1]["note"]
+
+
+def test_a_killed_worker_loses_only_the_task_that_kills_it():
+    def halved(number):
+        return os.kill(os.getpid(), signal.SIGTERM) if number == 1 else number / 2
+
+    results = dict(jobs.finished_jobs(halved, range(5), 2, None))
+    assert isinstance(results.pop(1), phonotax.PhonotaxError)
+    assert results == {0: 0, 2: 1, 3: 1.5, 4: 2}
+
+
+def test_a_cluster_with_no_workers_is_named(monkeypatch):
+    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    monkeypatch.setattr(jobs, "WORKERS_AWAITED", 0.2)
+    with (
+        distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster,
+        pytest.raises(phonotax.PhonotaxError, match="has no workers"),
+    ):
+        jobs.run_jobs(abs, [1], cluster=cluster.scheduler_address)
+
+
+@pytest.mark.parametrize(
+    ("argument", "quoted"),
+    [
+        ("Max>>Dep", '"Max>>Dep"'),
+        ("{p,t}|#", '"{p,t}|#"'),
+        ("back,front", '"back,front"'),
+        ('pos is "a b"', '"pos is ""a b"""'),
+        ("my words\\", '"my words\\\\"'),
+        ("t`a", "'t`a'"),
+        ("", '""'),
+        (r"C:\words\blɪk.tsv", r"C:\words\blɪk.tsv"),
+    ],
+)
+def test_a_command_is_quoted_for_the_shells_of_windows(monkeypatch, argument, quoted):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "name", "nt")
+        shown = commands.command_text(["--form", argument])
+    assert shown == f"phonotax --form {quoted}"

@@ -124,6 +124,10 @@ class Setting:
     def takes_numbers(self) -> bool:
         return int in self._members or float in self._members
 
+    @property
+    def is_pairs(self) -> bool:
+        return self.annotation.startswith("Mapping")
+
     def parsed(self, text: str) -> Any:
         """What a typed value stands for."""
         if self.is_flag:

@@ -10,7 +10,7 @@ from phonotax.phonology.classes import natural_classes
 from phonotax.phonology.composition import ipa_features
 from phonotax.phonology.english import ARPABET
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.ipa import LETTERS
+from phonotax.phonology.ipa import LETTERS, MARKS
 from phonotax.phonology.patterns import Pattern
 
 
@@ -116,3 +116,51 @@ def test_a_chart_without_stress_serves_words_with_it():
     lexicon.require_features()
     assert Pattern.parse("[-high,-stress]", lexicon.inventory).counts(lexicon).tolist() == [1, 1]
     assert Pattern.parse("[+syllabic,+main]", lexicon.inventory).counts(lexicon).tolist() == [1, 0]
+
+
+def members(pattern, symbols):
+    inventory = Inventory.of(symbols.split())
+    found = Pattern.parse(pattern, inventory).window[0, :-1]
+    return {symbol for symbol, member in zip(inventory.segments, found, strict=True) if member}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "inside", "outside"),
+    [
+        ("[+coronal]", "t ɲ c ʎ ç ɕ", "k j i"),
+        ("[+dorsal]", "k c ɕ ħ j w", "t tʲ ʃ i i̯"),
+        ("[-consonantal]", "ɹ h j a", "ʔ r l"),
+        ("[+anterior]", "t s ɕ", "ʃ c t̠ ṭ ṣ ṇ"),
+        ("[+front]", "ü ö ä i", "u o a"),
+        ("[+front]", "æ i", "ä ü t̪"),
+        ("[+back]", "AH1 UW0", "AH0 IY1"),
+        ("[+syllabic]", "aj ow aɪə ja ɛɹ əl ɿ ɯᵝ", "j jᵊ tr kǃ i̯"),
+        ("[+click,+nasal]", "ŋǃ ŋ̥ǀʰ", "ɡǃ kǀx ŋ"),
+        ("[+high_tone]", "a˥ a˦˥ a⁴⁴ á", "a˩ a˧ a˥˩ a5 a"),
+        ("[+low_tone]", "a˩ a˨˩˦ a²¹ à", "a˥ a˧ a1"),
+    ],
+)
+def test_a_class_has_the_members_that_a_phonologist_expects(pattern, inside, outside):
+    assert members(pattern, f"{inside} {outside}") == set(inside.split())
+
+
+def test_distinct_symbols_have_distinct_features():
+    vowels = ["".join(each) for size in (1, 2, 3) for each in product("æiyua", repeat=size)]
+    marked = [letter + mark for letter in "toɣx" for mark in [*MARKS, *"ᵊˢⁿᵝ"] if mark != "⁾"]
+    for symbols in (vowels, marked, ["aj", "aɪ", "ai̯", "kː", "kk", "nd", "ⁿd", "tr", "tɾ", "t"]):
+        inventory = Inventory.of(symbols)
+        assert (inventory.described, inventory.twins) == (inventory.segments, [])
+
+
+def test_a_detail_is_a_feature_only_where_it_is_needed():
+    assert "second_round" in Inventory.of(["æi", "æy"]).features
+    assert "second_round" not in Inventory.of(["æi", "æu"]).features
+
+
+def test_a_saved_model_keeps_its_own_features():
+    saved = Inventory.of(["ɲ", "t", "a"]).to_json()
+    coronal = saved["features"].index("coronal")
+    row = saved["chart"]["ɲ"]
+    saved["chart"]["ɲ"] = f"{row[:coronal]}-{row[coronal + 1 :]}"
+    inventory = Inventory.from_json(saved).extended(["k"])
+    assert inventory.values("coronal")[inventory.number("ɲ")] == -1

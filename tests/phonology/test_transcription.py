@@ -34,6 +34,13 @@ def forms(words, **reading):
         ("#kæt-s#", "k æ t s"),
         ("p\u200ba\ufefft", "p a t"),
         ("aɪs kɹiːm", "a ɪ s k ɹ iː m"),
+        ("k ɑ ˞ t a ᵐ b a", "k ɑ˞ t a ᵐb a"),
+        ("ma˧˩̤ŋa˦ˀ˥", "m a̤˧˩ ŋ aˀ˦˥"),
+        ("pʰou˥ m˨˩ sa˧", "pʰ o u˥ m˨˩ s a˧"),
+        ("²'anːsa", "ˈa² nː s a"),
+        ("mɪtɾᵊtⁿ", "m ɪ t ɾᵊ tⁿ"),
+        ("||am|a", "ǁ a m ǀ a"),
+        ("* k a", "k a"),
         ("b l ih1 k", "B L IH1 K"),
         (unicodedata.normalize("NFD", "çãt"), "ç ã t"),
     ],
@@ -48,6 +55,21 @@ def test_look_alikes_are_one_segment_spelled_as_most_words_spell_it():
 
 def test_a_spaced_list_keeps_a_lone_affricate_and_splits_a_stray_unspaced_word():
     assert forms(["t a p", "p a tʃ", "a t", "tʃ", "pat"])[3:] == ["tʃ", "p a t"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (["a pa", "pata", "ka ti", "misa"], ["a p a", "p a t a", "k a t i", "m i s a"]),
+        (["² a b ɛ", "k a ² l i n a"], ["a² b ɛ", "k a l i² n a"]),
+        (["ja.wa", "a.i"], ["j a w a", "a i"]),
+        (["kʷʰ a⁵⁵", "kʰʷ a˥˥", "kʷʰ a˥˥"], ["kʷʰ a˥˥"] * 3),
+        (["'ata", "bɛk'ɔma"] * 10, ["ˈa t a", "b ɛ k ˈɔ m a"] * 10),
+        (["Ka", "Ma", "Ta", *["pa"] * 4], ["k a", "m a", "t a", *["p a"] * 4]),
+    ],
+)
+def test_a_convention_that_only_the_whole_list_shows(typed, read):
+    assert forms(typed) == read
 
 
 def test_sampa_marks_are_segments_where_the_chart_has_them():
@@ -132,6 +154,11 @@ def test_the_order_of_rows_changes_no_reading(texts):
 
 def test_xsampa_and_disc_become_ipa():
     assert forms(['"t_S_h{r\\.d`@:'], notation="xsampa") == ["t͡ʃʰ ˈæ ɹ ɖ əː"]
+    assert forms(["pe_ot_d", "r_ra_Xt_s"], notation="xsampa") == ["p e̞ t̪", "r̝ ă t͡s"]
+    assert [forms([word], notation="xsampa") for word in ("t 'a: l", "t'a")] == [
+        ["t ˈaː l"],
+        ["tʲ a"],
+    ]
     scores = phonotax.score(["'J1n-_@z"], "hayes2014", notation="disc")
     assert scores["read_as"][0] == "CH EY1 N JH AH0 Z"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import hashlib
 import json
 import re
@@ -15,15 +16,16 @@ from typing import Any, Literal
 import polars as pl
 
 from phonotax.analysis.comparing import compare
-from phonotax.analysis.jobs import finished_jobs
+from phonotax.analysis.jobs import WorkerLost, finished_jobs
 from phonotax.arrays import Json
-from phonotax.errors import Option, PhonotaxError, PhonotaxWarning
+from phonotax.errors import Option, PhonotaxError, PhonotaxWarning, quoted, remark
 from phonotax.formats.lexicons import bundled_lexicons
-from phonotax.formats.model_files import model_text
+from phonotax.formats.model_files import model_text, read_model_file, write_model
 from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.formats.tables import TableSource, read_table
-from phonotax.formats.writing import Destination, make_folder, write_file, write_table
+from phonotax.formats.writing import Destination, make_folder, write_table
 from phonotax.models.learn import learn
+from phonotax.models.settings import LEARNED
 from phonotax.settings import Parallel, Settings, setting, several, verb
 from phonotax.version import __version__
 
@@ -83,7 +85,7 @@ def batch(settings: BatchSettings) -> pl.DataFrame:
     >>> phonotax.batch("learn", ["english"], settings=tried, output="models")["status"].to_list()
     ['done', 'done']
     """
-    rows = [{"lexicon": lexicon} for lexicon in several(settings.lexicons)]
+    rows = [{"lexicon": lexicon} for each in several(settings.lexicons) for lexicon in _named(each)]
     rows += [] if settings.plan is None else _planned(settings.plan)
     if not rows:
         raise PhonotaxError("Give some lexicons, or ", Option("plan"), ".")
@@ -103,20 +105,39 @@ def batch(settings: BatchSettings) -> pl.DataFrame:
             continue
         stem = re.sub(r"[^\w-]", "_", Path(outcome["lexicon"]).stem)
         outcome |= {"status": "kept", "model": str(folder / f"{stem}-{run.fingerprint}.json")}
-        if not Path(outcome["model"]).exists():
-            waiting.append((run, outcome))
+        path = Path(outcome["model"])
+        try:
+            if path.exists():
+                outcome |= read_model_file(read_file(path), _figures)
+                continue
+        except PhonotaxError:
+            remark(f"{path} is damaged, so its run is done again.")
+        waiting.append((run, outcome))
     results = finished_jobs(_attempt, [run for run, _ in waiting], settings.jobs, settings.cluster)
-    for done, ((text, note), (_, outcome)) in enumerate(
-        zip(results, waiting, strict=True), start=1
-    ):
-        model = text and str(write_file(outcome["model"], text))
-        outcome |= {"status": "done" if text else "failed", "model": model, "note": note or None}
+    for done, (number, result) in enumerate(results, start=1):
+        outcome = waiting[number][1]
+        text, note = (None, str(result)) if isinstance(result, WorkerLost) else result
+        try:
+            model = text and str(write_model(outcome["model"], text))
+        except PhonotaxError as error:
+            model, note = None, str(error)
+        outcome |= {"status": "done" if model else "failed", "model": model, "note": note or None}
+        outcome |= _figures(json.loads(text)) if text and model else {}
         if progress:
             progress("Runs", done, len(waiting))
-    summary = pl.DataFrame([_summarised(outcome) for outcome in outcomes], infer_schema_length=None)
+    summary = pl.DataFrame(
+        [{"model": None, "note": None} | outcome for outcome in outcomes], infer_schema_length=None
+    )
     summary = summary.select("lexicon", pl.exclude("lexicon", "model", "note"), "model", "note")
     write_table(folder / "batch-summary.tsv", summary)
     return summary
+
+
+def _named(lexicon: File) -> list[File]:
+    """The files that a name with wildcards stands for, since Windows' shells leave those in."""
+    if not isinstance(lexicon, str) or Path(lexicon).exists():
+        return [lexicon]
+    return [*sorted(glob.glob(str(Path(lexicon).expanduser())))] or [lexicon]  # noqa: PTH207
 
 
 def _planned(plan: TableSource) -> list[Json]:
@@ -138,7 +159,9 @@ def _resolved(settings: type[Settings], typed: Json) -> Json:
     """Each typed value as the kind of value that its option takes, and each file as its bytes."""
     keywords = settings.parsed(typed)
     for name, each in settings.offered().items():
-        if each.is_file and name in keywords:
+        if each.is_pairs and name in keywords:
+            keywords[name] = _sides(name, keywords[name])
+        elif each.is_file and name in keywords:
             if not isinstance(value := keywords[name], FILE_TYPES):
                 raise PhonotaxError(f"In a batch, {name} must be a file or a bundled name.")
             if name != "lexicon" or value not in bundled_lexicons():
@@ -146,9 +169,24 @@ def _resolved(settings: type[Settings], typed: Json) -> Json:
     return keywords
 
 
+def _sides(name: str, typed: object) -> Json:
+    """`A=ngram,B=saved.json`: for each population, a kind of model or a file's bytes."""
+    if not isinstance(typed, Mapping):
+        pairs = [pair.strip().partition("=") for pair in str(typed).split(",")]
+        if not all(map(all, pairs)):
+            raise PhonotaxError(
+                Option(name),
+                f" takes NAME=VALUE, with commas between, not {quoted(str(typed))}.",
+            )
+        typed = {population: side for population, _, side in pairs}
+    if not all(isinstance(side, FILE_TYPES) for side in typed.values()):
+        raise PhonotaxError(f"In a batch, each of {name} must be a kind of model or a file.")
+    return {p: side if side in LEARNED else read_file(side, "models") for p, side in typed.items()}
+
+
 def _attempt(run: _Run) -> tuple[str | None, str]:
     """The model's text and any remarks, or no text and the cause."""
-    with warnings.catch_warnings(record=True) as remarks:
+    with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always", PhonotaxWarning)
         try:
             text = model_text(_VERBS[run.verb](**run.settings)._saved(run.words))
@@ -156,15 +194,11 @@ def _attempt(run: _Run) -> tuple[str | None, str]:
             return None, str(error)
         except Exception as error:  # Whatever goes wrong here must not lose the other runs.
             return None, f"{type(error).__name__}: {error}"
-    return text, " ".join(dict.fromkeys(str(remark.message) for remark in remarks))
+    return text, " ".join(dict.fromkeys(str(note.message) for note in notes))
 
 
-def _summarised(outcome: Json) -> Json:
-    figures: Json = {}
-    if outcome.get("model"):
-        saved = json.loads(Path(outcome["model"]).read_bytes())
-        if "constraints" in saved:
-            figures["size"] = len(saved["constraints"])
-        for tested, measures in saved.get("performance", {}).items():
-            figures |= {f"{tested}_{name}": value for name, value in measures.items()}
-    return {"model": None, "note": None} | outcome | figures
+def _figures(saved: Json) -> Json:
+    figures: Json = {"size": len(saved["constraints"])} if "constraints" in saved else {}
+    for tested, measures in saved.get("performance", {}).items():
+        figures |= {f"{tested}_{name}": value for name, value in measures.items()}
+    return figures

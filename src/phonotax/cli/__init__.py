@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -40,7 +41,9 @@ def run(arguments: Sequence[str]) -> int:
     typed.set(tuple(arguments))
     with warnings.catch_warnings():
         warnings.simplefilter("default", PhonotaxWarning)
-        warnings.showwarning = lambda note, *_, **__: say("Note: ", getattr(note, "message", note))
+        warnings.showwarning = lambda note, *_, **__: say(
+            "Note: ", getattr(note, "message", str(note))
+        )
         try:
             return int(application()(list(arguments)) or 0)
         except PhonotaxError as error:
@@ -60,12 +63,20 @@ def main() -> None:
     streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # As an exception, it lets a half-written file be removed and workers be stopped.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        status = run(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        try:
+            status = run(sys.argv[1:])
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+        # A broken pipe is no fault: the reader, such as `head`, has had enough.
+        status = 0 if isinstance(error, BrokenPipeError) else 2
+        if status:
+            name = error.filename or "The output"
+            print(f"Error: {name} cannot be written: {error.strerror or error}.", file=sys.stderr)
     if "multiprocessing" in sys.modules:  # Worker processes need their orderly shutdown.
         sys.exit(status)
     # Every file is closed by now, and unloading the libraries is a twentieth of a quick command.

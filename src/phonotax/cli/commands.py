@@ -12,7 +12,7 @@ from cyclopts import Parameter
 
 from phonotax.commands import VERBS, flags, library_verb
 from phonotax.errors import Option, PhonotaxError, quoted
-from phonotax.formats.sources import read_file
+from phonotax.formats.sources import STANDARD_INPUT, read_file, read_standard_input
 from phonotax.settings import Setting, Settings, several
 
 
@@ -40,13 +40,9 @@ def __getattr__(name: str) -> Callable[..., Any]:
     return command
 
 
-def _is_pairs(setting: Setting) -> bool:
-    return setting.annotation.startswith("Mapping")
-
-
 def _parameter(setting: Setting, settings: type[Settings], bare: bool) -> inspect.Parameter:
     """Values are taken as text, so that the library checks them, and in its own words."""
-    made, repeats = inspect.Parameter, setting.repeats or _is_pairs(setting)
+    made, repeats = inspect.Parameter, setting.repeats or setting.is_pairs
     kinds = settings.kinds_with(setting.name)
     if len({each.help for each in kinds.values()}) > 1:
         text = " ".join(f"{kind}: {_help(each)}" for kind, each in kinds.items())
@@ -85,7 +81,7 @@ def _metavar(setting: Setting) -> str | None:
 def _help(setting: Setting) -> str:
     if setting.default is True:
         return f"Do not {setting.help[0].lower()}{setting.help[1:]}"
-    text = "NAME=VALUE. " * _is_pairs(setting) + setting.help
+    text = "NAME=VALUE. " * setting.is_pairs + setting.help
     text += f" One of: {', '.join(setting.choices)}." * setting.is_menu
     if not setting.required and setting.default not in (None, ()) and not setting.is_flag:
         text += f" Default: {setting.default}."
@@ -95,8 +91,10 @@ def _help(setting: Setting) -> str:
 def _value(setting: Setting, typed: Any, bare: bool) -> Any:
     if setting.is_flag:
         return typed != setting.default if setting.default else typed
-    if _is_pairs(setting):
+    if setting.is_pairs:
         return _pairs(setting, typed)
+    if setting.is_file and typed == STANDARD_INPUT:
+        return read_standard_input()
     # In a list, the library would take a name with no known ending for a line of constraints.
     if setting.bundled == "constraints" and setting.repeats and not bare:
         return [read_file(name, setting.bundled) for name in typed]

@@ -15,6 +15,7 @@ from cyclopts import Parameter
 
 from phonotax.commands import as_flag, command_text
 from phonotax.errors import Interrupted, Message, PhonotaxError, printable, worded
+from phonotax.formats.model_files import check_replaceable
 from phonotax.formats.sources import names_a_file
 from phonotax.formats.writing import as_tsv, check_ending, unused_name, write_table
 from phonotax.report.document import Document
@@ -96,6 +97,8 @@ class Output:
                     f"{name} is named twice, and would be overwritten. Choose another name."
                 )
             check_ending(name, kind)
+        if model:
+            check_replaceable(model)
         report_format(self.report or "")
 
     def show(self, shown: Document, table_file: str | None = None) -> None:

@@ -53,13 +53,13 @@ def _is_dictionary(text: str) -> bool:
     starts = {0, *(text.find("\n", place) + 1 for place in range(0, len(text), step))}
     lines = [text[start : start + 500].split("\n")[0].strip() for start in sorted(starts)]
     entries = [entry for line in lines if (entry := re.match(_ENTRY, line))]
+    entries = [entry for entry in entries if (entry["form"] or "").lower() not in _NOISES]
     fitting = [entry for entry in entries if _is_entry(entry["spelling"], entry["form"] or "")]
     if 2 * sum(" " in entry["form"] for entry in fitting) <= len(entries):
         return False
     if 2 * sum("\t" in line for line in lines) <= len(entries):
-        return 2 * sum(
-            len(e["spelling"]) > 2 and not is_segment(e["spelling"]) for e in fitting
-        ) > len(entries)
+        spellings = (entry["spelling"] for entry in fitting)
+        return 2 * sum(len(each) > 2 and not is_segment(each) for each in spellings) > len(entries)
     if entries[0] not in fitting:  # A header.
         return False
     counts = {len(entry["numbers"].split()) for entry in fitting}
@@ -73,4 +73,4 @@ def _is_entry(spelling: str, form: str) -> bool:
         is_segment(p) or (len(p) < 3 and not p.islower() and not p.isdigit()) for p in phones
     )
     plain = "\t" not in form and not re.search("[,;].", f"{spelling[1:]} {form}".replace(", ", ""))
-    return plain and (form.lower() in _NOISES or 4 * short >= 3 * len(phones) > 0)
+    return plain and 4 * short >= 3 * len(phones) > 0

@@ -1,7 +1,11 @@
 """Saved models: JSON with a format version."""
 
 import json
+import os
+import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,9 +13,11 @@ import polars as pl
 
 from phonotax.arrays import Json
 from phonotax.errors import PhonotaxError
-from phonotax.formats.sources import Upload
+from phonotax.formats.sources import Upload, read_file
+from phonotax.formats.writing import Destination, write_file
 
 FORMAT_VERSION = 2
+_MARK = re.compile(rb'"format"\s*:\s*"phonotax"')
 Built = TypeVar("Built")
 
 
@@ -37,6 +43,25 @@ def model_text(saved: Json) -> str:
 
     whole = {"format": "phonotax", "format_version": FORMAT_VERSION, **saved}
     return "{\n " + ",\n ".join(entry(*item) for item in whole.items()) + "\n}\n"
+
+
+def check_replaceable(destination: Destination) -> None:
+    """A model may replace another, even one that is cut short, but no other file."""
+    path = Path(destination).expanduser()
+    if not os.path.isfile(path):  # noqa: PTH113, for pathlib's fails on a name that is too long.
+        return
+    content = read_file(path).content
+    marked = content.lstrip(BOM_UTF8 + b" \r\n").startswith(b"{") and _MARK.search(content)
+    if not marked and not model_text({}).encode().startswith(content):
+        raise PhonotaxError(
+            f"{destination} is no phonotax model, so a model may not replace it. "
+            "Choose another name."
+        )
+
+
+def write_model(destination: Destination, text: str) -> Path:
+    check_replaceable(destination)
+    return write_file(destination, text)
 
 
 def read_model_file(file: Upload, build: Callable[[Json], Built]) -> Built:

@@ -1,5 +1,6 @@
 """Where input comes from: a path, a bundled name, or bytes that were uploaded."""
 
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from phonotax import limits
 from phonotax.errors import Option, PhonotaxError, Place, quoted, suggestion
 
 DATA = Path(__file__).parent.parent / "data"
+STANDARD_INPUT = "-"
 _ENDINGS = (".tsv", ".csv", ".txt", ".dict", ".dic", ".db", ".sfm", ".xlsx", ".xls", ".ods")
 
 
@@ -64,6 +66,13 @@ def names_a_file(value: object) -> bool:
     if isinstance(value, str):
         return value.lower().endswith(_ENDINGS)
     return isinstance(value, PathLike | Upload)
+
+
+def read_standard_input() -> Upload:
+    content = sys.stdin.buffer.read(limits.TABLE_BYTES + 1) if sys.stdin else b""
+    if len(content) > limits.TABLE_BYTES:
+        raise PhonotaxError(f"The input is over the limit of {limits.TABLE_BYTES // 10**6} MB.")
+    return Upload("standard input", content)
 
 
 def read_file(source: File, kind: str = "", most_bytes: int = limits.TABLE_BYTES) -> Upload:

@@ -59,7 +59,8 @@ def read_sheets(file: Upload, sheet: str | None = None) -> list[Sheet]:
         if ours and sheet is None and len(names) > 1:
             remark(f"read the first sheet, {quoted(names[0])}.", place=file.name)
         chosen = [sheet] if sheet else names[:1] if ours else names
-        sheets = [Sheet(name, _rows(file.name, book.get_sheet_by_name(name))) for name in chosen]
+        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen)
+        sheets = [Sheet(each.name, _rows(file.name, each)) for each in loaded]
     except (CalamineError, BadZipFile, zlib.error):
         raise PhonotaxError(
             f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."

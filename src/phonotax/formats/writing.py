@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -34,16 +35,16 @@ def write_file(destination: Destination, content: bytes | str) -> Path:
         if path.is_char_device() or path.is_fifo():
             path.write_bytes(data)
             return path
-        with draft.open("xb") as file:
-            try:
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-                file.close()
-                draft.replace(target)
-            finally:
-                file.close()
-                draft.unlink(missing_ok=True)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise PhonotaxError(f"{destination} cannot be written: {error.strerror}.") from None
     return path

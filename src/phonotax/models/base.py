@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from phonotax.arrays import Floats, Ints, Json
 from phonotax.errors import Message, MissingColumn, Option, PhonotaxError, quoted
-from phonotax.formats.model_files import model_text
+from phonotax.formats.model_files import model_text, write_model
 from phonotax.formats.reading import WordReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.formats.words import AS_SOUNDS, PandasFrame, ReadWords, read_words, with_measures
-from phonotax.formats.writing import Destination, write_file
+from phonotax.formats.writing import Destination
 from phonotax.models.explanation import Explanation
 from phonotax.models.parts import Combine, Domain, Parts, Rescoring
 from phonotax.phonology.inventory import Inventory
@@ -221,7 +221,7 @@ class Model(Presentable, ABC):
         >>> phonotax.load(phonotax.load("hayes2014").save("copy.json")).kind
         'comparative'
         """
-        return write_file(path, model_text(self._saved(words)))
+        return write_model(path, model_text(self._saved(words)))
 
     # What generation asks of a model. With these defaults, it only scores words that others make.
 

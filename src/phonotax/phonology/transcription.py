@@ -205,7 +205,8 @@ def _is_plain(piece: str) -> bool:
 def _is_syllable(text: str, symbols: set[str]) -> bool:
     """Whether unspaced text in a spaced list is a word to split, rather than one long symbol."""
     nuclei = {looks_syllabic(character) for character in text if character.isalpha()}
-    return len(nuclei) == 2 and any(symbol in text for symbol in symbols if looks_syllabic(symbol))
+    has_vowel = any(symbol in text for symbol in symbols if looks_syllabic(symbol))
+    return len(nuclei) == 2 and (has_vowel or _is_word(text))
 
 
 def _untied(lexicon: Lexicon) -> tuple[str, ...]:

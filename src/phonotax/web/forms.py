@@ -111,7 +111,7 @@ SHARED_LABELS = {
         Label(
             "notation",
             "Notation",
-            names={"": "IPA or ARPAbet", "xsampa": "X-SAMPA", "disc": "DISC"},
+            names={"": "IPA or ARPAbet", "xsampa": "X-SAMPA", "disc": "DISC", "lexique": "Lexique"},
         ),
         Label(
             "read_as",
@@ -135,6 +135,8 @@ SHARED_LABELS = {
             },
         ),
         Label("boundaries", "Keep morpheme boundaries"),
+        Label("skip_unreadable", "Leave out all unreadable rows"),
+        Label("strict", "Leave out no rows"),
         Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}),
         Label("where", "Only words with", example="syllables = 1", ipa=True),
         Label("label_rule", "Label by a rule", typed=True),
