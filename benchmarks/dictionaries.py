@@ -18,6 +18,7 @@ import warnings
 from pathlib import Path
 
 import phonotax
+from phonotax import limits
 from phonotax.automata.alphabet import MAX_SEGMENTS
 from phonotax.formats.lexicons import lexicon_from
 from phonotax.formats.reading import LexiconReading
@@ -49,7 +50,7 @@ def share_kept(path, constraints):
         languages = table.text("Language_ID")
         where, rows = f'Language_ID is "{languages[0]}"', (languages == languages[0]).sum()
     words = lexicon_from(path, LexiconReading(where=where), features="needed")
-    words = without_rare_segments(only_used(words), MAX_SEGMENTS)
+    words = without_rare_segments(only_used(words), MAX_SEGMENTS, limits.NATURAL_CLASSES)
     if constraints:
         grammar = phonotax.learn(path, where=where, max_constraints=constraints, tier="none")
         assert grammar.inventory.segments == words.inventory.segments
@@ -114,7 +115,7 @@ def speed(paths, baseline):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
-    parser.add_argument("--constraints", type=int, default=2, help="0 only reads the lists")
+    parser.add_argument("--constraints", type=int, default=1, help="0 only reads the lists")
     parser.add_argument("--segments", type=Path)
     parser.add_argument("--baseline")
     arguments = parser.parse_args()

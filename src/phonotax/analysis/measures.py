@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 import polars as pl
 
+from phonotax import limits
 from phonotax.analysis.scoring import GivenWords, Scores
 from phonotax.analysis.unmarked import unmarked_prosody
 from phonotax.arrays import Progress
@@ -22,6 +23,7 @@ from phonotax.models.base import Columns, by_row
 from phonotax.models.learn import learn_from
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.omissions import without_rare_segments
 from phonotax.phonology.table import with_new_columns
 from phonotax.settings import Slow, setting, several, verb
 
@@ -111,6 +113,8 @@ def measured_words(settings: MeasuresSettings) -> Scores:
             settings.shared_with(LexiconReading, **own, ignore=ignore, log_weight=False),
             features="wanted",
         )
+        if "class_bigram" in names and not featureless(real.inventory):
+            real = without_rare_segments(real, *limits.CLASS_BIGRAM)
         if set(names) & set(NEED_FEATURES):
             names = _with_features(names, real, insist=bool(settings.only))
     read = read_words(

@@ -14,7 +14,7 @@ _ENTRY = rf"^(?P<spelling>\S+?)(?:\(\d+\))?(?:\s+(?P<numbers>(?:{_NUMBER}\s+)*)(
 # As the Montreal Forced Aligner orders them.
 _NUMBERS = ("probability", "silence_after", "silence_correction", "speech_correction")
 _NOISES = ("spn", "sil", "nsn", "sp")
-_SAMPLE = 200
+_SAMPLE = 100
 
 
 def read(name: str, text: str) -> Table | None:
@@ -54,23 +54,24 @@ def _is_dictionary(text: str) -> bool:
     lines = [text[start : start + 500].split("\n")[0].strip() for start in sorted(starts)]
     entries = [entry for line in lines if (entry := re.match(_ENTRY, line))]
     entries = [entry for entry in entries if (entry["form"] or "").lower() not in _NOISES]
+    tabbed = 2 * sum("\t" in line for line in lines) > len(entries)
+    counts = {len(entry["numbers"].split()) for entry in entries if entry["form"]}
+    if tabbed and counts in ({0}, {1}, {2}, {3}) and not re.search(r"\ts(pn|il)\r?$", text, re.M):
+        return False
     fitting = [entry for entry in entries if _is_entry(entry["spelling"], entry["form"] or "")]
     if 2 * sum(" " in entry["form"] for entry in fitting) <= len(entries):
         return False
-    if 2 * sum("\t" in line for line in lines) <= len(entries):
-        spellings = (entry["spelling"] for entry in fitting)
-        return 2 * sum(len(each) > 2 and not is_segment(each) for each in spellings) > len(entries)
-    if entries[0] not in fitting:  # A header.
-        return False
-    counts = {len(entry["numbers"].split()) for entry in fitting}
-    noisy = any(f"\t{noise}{end}" in text for noise in _NOISES[:2] for end in "\r\n")
-    return noisy or len(counts) > 1 or counts == {len(_NUMBERS)}
+    if tabbed:
+        return entries[0] in fitting  # Not a header.
+    spellings = (entry["spelling"] for entry in fitting)
+    return 2 * sum(len(each) > 2 and not is_segment(each) for each in spellings) > len(entries)
 
 
 def _is_entry(spelling: str, form: str) -> bool:
+    if "\t" in form or re.search("[,;].", f"{spelling[1:]} {form}".replace(", ", "")):
+        return False
     phones = form.split()
     short = sum(
         is_segment(p) or (len(p) < 3 and not p.islower() and not p.isdigit()) for p in phones
     )
-    plain = "\t" not in form and not re.search("[,;].", f"{spelling[1:]} {form}".replace(", ", ""))
-    return plain and 4 * short >= 3 * len(phones) > 0
+    return 4 * short >= 3 * len(phones) > 0

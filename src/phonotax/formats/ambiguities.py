@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.errors import Message, Option, counted, listing, quoted
-from phonotax.phonology.conventions import tones_lead
+from phonotax.phonology.conventions import count_pieces, tones_lead
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.symbols import decomposed, prosody, without_accent
 
@@ -21,23 +21,29 @@ def ambiguities(texts: pl.Series, cut: pl.Series, lexicon: Lexicon) -> Iterator[
         place = f"{lexicon.rows.unit} {lexicon.rows.line(row)}"
         return f"{counted(int(words.sum()), 'word')}, as in {quoted(texts[row])} on {place}"
 
+    def having(members: list[bool]) -> np.ndarray:
+        return lexicon.count(np.array(members)) > 0 if any(members) else np.zeros(len(texts), bool)
+
     inventory = lexicon.inventory
     if inventory.is_arpabet or not len(inventory):
         return
-    pieces = cut.str.count_matches(r"\S+").to_numpy()
+    pieces = count_pieces(cut)
     split = lexicon.lengths > pieces
     if (phrases := split & (pieces > 1)).any():
         yield f"spaces were closed up in {some(phrases)}."
-    stressed = lexicon.count(np.array([bool(prosody(s).stress) for s in inventory.segments])) > 0
+    stressed = having([bool(prosody(s).stress) for s in inventory.segments])
     if (
-        marked := stressed
-        & (texts.str.contains("['’‘]") & ~texts.str.contains("[ˈˌ]")).to_numpy()
-        & split
-    ).any():
+        stressed.any()
+        and (
+            marked := stressed
+            & (texts.str.contains("['’‘]") & ~texts.str.contains("[ˈˌ]")).to_numpy()
+            & split
+        ).any()
+    ):
         yield f"an apostrophe was read as stress in {some(marked)}. For a glottal stop, write ʔ."
     if not inventory.chart.built_in:
         return
-    toned = lexicon.count(np.array([prosody(s).tone.isdigit() for s in inventory.segments])) > 0
+    toned = having([prosody(s).tone.isdigit() for s in inventory.segments])
     if 0 < toned.mean() < 0.5 and not tones_lead(cut):
         yield Message(
             f"a number was read as tone in only {some(toned)}. If these count homonyms, add ",

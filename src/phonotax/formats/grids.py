@@ -16,7 +16,7 @@ from phonotax import limits
 from phonotax.arrays import Ints
 from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark
 from phonotax.formats.sources import Upload
-from phonotax.formats.workbooks import Sheet, cell_text, is_workbook, read_sheets
+from phonotax.formats.workbooks import Sheet, column_text, is_workbook, read_sheets
 
 _SEPARATORS = "\t,;"
 # A row whose first cell opens with a quotation mark but is no quoted cell, as a headword may be.
@@ -56,16 +56,23 @@ class Grid:
                 f"{limits.TABLE_COLUMNS:,} columns and {limits.TABLE_CELLS:,} cells."
             )
         row = pl.col("row").list
-        columns = [
-            row.get(n, null_on_oob=True).str.strip_chars().alias(str(n)) for n in range(width)
-        ]
-        cells = listed.to_frame("row").select(columns)
+        columns = [row.get(n, null_on_oob=True).alias(str(n)) for n in range(width)]
+        return cls.of_cells(name, listed.to_frame("row").select(columns), lines, unit, separator)
+
+    @classmethod
+    def of_cells(
+        cls,
+        name: str,
+        cells: pl.DataFrame,
+        lines: Sequence[int] | None,
+        unit: str,
+        separator: str = "",
+    ) -> Self:
+        cells = cells.select(pl.all().str.strip_chars())
         # Text pasted from a chat or a notebook keeps its Markdown fence.
         filled = pl.any_horizontal(pl.all() != "") & ~pl.first().str.starts_with("```")
         kept = cells.select(filled.fill_null(False)).to_series()
-        numbers = (
-            np.arange(1, len(listed) + 1) if lines is None else np.array(lines, dtype=np.int64)
-        )
+        numbers = np.arange(1, len(cells) + 1) if lines is None else np.array(lines, dtype=np.int64)
         return cls(name, cells.filter(kept), numbers[kept.to_numpy()], unit, separator)
 
     def __len__(self) -> int:
@@ -152,13 +159,8 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
 
 
 def _sheet_grid(name: str, sheet: Sheet) -> Grid:
-    typed = list(zip(*sheet.rows, strict=True))
-    columns = pl.DataFrame(
-        [[cell if type(cell) is str else cell_text(cell) for cell in column] for column in typed],
-        orient="col",
-    )
-    rows = columns.select(pl.concat_list(pl.all())).to_series()
-    return replace(Grid.of(name, rows, unit="row"), typed=typed)
+    texts = pl.DataFrame([list(column_text(column)) for column in sheet.columns], orient="col")
+    return replace(Grid.of_cells(name, texts, None, "row"), typed=sheet.columns)
 
 
 def _is_prose(name: str, grid: Grid) -> bool:

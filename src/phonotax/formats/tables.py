@@ -297,22 +297,14 @@ def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:
     usual = Counter(reversed(filled)).most_common(1)[0][0]
     top = rows[:_TITLE_ROWS]
     for number, row in enumerate(top):
-        named = any(heading_key(cell) in headings for cell in row)
-        # In a plain list, "item" far down is a word; only sentences can stand above its header.
-        titled = usual > 1 or all(
-            is_sentence(" ".join(r)) or r[0].startswith("#") for r in top[:number]
-        )
-        # Below two rows of words, "item" and "stem" are words too.
-        titled &= (
-            sum(
-                n >= usual and _is_data(r)
-                for n, r in zip(filled, top[:number], strict=False)
-                if r[0][:1] != "#"
-            )
-            < 2
-        )
-        named &= len({cell.casefold() for cell in row}) > 1 or usual == 1
-        if named and titled and filled[number] >= usual - (usual > 2) and not _is_data(row):
+        keys = set(map(heading_key, row))
+        if headings.isdisjoint(keys) or len(keys) == 1 < usual or _is_data(row):
+            continue
+        # Far down a list, "item" is a word: only titles, and no two rows of data, top a header.
+        above = [each for each in top[:number] if not each[0].startswith("#")]
+        data = sum(sum(map(bool, each)) >= usual and _is_data(each) for each in above)
+        titled = data < 2 if usual > 1 else all(is_sentence(" ".join(each)) for each in above)
+        if titled and filled[number] >= usual - (usual > 2):
             return number, True
     first = next(number for number, count in enumerate(filled) if count >= min(usual, 2))
     while usual == 1 and first + 1 < len(top) and _is_title("".join(top[first])):

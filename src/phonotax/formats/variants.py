@@ -26,9 +26,10 @@ def with_variants(table: Table, column: str, known: Collection[str] = ()) -> Tab
     The characters of `known` symbols part nothing.
     """
     texts = table.text(column)
-    marked = texts.str.strip_chars("/[]").str.contains(rf"{_POSSIBLE}|[\]\n]| or ")
-    if not marked.any() or (table.form and table.form.name == column):
+    marks = [*_POSSIBLE[1:-1], "]", "\n", " or "]
+    if not texts.str.contains_any(marks).any() or (table.form and table.form.name == column):
         return table
+    marked = texts.str.strip_chars("/[]").str.contains_any(marks)
     own = set("".join(known)) | set(separator(texts, known))
     rows = marked.arg_true().to_list()
     parted = {

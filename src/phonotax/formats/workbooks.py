@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
@@ -31,7 +32,7 @@ class ErrorCell(str):
 
 class Sheet(NamedTuple):
     name: str
-    rows: list[list[Any]]
+    columns: list[Sequence[Any]]
 
 
 def is_workbook(file: Upload) -> bool:
@@ -60,24 +61,36 @@ def read_sheets(file: Upload, sheet: str | None = None) -> list[Sheet]:
             remark(f"read the first sheet, {quoted(names[0])}.", place=file.name)
         chosen = [sheet] if sheet else names[:1] if ours else names
         loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen)
-        sheets = [Sheet(each.name, _rows(file.name, each)) for each in loaded]
+        sheets = [Sheet(each.name, _columns(file.name, each)) for each in loaded]
     except (CalamineError, BadZipFile, zlib.error):
         raise PhonotaxError(
             f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
         ) from None
-    return [each for each in sheets if each.rows]
+    return [each for each in sheets if each.columns]
 
 
-def _rows(name: str, sheet: Any) -> list[list[Any]]:
+def _columns(name: str, sheet: Any) -> list[Sequence[Any]]:
     from python_calamine import CellError
 
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.TABLE_CELLS:
         raise PhonotaxError(f"{name} has a sheet of over {limits.TABLE_CELLS:,} cells, the limit.")
-    margin = sheet.start[1] if sheet.start else 0
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     return [
-        [ErrorCell(cell.value) if type(cell) is CellError else cell for cell in row[margin:]]
-        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        [ErrorCell(cell.value) if type(cell) is CellError else cell for cell in column]
+        if CellError in map(type, column)
+        else column
+        for column in list(zip(*rows, strict=True))[sheet.start[1] if sheet.start else 0 :]
     ]
+
+
+def column_text(cells: Sequence[Any]) -> Sequence[str]:
+    """`cell_text` of each cell."""
+    kinds = set(map(type, cells))
+    if kinds == {str}:
+        return cells
+    if kinds <= {str, float}:  # Only here are equal cells alike, for True is equal to 1.
+        return list(map({cell: cell_text(cell) for cell in set(cells)}.__getitem__, cells))
+    return list(map(cell_text, cells))
 
 
 def cell_text(cell: Any) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, overload
 
+from phonotax import limits
 from phonotax.arrays import Progress
 from phonotax.formats.lexicons import lexicon_from
 from phonotax.formats.reading import LexiconReading
@@ -13,7 +14,7 @@ from phonotax.models.base import Model
 from phonotax.models.kinds import model_class
 from phonotax.models.stated import stated_constraints
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.omissions import only_used
+from phonotax.phonology.omissions import only_used, without_rare_segments
 from phonotax.settings import Settings, Slow, setting, verb
 
 
@@ -110,6 +111,8 @@ def learn(settings: LearnSettings) -> Model:
     own = settings.shared_with(of.LEARNED[settings.kind])
     if settings.where and not getattr(own, "constraints", None):
         words = only_used(words)
+    if settings.kind in ("class-bigram", "wordlikeness"):
+        words = without_rare_segments(words, *limits.CLASS_BIGRAM)
     if needs_features:
         words.require_features()
     if isinstance(own, of.MaxentSettings) and own.constraints is not None:

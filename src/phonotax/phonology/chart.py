@@ -133,10 +133,12 @@ class Chart:
                 described[symbol] = dict.fromkeys(marks | self._stress_columns, -1) | {
                     name: value for name, value in found.items() if value
                 }
-        rows = {s: "".join(SIGNS[v.get(f, 0)] for f in features) for s, v in described.items()}
+        rows = {s: "".join([SIGNS[v.get(f, 0)] for f in features]) for s, v in described.items()}
         return replace(self, features=features, rows=rows)
 
     def _renamed(self, found: ipa.Values) -> ipa.Values:
+        if not self.features:
+            return found
         columns = {name: self.column(name) for name in found}
         return {
             name if at is None else self.features[at]: found[name] for name, at in columns.items()

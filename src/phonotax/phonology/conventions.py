@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
+from string import ascii_uppercase
 
 import polars as pl
 
+from phonotax.arrays import Ints
 from phonotax.errors import counted, quoted, remark
 from phonotax.phonology.chart import looks_syllabic
 from phonotax.phonology.composition import ipa_features
@@ -37,9 +40,10 @@ def standardised(texts: pl.Series, known: Collection[str] = ()) -> pl.Series:
         texts = _with_clicks(texts, known)
     if uses("'’") and "ʼ" not in own:
         texts = _with_stress(texts)
-    return texts if any(map(str.isupper, own)) else _without_capitals(texts)
+    return _without_capitals(texts) if uses(ascii_uppercase) else texts
 
 
+@lru_cache(maxsize=8192)
 def is_segment(piece: str) -> bool:
     """Whether text is one sound in IPA or ARPAbet, with any stress and tone."""
     bare = without(piece.lstrip("'"), stress=True, tone=True)
@@ -64,6 +68,13 @@ def separator(texts: pl.Series, known: Collection[str] = (), marks: str = _SEPAR
     return ""
 
 
+def count_pieces(texts: pl.Series) -> Ints:
+    """How many parts each text has between its spaces. Counting plain spaces is the quicker."""
+    if texts.str.contains(r"[\s&&[^ ]]|  |^ | $|^$").any():
+        return texts.str.count_matches(r"\S+").to_numpy()
+    return (texts.str.count_matches(" ", literal=True) + 1).to_numpy()
+
+
 def tones_lead(texts: pl.Series) -> bool:
     """Whether tones stand before their syllables, as the accents ¹ and ² of Swedish do."""
     first = texts.str.contains(r"^[/\[]?\s*[¹²˥-˩]").sum()
@@ -83,9 +94,10 @@ def _without_languages(texts: pl.Series) -> pl.Series:
 
 def _without_capitals(texts: pl.Series) -> pl.Series:
     """Capitals that are several, and only begin a minority of the words, are those of names."""
-    some = texts.filter(texts.str.contains("[A-Z]"))
-    if not 0 < 2 * len(some) < len(texts):
+    capital = texts.str.contains("[A-Z]")
+    if 2 * capital.sum() >= len(texts):
         return texts
+    some = texts.filter(capital)
     names = some.filter(some.str.contains(_NAME))
     if 10 * len(names) < 9 * len(some) or names.str.extract("([A-Z])").n_unique() < 3:
         return texts

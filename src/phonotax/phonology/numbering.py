@@ -83,6 +83,9 @@ class Numbered:
 
     def _pieces(self, texts: pl.Series) -> pl.Series:
         """A word cut at its spaces, or else wholly into known symbols; failing that, one blank."""
+        spaced = texts.str.contains(" ", literal=True)
+        if self._segmenter.spaces_separate and 100 * (~spaced).sum() < len(texts):
+            return texts.zip_with(spaced, pl.Series([""])).str.split(" ")
         text, blank = pl.col("text"), pl.lit([""], dtype=pl.List(pl.String))
         cut: Any = pl.when(
             text.str.contains(" ", literal=True) & self._segmenter.spaces_separate

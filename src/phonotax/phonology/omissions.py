@@ -20,6 +20,8 @@ from phonotax.phonology.transcription import surveyed
 # The share of a list's rows that may be left out unasked, as unreadable and for rare segments.
 UNREADABLE_SHARE = 0.02
 RARE_SHARE = 0.1
+# So many segments with built-in features have far fewer natural classes than any limit.
+_SURELY_FEW = 80
 _SKIP = Option("skip_unreadable", True)
 
 
@@ -96,28 +98,35 @@ def _refusal(
     return PhonotaxError(*lines, advice, ".", place=table.place(rows[0]) if rows else None)
 
 
-def without_rare_segments(lexicon: Lexicon, most: int) -> Lexicon:
-    """Brings the segments down to `most`, if that loses few words, and says so.
+def without_rare_segments(lexicon: Lexicon, most: int, most_classes: int | None = None) -> Lexicon:
+    """Brings the segments and their natural classes within limits, if that loses few words.
 
     A rare segment is read as a common one that differs only in diacritics, or its words go.
     """
     inventory, table = lexicon.inventory, lexicon.rows
-    if inventory.attested.sum() <= most or not table.tolerance:
+    size = int(inventory.attested.sum())
+    if not table.tolerance or (size <= most and _has_few_classes(inventory, most_classes)):
         return lexicon
     tokens = np.bincount(lexicon.segments, minlength=len(inventory))
-    common, numbers = _commonest(inventory, tokens, most)
-    read = replace(lexicon, segments=numbers[lexicon.segments])
-    kept = read.count(~np.isin(np.arange(len(inventory)), common)) == 0
-    if (~kept).mean() > max(table.tolerance, RARE_SHARE) or not kept.any():
-        return lexicon
+    size = most if size > most else size * 4 // 5
+    while True:
+        common, numbers = _commonest(inventory, tokens, size)
+        read = replace(lexicon, segments=numbers[lexicon.segments])
+        kept = read.count(~np.isin(np.arange(len(inventory)), common)) == 0
+        if (~kept).mean() > max(table.tolerance, RARE_SHARE) or not kept.any():
+            return lexicon
+        fewer = only_used(read.take(kept))
+        if _has_few_classes(fewer.inventory, most_classes):
+            break
+        size = size * 4 // 5
     rare = [number for number in np.flatnonzero(tokens).tolist() if number not in common]
     symbols = inventory.segments
     changed = [f"{symbols[n]} as {symbols[numbers[n]]}" for n in rare if numbers[n] != n]
     lost = [symbols[n] for n in rare if numbers[n] == n]
     if rare:
         remark(
-            f"there are {len(rare) + most:,} segments, and the limit is {most:,}. The rest "
-            f"occur at most {counted(tokens[rare].max(), 'time')} each. ",
+            f"there are too many segments, so {len(rare):,} of the {len(rare) + size:,} were set "
+            f"aside. None occurs more than {counted(tokens[rare].max(), 'time')}. ",
             f"Read {listing(changed, 4)}. " * bool(changed),
             f"Left out {counted((~kept).sum(), 'word')} of {len(kept):,}, with "
             f"{listing(lost, 4)}. " * bool(lost),
@@ -125,7 +134,19 @@ def without_rare_segments(lexicon: Lexicon, most: int) -> Lexicon:
             " refuses instead.",
             place=table.name,
         )
-    return only_used(read.take(kept))
+    return fewer
+
+
+def _has_few_classes(inventory: Inventory, most: int | None) -> bool:
+    """A chart of the user's has its classes whatever the words are, so it is not counted."""
+    if most is None or not inventory.chart.built_in or len(inventory) <= _SURELY_FEW:
+        return True
+    from phonotax.phonology.classes import natural_classes
+
+    try:
+        return len(natural_classes(inventory)) <= most
+    except PhonotaxError:
+        return False
 
 
 def _commonest(inventory: Inventory, tokens: Ints, most: int) -> tuple[list[int], Ints]:

@@ -1,9 +1,9 @@
 """Sonority, and syllables: as the user marks them, or with the longest onset that begins words."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from phonotax.arrays import Bools, Ints
 from phonotax.phonology.inventory import Inventory
@@ -29,15 +29,19 @@ def sonority_levels(inventory: Inventory) -> Ints:
 
 def word_onsets(lexicon: Lexicon) -> tuple[tuple[int, ...], ...]:
     """The consonant clusters that begin enough words to begin a syllable too."""
-    lexicon = lexicon.on_tier(lexicon.inventory.sounds)
+    if lexicon.inventory.boundary is not None:
+        lexicon = lexicon.on_tier(lexicon.inventory.sounds)
     nuclei = np.flatnonzero(lexicon.inventory.vowels[lexicon.segments])
     starts = lexicon.offsets[:-1]
     first = np.append(nuclei, len(lexicon.segments))[np.searchsorted(nuclei, starts)]
     ends = np.minimum(first, lexicon.offsets[1:])
-    segments = lexicon.segments.tolist()
-    spans = zip(starts[ends - starts > 1].tolist(), ends[ends - starts > 1].tolist(), strict=True)
-    clusters = Counter(tuple(segments[start:end]) for start, end in spans)
-    return tuple(sorted(c for c, n in clusters.items() if n * _RAREST_ONSET >= len(lexicon)))
+    starts, sizes = starts[ends - starts > 1], (ends - starts)[ends - starts > 1]
+    onsets: list[tuple[int, ...]] = []
+    for size in np.flatnonzero(np.bincount(sizes) * _RAREST_ONSET >= max(len(lexicon), 1)):
+        clusters = lexicon.segments[starts[sizes == size, None] + np.arange(size)]
+        counts = pl.DataFrame(clusters, orient="row").group_by(pl.all()).len().rows()
+        onsets += [row[:-1] for row in counts if row[-1] * _RAREST_ONSET >= len(lexicon)]
+    return tuple(sorted(onsets))
 
 
 def syllable_starts(lexicon: Lexicon) -> Bools:

@@ -86,6 +86,7 @@ def prosody(symbol: str) -> Prosody:
     return Prosody(bare, {PRIMARY: 1, SECONDARY: 2}.get(symbol[0]), toned[len(bare) :])
 
 
+@lru_cache(maxsize=8192)
 def without_accent(symbol: str) -> str:
     """A vowel, a nasal or a liquid without its tone accent."""
     text = decomposed(symbol)
@@ -94,6 +95,7 @@ def without_accent(symbol: str) -> str:
     return composed(text.translate(dict.fromkeys(map(ord, ACCENTS))))
 
 
+@lru_cache(maxsize=8192)
 def without(symbol: str, *, stress: bool, tone: bool) -> str:
     """The symbol with its stress mark, its tone mark or both taken off."""
     parts = prosody(symbol)

@@ -13,7 +13,7 @@ from phonotax.phonology import english
 from phonotax.phonology.boundaries import BOUNDARY, with_boundary
 from phonotax.phonology.chart import BUILT_IN, Chart, looks_syllabic
 from phonotax.phonology.composition import ipa_features
-from phonotax.phonology.conventions import is_segment, standardised, tones_lead
+from phonotax.phonology.conventions import count_pieces, is_segment, standardised, tones_lead
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.numbering import Numbered
@@ -102,7 +102,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     new = {key(s): s for s in sorted(raw.symbols) if inventory.number(s) is None}
     notes = dict.fromkeys(column.texts.is_in(assumed).arg_true() if assumed else (), STRESS_ASSUMED)
     if not column.is_spaced:
-        pieces = column.texts.str.count_matches(r"\S+").to_numpy()
+        pieces = count_pieces(column.texts)
         closed = np.flatnonzero((pieces > 1) & (raw.lengths > pieces)).tolist()
         notes |= dict.fromkeys(closed, "its spaces were closed up, to make one word")
     return Transcribed(raw.lexicon(inventory.extended(list(new.values()))), raw.faults, notes)
@@ -119,7 +119,7 @@ class _Column:
     def spaced(self) -> Counter[str]:
         """The pieces of the words that have spaces."""
         pieces: Counter[str] = Counter()
-        gapped = self.texts.filter(self._gapped)
+        gapped = self.texts if self._gapped.all() else self.texts.filter(self._gapped)
         for text, count in (
             gapped.str.split(" ").explode().value_counts().rows() if len(gapped) else ()
         ):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from phonotax import limits
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
 from phonotax.automata.terms import Terms
@@ -33,7 +34,7 @@ _RECORDED = [n for n, each in MaxentSettings.declared().items() if not each.is_f
 def fit_grammar(
     lexicon: Lexicon, settings: MaxentSettings, progress: Progress | None = None
 ) -> MaxentGrammar:
-    lexicon = without_rare_segments(lexicon, MAX_SEGMENTS)
+    lexicon = without_rare_segments(lexicon, MAX_SEGMENTS, limits.NATURAL_CLASSES)
     stated = _stated(lexicon, settings)
     lexicon = _counted_words(lexicon)
     alphabet = Alphabet.of(lexicon).checked()
