@@ -239,3 +239,17 @@ def test_any_dictionary_is_checked_or_refused_by_an_error_of_ours(text, skip):
         assert "words.txt" in str(error)
     else:
         assert checked.words["read_length"].min() > 0
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["search", "[+back,+syllabic]", "--lexicon", "words.txt"],
+        ["check", "words.txt", "--where", "[+back,+syllabic]"],
+        ["observed-expected", "words.txt", "--rows", "[+back,+syllabic]", "--columns", "l"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_users_class_is_shown_with_its_members(command, write, arguments):
+    write("words.txt", "kol\nkuzu\nbal\ngül\n")
+    assert "[+back,+syllabic] is o u." in command(*arguments).err

@@ -20,6 +20,7 @@ from phonotax.formats.reading import LexiconReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.presentable import Presentable
 from phonotax.settings import setting, verb
 
@@ -172,6 +173,7 @@ def _pairs(
     inventory, size = words.inventory, len(words.inventory)
     tiered = Pattern.parse(tier, inventory, place=Option("tier"))
     tiered.check_features(words)
+    remark_on_classes([tiered], inventory, Option("tier"))
     visible = tiered.segment_class(Option("tier"))
     projected = words.on_tier(inventory.tier(visible))
     inside = visible[projected.segments]  # No pair spans a morpheme boundary.

@@ -19,6 +19,7 @@ from phonotax.phonology.english import ipa_symbol
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.settings import several
 
 # Patterns, each with an optional name; one of `WORD_PARTS`; or files of patterns.
@@ -104,6 +105,7 @@ def _stated(listed: Sequence[File], lexicon: Lexicon, encoding: str | None) -> l
             raise PhonotaxError(f"{quoted(each.label)} comes twice. Remove one.", place=each.place)
         labels.add(each.label)
         _pattern(each).check_features(lexicon)
+    remark_on_classes((each.pattern for each in stated), inventory)
     return stated
 
 

@@ -13,6 +13,7 @@ from phonotax.formats.tables import LexiconSource
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.omissions import without_faults
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import class_members
 from phonotax.presentable import Presentable
 from phonotax.settings import setting, verb
 
@@ -30,6 +31,12 @@ class Matches(Presentable):
     def words(self) -> pl.DataFrame:
         """The matching rows."""
         return self.found.table
+
+    @property
+    def classes(self) -> dict[str, str]:
+        """The members of each feature bundle in the pattern."""
+        inventory = self.found.inventory
+        return class_members([self.pattern], inventory, inventory.attested)
 
     def __len__(self) -> int:
         return len(self.found)

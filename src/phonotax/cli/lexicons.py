@@ -42,7 +42,10 @@ def search(
     view: Output = PLAIN,
 ) -> None:
     view.check(output)
-    view.show((summary_view if summary else matches_view)(phonotax.search(**keywords)), output)
+    matches = phonotax.search(**keywords)
+    for name, members in matches.classes.items() if view.is_piped or output else ():
+        say(f"{name} is {members}.")
+    view.show((summary_view if summary else matches_view)(matches), output)
 
 
 def observed_expected(keywords: Json, *, output: TableFile = None, view: Output = PLAIN) -> None:

@@ -163,9 +163,11 @@ def _selected(
 ) -> tuple[Lexicon, dict[int, Fault]]:
     """The words that match. Only a test of its columns can remove a row that cannot be read."""
     from phonotax.phonology.patterns import Pattern, syntax
+    from phonotax.phonology.patterns.membership import remark_on_classes
 
     pattern = Pattern.parse(where, lexicon.inventory, place=Option("where"))
     chosen = pattern.counts(lexicon) > 0
+    remark_on_classes([pattern], lexicon.inventory, Option("where"))
     if pattern.uses_features:
         faults = featureless(lexicon) | faults
     by_column = tuple(c for c in pattern.clauses if isinstance(c.test, syntax.ColumnTest))

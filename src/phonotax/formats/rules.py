@@ -10,6 +10,7 @@ from phonotax.errors import PhonotaxError, quoted
 from phonotax.formats.sources import Statements
 from phonotax.formats.statements import Scope, statements, statements_file
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns.membership import remark_on_classes
 
 _RULE = re.compile(r"\s*(.+?)\s+(?:if\s+(.+)|otherwise)", re.IGNORECASE)
 
@@ -25,7 +26,9 @@ def labelled(lexicon: Lexicon, rule: Statements, encoding: str | None = None) ->
         stated = _RULE.fullmatch(line)
         if not stated:
             raise PhonotaxError('write "Label if PATTERN" or "Label otherwise".', place=place)
-        meets = scope.pattern(stated[2], line, place).counts(lexicon) > 0 if stated[2] else True
+        pattern = scope.pattern(stated[2], line, place) if stated[2] else None
+        remark_on_classes([pattern], lexicon.inventory, place)
+        meets = pattern.counts(lexicon) > 0 if pattern else True
         labels[meets & (labels == "")] = stated[1]
     if (labels == "").any():
         row = int(np.argmax(labels == ""))

@@ -178,6 +178,8 @@ def _members(name: str, inventory: Inventory, strict: bool = True) -> Bools:
     if name == "[+syllabic]":
         return inventory.tier(inventory.vowels)
     from phonotax.phonology.patterns import Pattern
+    from phonotax.phonology.patterns.membership import remark_on_classes
 
     pattern = Pattern.parse(name, inventory, strict=strict, place=Option("tier"))
+    remark_on_classes([pattern] * strict, inventory, Option("tier"))
     return inventory.tier(pattern.segment_class(Option("tier")))

@@ -1,61 +1,15 @@
-"""A key to the feature bundles in a grammar."""
+"""A key to the feature bundles in a grammar or a search."""
 
-from collections.abc import Iterable, Iterator
-
-import numpy as np
+from collections.abc import Iterable
 
 from phonotax.arrays import Bools
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.patterns import Pattern, syntax
-from phonotax.phonology.patterns.names import members
-from phonotax.phonology.patterns.variables import signed
+from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import class_members
 from phonotax.report.document import Key
 
 
 def class_key(patterns: Iterable[Pattern | None], inventory: Inventory, shown: Bools) -> list[Key]:
-    """Each bundle once, with those of the `shown` segments that it matches; no block if none."""
-    entries = {}
-    for bundle, tier in dict.fromkeys(_bundles(patterns)):
-        name, among, found = str(bundle), shown, members(bundle, inventory)[:-1] & shown
-        if tier and (found & ~(visible := members(tier, inventory)[:-1])).any():
-            name, among = f"{bundle} on {tier}", shown & visible
-        entries[name] = _spelled(found & among, among, inventory)
-    order = sorted(entries, key=lambda name: name.translate(str.maketrans("", "", "[]^+-")) + name)
-    return [Key("The classes", {name: entries[name] for name in order})] if entries else []
-
-
-def _bundles(
-    patterns: Iterable[Pattern | None],
-) -> Iterator[tuple[syntax.Bundle, syntax.Slot | None]]:
-    """Each bundle that has features, with the tier that it is on."""
-    for test in (clause.test for each in patterns if each for clause in each.clauses):
-        if isinstance(test, syntax.Sounds):
-            yield from ((bundle, None) for bundle in _within(test.tier))
-            yield from ((bundle, test.tier) for slot in test.slots() for bundle in _within(slot))
-
-
-def _within(slot: syntax.Slot | None) -> list[syntax.Bundle]:
-    """A bundle with variables is listed for each of their values."""
-    return [
-        each
-        for part in syntax.within(slot)
-        if isinstance(part, syntax.Bundle) and part.values
-        for each in signed(part)
-    ]
-
-
-def _spelled(found: Bools, among: Bools, inventory: Inventory) -> str:
-    """The members, or the others where those are far fewer."""
-    inside, outside = _symbols(found, among, inventory), _symbols(among & ~found, among, inventory)
-    if 0 < 3 * len(outside) < len(inside):
-        return "all but " + " ".join(outside)
-    return " ".join(inside) or "no segment"
-
-
-def _symbols(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
-    """As in a pattern, an ARPAbet vowel with no digit stands for that vowel with any stress."""
-    symbols = np.array(inventory.segments)
-    if inventory.is_arpabet:
-        plain = np.char.rstrip(symbols, "012")
-        symbols = np.where(np.isin(plain, plain[among & ~chosen]), symbols, plain)
-    return list(dict.fromkeys(symbols[chosen].tolist()))
+    """No block if the patterns have no bundles."""
+    entries = class_members(patterns, inventory, shown)
+    return [Key("The classes", entries)] if entries else []

@@ -28,6 +28,10 @@ def summary_view(matches: Matches) -> Document:
             *class_key([matches.pattern], inventory, inventory.attested),
         ],
         matches.summary,
-        lambda: {"pattern": str(matches.pattern), "summary": matches.summary},
+        lambda: {
+            "pattern": str(matches.pattern),
+            "classes": matches.classes,
+            "summary": matches.summary,
+        },
         "Summary",
     )

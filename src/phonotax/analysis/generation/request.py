@@ -31,6 +31,7 @@ from phonotax.formats.tables import LexiconSource
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.settings import Seeded, Slow, setting, several
 
 MOST_WORDS = 1_000_000
@@ -144,6 +145,7 @@ def read_request(choices: Choosing, remark_on_words: bool = True) -> Request:
         [Pattern.parse(text, scorers.inventory, place=Option(option)) for text in several(texts)]
         for option, texts in (("require", choices.require), ("ban", choices.ban))
     )
+    remark_on_classes([*required, *banned], scorers.inventory)
     form = whole_morphemes(scorers.inventory)
     form += [matching(pattern, wanted=True) for pattern in required]
     form += [matching(pattern, wanted=False) for pattern in banned]

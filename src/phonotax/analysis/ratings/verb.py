@@ -38,6 +38,7 @@ from phonotax.models.predictors import Predictor
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.phonology.table import Table
 from phonotax.settings import Parallel, Seeded, setting, several, verb
 
@@ -201,8 +202,9 @@ def _chosen(
     chosen = np.ones(len(table), dtype=bool)
     if where := settings.where:
         words = read_words(table, inventory, reading, needs_features=False)
-        matches = Pattern.parse(where, inventory, place=Option("where")).counts(words.lexicon) > 0
-        chosen[words.readable] = matches
+        pattern = Pattern.parse(where, inventory, place=Option("where"))
+        remark_on_classes([pattern], words.lexicon.inventory, Option("where"))
+        chosen[words.readable] = pattern.counts(words.lexicon) > 0
         if settings.versus:
             chosen &= np.roll(chosen, len(table) // 2)
         if not chosen[words.readable].any():

@@ -15,6 +15,7 @@ from phonotax.formats.tables import TableSource
 from phonotax.phonology.chart import BUILT_IN, Chart
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.phonology.tableaux import TableauSet
 from phonotax.phonology.transcription import transcribe
 
@@ -36,7 +37,9 @@ def with_patterns(
         each.candidates.replace_strict(forms, range(len(forms)), default=len(forms))
         for each in sets
     ]
-    for constraint in read_constraints(constraints, lexicon.inventory, encoding):
+    stated = read_constraints(constraints, lexicon.inventory, encoding)
+    remark_on_classes((each.pattern for each in stated), lexicon.inventory)
+    for constraint in stated:
         if constraint.prefers is not None:
             raise PhonotaxError(
                 '"prefer" is for comparing populations. In a tableau, state what is penalised, '
