@@ -29,7 +29,7 @@ def test_each_plot_is_a_file_of_the_kind_named(tmp_path, ending, start):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("f.pdf", "no plot"), ("f.docx", "no name for a report")]
+    ("name", "message"), [("f.pdf", "no plot"), ("f.odt", "no name for a report")]
 )
 def test_no_page_is_written_under_another_ending(command, tmp_path, name, message):
     outcome = command("score", "blɪk", "--report", name)

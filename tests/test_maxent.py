@@ -165,7 +165,7 @@ def test_a_stated_weight_that_is_refitted_gets_a_remark(open_syllables, recwarn)
     phonotax.learn(open_syllables, constraints=["*C # weight 2"], keep_weights=True)
     phonotax.learn(open_syllables, constraints=["*C #"])
     assert not recwarn.list
-    with pytest.warns(phonotax.PhonotaxWarning, match="line 2: .*--keep-weights"):
+    with pytest.warns(phonotax.PhonotaxWarning, match="line 2: .*`keep_weights`"):
         phonotax.learn(open_syllables, constraints=["*p a", "*C # weight 2"])
 
 
@@ -201,7 +201,7 @@ def test_the_view_keys_each_class_once_and_on_its_tier(open_syllables):
 def test_the_key_writes_an_english_vowel_once_if_every_stress_of_it_is_in_the_class():
     words = ["P IY1 T IY0", "T AA1 P AA0", "K UW1"]
     text = str(phonotax.learn(words, constraints=["*[+syllabic,+high] [+main]"]))
-    assert "[+main] AA1 IY1 UW;  [+syllabic,+high] IY UW" in text
+    assert "[+main] ˈɑ ˈi u;  [+syllabic,+high] i u" in text
 
 
 def test_the_view_gives_a_words_cost_with_and_without_its_length(grammar, open_syllables):
@@ -210,7 +210,7 @@ def test_the_view_gives_a_words_cost_with_and_without_its_length(grammar, open_s
     given = whole + grammar.norms.length_probabilities(lengths.max())[lengths].mean()
     text = " ".join(str(grammar).split())
     assert f"{given:.2f} nats a word given their lengths, and {whole:.2f} with" in text
-    assert "Held-out words chose its size" in text
+    assert "Held-out words chose how many" in text
 
 
 def test_ctrl_c_on_the_command_line_saves_under_an_unused_name(
@@ -226,7 +226,7 @@ def test_ctrl_c_on_the_command_line_saves_under_an_unused_name(
     partial = phonotax.load(new)
     assert not partial.holds_words
     assert "interrupted" in str(partial)
-    assert "chose its size" not in str(partial)
+    assert "chose how many" not in str(partial)
 
 
 def test_ctrl_c_in_a_comparison_saves_no_sides_grammar(command, write, open_syllables, ctrl_c):
@@ -260,11 +260,11 @@ def test_tiny_lexicons_give_finite_probabilities(words, options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"max_constraints": -1}, "--max-constraints"),
-        ({"tier": ("none", "V")}, "--tier none"),
+        ({"max_constraints": -1}, "`max_constraints`"),
+        ({"tier": ("none", "V")}, '`tier="none"`'),
         ({"tier": "V C"}, "one class"),
         ({"tier": list("ptkmnsa")}, "at most 6"),
-        ({"sigma": float("nan")}, "--sigma"),
+        ({"sigma": float("nan")}, "`sigma`"),
         ({"selection": "2009"}, 'Did you mean "2008"'),
         ({"constraints": ["prefer A if p"]}, "compare"),
         ({"constraints": ["*p weight -900"], "keep_weights": True}, "within"),
@@ -282,7 +282,7 @@ def test_too_many_segments_are_refused_at_once():
         c + mark + long for c in "ptkbdgszmnlrfvx" for mark in ("", *"ʰʷʲˠˤ") for long in ("", "ː")
     ]
     with pytest.raises(PhonotaxError, match="at most 160 segments"):
-        phonotax.learn([f"{segment} a" for segment in segments])
+        phonotax.learn([f"{segment} a" for segment in segments], strict=True)
 
 
 def test_the_2008_rule_rediscovers_the_published_onset_constraints(data):
@@ -325,5 +325,7 @@ def test_any_lexicon_gives_a_converged_grammar_that_agrees_with_its_scores(
     grammar = phonotax.learn(table, weight="n", **options)
     assert not any("converge" in caution for caution in grammar.cautions)
     assert len(grammar.rules) <= (most or 500)
-    total = table["n"].dot(grammar.score(table)["log_probability"])
-    assert total == pytest.approx(grammar.training["log_likelihood"], rel=1e-4, abs=0.01)
+    total = table["n"].dot(grammar.score(table)["log_probability"]) / table["n"].sum()
+    assert total * grammar.training["total_weight"] == pytest.approx(
+        grammar.training["log_likelihood"], rel=1e-4, abs=0.01
+    )

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,9 +17,10 @@ import phonotax
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.windows import trigram_counts
 from phonotax.learning.maxent import constants
-from phonotax.learning.maxent.constants import LEAST_PENALTY, PENALTY_SHARE, SLOT_COST
-from phonotax.learning.maxent.projection import Projection
+from phonotax.learning.maxent.constants import FEATURE_NATS, LEAST_PENALTY, PENALTY_SHARE, SLOT_NATS
+from phonotax.learning.maxent.projection import Projection, Window
 from phonotax.learning.maxent.selection import Accuracy, Gain
+from phonotax.learning.maxent.shapes import relations
 from phonotax.learning.maxent.shortlist import Shortlist
 from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
@@ -100,7 +102,7 @@ def test_weights_are_the_optimum_that_scipy_finds_by_enumeration(name):
         return -copies @ np.log(enumerated(texts, weights)[1]) + weights @ weights / (2 * 2.0**2)
 
     best = minimize(loss, np.ones(len(texts)), bounds=[(0, None)] * len(texts), tol=1e-13)
-    grammar = phonotax.learn(lexicon, constraints=stated(texts), sigma=2.0)
+    grammar = phonotax.learn(lexicon, constraints=stated(texts), sigma=2.0, tokens=True)
     assert loss(grammar.weights) == pytest.approx(best.fun, abs=1e-4)
     assert not grammar.cautions
 
@@ -124,9 +126,12 @@ def every_window(tier):
         broken = last == OPEN or (first != OPEN and middle in (OPEN, EDGE))
         if not lone and not broken and classes.complement[list(window)].sum() < 2:
             yield (
-                tier.term(window).text,
-                sum(classes.costs[row] + SLOT_COST for row in window if row != OPEN),
+                tier.term(Window(window)).text,
+                sum(FEATURE_NATS * classes.costs[row] + SLOT_NATS for row in window if row != OPEN),
             )
+    for shape in relations(tier):
+        for place, cost in enumerate(shape.costs.flat):
+            yield tier.term(shape.window(place)).text, 2 * SLOT_NATS + FEATURE_NATS * cost
 
 
 @pytest.mark.parametrize(
@@ -139,15 +144,13 @@ def every_window(tier):
     ],
 )
 @pytest.mark.parametrize("seed", [4, 5])
-def test_the_chosen_constraint_is_the_best_of_all(tiers, start, seed):
+def test_the_chosen_tendency_is_the_best_of_all(tiers, start, seed, monkeypatch):
+    monkeypatch.setattr(constants, "MOST_BANS", 0)
     lexicon, copies = language(seed)
-    before = phonotax.learn(lexicon, constraints=stated(start)).weights
+    before = phonotax.learn(lexicon, constraints=stated(start), tokens=True).weights
     expected = expected_copies(lexicon, start, before)
-    alphabet = Alphabet.of(lexicon)
-    searched = [
-        Projection.of_segments(alphabet),
-        *(Projection.named(name, alphabet) for name in tiers),
-    ]
+    segments = Projection.of_segments(Alphabet.of(lexicon))
+    searched = [segments, *map(segments.named, tiers)]
     texts, costs = zip(*(each for tier in searched for each in every_window(tier)), strict=True)
     matrix, costs = np.array([violations(text) for text in texts]), np.array(costs)
     o, e = np.minimum(matrix @ copies, matrix @ expected), matrix @ expected + 1e-300
@@ -157,8 +160,8 @@ def test_the_chosen_constraint_is_the_best_of_all(tiers, start, seed):
     best = np.argmax(gains - penalty * costs)
 
     options = {"constraints": stated(start), "max_constraints": 1, "tier": tiers or "none"}
-    chosen = phonotax.learn(lexicon, **options).rules[-1]
-    assert chosen.pattern == texts[best]
+    chosen = phonotax.learn(lexicon, **options, tokens=True, background="no").rules[-1]
+    assert (violations(chosen.pattern) == matrix[best]).all()
     assert chosen.gain == pytest.approx(gains[best], rel=0.01)
     assert chosen.pattern.startswith("on ") == bool(tiers)
 
@@ -206,7 +209,7 @@ def test_branch_and_bound_misses_nothing(seed, symbols, choices, statistic, shar
         values[winner] = -np.inf
 
 
-def test_classes_beyond_the_exhaustive_ones_are_reached_by_climbing(monkeypatch):
+def test_classes_beyond_the_exhaustive_ones_are_reached_by_climbing():
     classes, rng = random_search(7, 7, 40)[1], np.random.default_rng(0)
     lexicons = (
         Lexicon.of_lengths(Inventory.of("ptkaiu"), rng.choice(6, 8000, p=chances), np.full(2000, 4))
@@ -214,8 +217,9 @@ def test_classes_beyond_the_exhaustive_ones_are_reached_by_climbing(monkeypatch)
     )
     cells = np.array([trigram_counts(words) for words in lexicons])
     values = all_values(cells, classes, Wanted(Gain(), 0.5))
-    monkeypatch.setattr(constants, "EXHAUSTIVE_CLASSES", 12)
-    found = Shortlist(*cells, classes, Wanted(Gain(), 0.5, share=0.5))
+    rule = SimpleNamespace(with_costs=lambda classes: classes, exhaustive=12)
+    wanted = Wanted(Gain(), 0.5, share=0.5)
+    found = Shortlist(SimpleNamespace(classes=classes), cells, [], rule, wanted, ())
     assert values[:12, :12, :12].max() < found.best == pytest.approx(values.max(), abs=0.05)
 
 

@@ -27,6 +27,7 @@ def english():
         ("{^V,s} #", "no consonant other than /s/ at the end of a word"),
         ("[] ŋ", "no /ŋ/ anywhere but at the start of a word"),
         ("C₁ C₁", "no two identical consonants in a row"),
+        ("[+nasal]₁ [+nasal]₋₁", "no two different nasals in a row"),
         ("on V: # [+round]", "no rounded vowel in the first syllable of a word"),
         ("on V: # #", "no word without a vowel"),
         (

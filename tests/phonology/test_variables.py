@@ -106,7 +106,7 @@ def test_a_context_shares_the_values_of_its_sequence_and_may_have_its_own():
     assert counts("C₁ unless after C₁", words) == [2, 3, 1]
     assert counts("V unless before C₁ C₁", words) == [1, 2, 0]
     assert counts("C₁ . C₁", words) == [1, 0, 0]
-    assert counts("C₁ {^C₁,V}", words) == [0, 1, 0]
+    assert counts("C₁ {^C₁,V}", words) == counts("C₁ C_-1", words) == [0, 1, 0]
 
 
 def test_a_segment_keeps_a_name_that_looks_indexed():
@@ -126,6 +126,7 @@ def test_a_segment_keeps_a_name_that_looks_indexed():
         ("C₁ C₂", "the index 1 occurs only once"),
         ("V C₀ V", r"write C\*"),
         ("C₁C₁", "leave spaces"),
+        ("C₋₁ C₋₁", "no ₁ for this to differ from"),
         ("[αback] and [αhigh]", "only once"),
         ("on [αback]: [αhigh] V", "a tier is one fixed class"),
         (" ".join(f"[]_{i} []_{i}?" for i in range(1, 9)), "combinations of values"),

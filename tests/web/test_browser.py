@@ -70,10 +70,12 @@ def test_from_an_upload_to_a_grammar_a_score_new_words_and_downloads(page, homor
     assert column(page, "read_as")[0] == "p a p a m p a"
 
     follow(page, "Learn a grammar")
-    expect(page.locator("#document")).to_contain_text("The grammar")
+    expect(page.locator("#document")).to_contain_text("no two vowels in a row")
     grammar = page.url
     saved = json.loads(download(page, "Model"))
-    assert column(page, "constraint") == ["*" + each["pattern"] for each in saved["constraints"]]
+    bans = {"*" + each["pattern"] for each in saved["constraints"] if each["role"] == "ban"}
+    assert set(column(page, "constraint")) == bans
+    assert download(page, "Word").startswith(b"PK")
     assert saved["constraints"][0]["pattern"] in page.evaluate(
         "html => new DOMParser().parseFromString(html, 'text/html').body.textContent",
         download(page, "Report").decode(),
@@ -156,7 +158,7 @@ def test_a_learned_grammar_refits_without_a_constraint(page, served, homorganic)
     lines = page.get_by_label("Your own constraints, typed")
     lines.fill(lines.input_value().partition("\n")[2])
     press(page, "Refit")
-    assert column(page, "constraint") == before[1:]
+    assert set(column(page, "constraint")) == set(before[1:])
 
 
 def test_a_reload_loses_neither_a_draft_nor_a_running_job(page, served, endless, homorganic):

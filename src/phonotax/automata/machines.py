@@ -100,9 +100,9 @@ class Machine:
         hits = np.concatenate([self.hits[mine], other.hits[theirs]], axis=2)
         return Machine(next_state, hits, np.concatenate([self.at_start, other.at_start]))
 
-    def states_with(self, other: Machine) -> int:
-        """The size of the product, without building its counters."""
-        return len(self._pairs(other)[0])
+    def arcs_with(self, other: Machine) -> Ints:
+        """The `next` of the product, without building its counters."""
+        return self._pairs(other)[1]
 
     def _pairs(self, other: Machine) -> tuple[Ints, Ints]:
         pairs = self.next[:, None] * len(other) + other.next

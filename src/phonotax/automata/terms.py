@@ -10,7 +10,7 @@ import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.boxes import WIDTH, Boxes, cover
-from phonotax.automata.distribution import Expectation, StringDistribution
+from phonotax.automata.distribution import Expectation, StringDistribution, reached_states
 from phonotax.automata.machines import Machine
 from phonotax.automata.windows import trigram_cells, word_starts
 from phonotax.errors import PhonotaxError
@@ -66,7 +66,7 @@ class Terms:
     def check_room(self, longest: int) -> None:
         """Refuses, before anything is allocated, a pass that would not fit in memory."""
         states = len(self.machine)
-        if not fits_in_memory(self.symbols, states, longest):
+        if not fits_in_memory(self.machine.next, longest):
             raise PhonotaxError(
                 f"Exact sums over {self.symbols - 1} segments, words of up to {longest} segments "
                 f"and {states} tier states need over {MAX_BYTES // 10**6} MB. Leave out the "
@@ -89,14 +89,19 @@ class Terms:
         return counts
 
 
-def fits_in_memory(symbols: int, states: int, longest: int) -> bool:
-    """A pass keeps two numbers for each position and state."""
-    return 16 * symbols**2 * states * (longest + 3) <= MAX_BYTES
+def contexts(arcs: Ints) -> int:
+    """How many pairs of a last symbol and a state a machine with these arcs can be in."""
+    return int(reached_states(arcs).sum())
 
 
-def pass_cost(symbols: int, states: int, longest: int) -> float:
+def fits_in_memory(arcs: Ints, longest: int) -> bool:
+    """A pass keeps two numbers for each position, context and symbol, and copies them once."""
+    return bool(32 * contexts(arcs) * arcs.shape[1] * (longest + 3) <= MAX_BYTES)
+
+
+def pass_cost(arcs: Ints, longest: int) -> float:
     """Multiplications in one forward pass."""
-    return float(symbols**2 * states * (symbols + states) * (longest + 1))
+    return float(contexts(arcs) * arcs.shape[1] ** 2 * (longest + 1))
 
 
 def _multiply(product: Machine, machine: Machine, text: str) -> Machine:

@@ -72,7 +72,10 @@ def is_file(argument: str) -> bool:
 class Output:
     json: Annotated[bool, Parameter(help="Print the whole result as JSON.")] = False
     report: Annotated[
-        str | None, Parameter(help="Write a page (.html), or its plots (.pdf, .svg or .png).")
+        str | None,
+        Parameter(
+            help="Write a page (.html), its tables (.docx, .tex) or its plots (.pdf, .svg, .png)."
+        ),
     ] = None
 
     @property

@@ -18,7 +18,7 @@ from phonotax.phonology.table import Table
 Destination = str | PathLike[str]
 _ENDINGS = {
     "model": (".json",),
-    "report": (".html", ".htm", ".pdf", ".svg", ".png"),
+    "report": (".html", ".htm", ".docx", ".pdf", ".svg", ".png"),
     "table": (".tsv", ".csv", ".xlsx", ".xls", ".ods"),
 }
 # Not 007 or 1.10, which may be codes.

@@ -17,6 +17,8 @@ class Part:
     value: float
     spans: Sequence[Sequence[int]] = ()
     remark: str = ""
+    # The name as a reader is shown it, if that differs.
+    label: str = ""
 
 
 @dataclass(frozen=True, repr=False)

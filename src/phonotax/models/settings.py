@@ -43,6 +43,20 @@ class MaxentSettings(Tiers, Seeded, title="Maxent grammars"):
     constraints: Statements | Sequence[Constraint] | None = setting(
         "Constraints to weight, in place of learning any.", default=None, bundled="constraints"
     )
+    bans_only: bool = setting("Stop after the bans, and learn no tendencies.", default=False)
+    resamples: int = setting(
+        "Give each ban its stability, over this many resampled lexicons.",
+        default=0,
+        least=0,
+        most=1_000,
+    )
+    tokens: bool = setting(
+        "Take weights and repeated rows as counts. A list with no vowels implies it.", default=False
+    )
+    background: Literal["auto", "yes", "no"] = setting(
+        "Fit the segments' frequencies apart from the constraints. By default, if any are learned.",
+        default="auto",
+    )
     extend: bool = setting("Learn more, beside the stated constraints.", default=False)
     keep_weights: bool = setting("Use the stated weights as they are.", default=False)
     selection: Literal["gain", "2008"] = setting(
@@ -65,6 +79,14 @@ class MaxentSettings(Tiers, Seeded, title="Maxent grammars"):
                 f"{_MOST_TIERS}."
             )
         self.needs("keep_weights", "constraints")
+        if self.selection == "2008":
+            self.refuse(
+                ["bans_only", "resamples"], "is for bans, which the rule of 2008 does not learn"
+            )
+        if self.limit == 0:
+            self.refuse(["bans_only", "resamples"], "is for learned bans, and here none is learned")
+        if self.keep_weights and self.background == "yes":
+            self.refuse(["background"], "cannot go with weights that are kept as they are")
         if self.limit != 0:
             self.refuse(
                 ["keep_weights"],

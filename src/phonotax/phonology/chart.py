@@ -65,6 +65,7 @@ SIGNS = {1: "+", -1: "-", 0: "0"}
 _NUMBERS = {sign: number for number, sign in SIGNS.items()}
 
 
+@lru_cache(maxsize=1024)
 def standard_name(feature: str) -> str:
     return _STANDARD.get(feature.casefold(), feature.casefold())
 

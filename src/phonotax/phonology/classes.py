@@ -58,15 +58,20 @@ class NaturalClasses:
 
 
 def natural_classes(
-    inventory: Inventory, within: Bools | None = None, complements: bool = False
+    inventory: Inventory, within: Bools | None = None, complements: bool = False, most: int = 0
 ) -> NaturalClasses:
-    """Every set of segments, on the tier `within`, that a conjunction of features picks out."""
+    """Every set of segments, on the tier `within`, that a conjunction of features picks out.
+
+    `most`, if given, is the number of features that a class may need.
+    """
     tier = np.ones(len(inventory), dtype=bool) if within is None else inventory.tier(within)
-    return _natural_classes(inventory, _as_bits(tier), complements)
+    return _natural_classes(inventory, _as_bits(tier), complements, most)
 
 
 @lru_cache(maxsize=64)
-def _natural_classes(inventory: Inventory, tier: int, complements: bool) -> NaturalClasses:
+def _natural_classes(
+    inventory: Inventory, tier: int, complements: bool, most: int
+) -> NaturalClasses:
     specifications = list(_specifications(inventory).items())
 
     def minuses(name: tuple[int, ...]) -> int:
@@ -97,7 +102,8 @@ def _natural_classes(inventory: Inventory, tier: int, complements: bool) -> Natu
                     "classes. Remove features, or write 0 where a feature does not apply."
                 )
         names |= found
-        frontier = found
+        frontier = {members: name for members, name in found.items() if len(name) != most}
+
     bundles = {
         members: Bundle(tuple(specifications[number][0] for number in sorted(name)))
         for members, name in names.items()

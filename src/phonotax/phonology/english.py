@@ -47,6 +47,13 @@ def ipa_symbol(symbol: str) -> str:
     return composed(mark + ARPABET[bare] + UNSTRESSED * (stress == 0))
 
 
+def ipa_symbols(symbols: Sequence[str], *, stressed: bool) -> list[str]:
+    """A class in IPA. Where stress is marked, AH is two sounds: ʌ if it is stressed, and else ə."""
+    if stressed and {"AH1", "AH2"} <= set(symbols):
+        symbols = ["ʌ" if symbol == "AH1" else symbol for symbol in symbols if symbol != "AH2"]
+    return [e for s in symbols for e in ("ʌə" if stressed and s == "AH" else [ipa_symbol(s)])]
+
+
 def in_capitals(tokens: Sequence[str]) -> Sequence[str]:
     """ARPAbet typed in small letters, as ARPAbet. Anything else is left as it is."""
     capitals = [token.upper() for token in tokens]

@@ -62,6 +62,9 @@ _OF_CONSONANTS = """
     uvular 1.5 +dorsal -high
     labiodental 1.6 +labiodental
     non-sibilant 1.7 -strident
+    non-labial 1.7 -labial
+    non-dorsal 1.7 -dorsal
+    non-nasal 1.7 -nasal
 """
 _OF_VOWELS = """
     stressed 0.9 +stress
@@ -92,6 +95,7 @@ _OF_VOWELS = """
     rounded 1.01 +round
     unrounded 1.2 -round
     rhotic 1.5 +rhotic
+    non-rhotic 1.4 -rhotic
 """
 
 

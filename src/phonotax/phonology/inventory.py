@@ -151,9 +151,13 @@ class Inventory:
         )
 
     @cached_property
-    def has_offglides(self) -> bool:
-        """Vowel letters marked as non-syllabic, such as i̯, are neither `V` nor `C`."""
-        return bool((self.values("offglide") > 0).any())
+    def _consonants(self) -> Bools:
+        """A vowel letter marked as non-syllabic, such as i̯, is an offglide: neither `V` nor `C`."""
+        return self.sounds & ~self.vowels & (self.values("offglide") <= 0)
+
+    @cached_property
+    def _has_offglides(self) -> bool:
+        return bool((self.sounds & ~self.vowels & ~self._consonants).any())
 
     @cached_property
     def attested(self) -> Bools:
@@ -185,6 +189,10 @@ class Inventory:
         return bare if PROSODIC.isdisjoint(marked) else without_accent(bare)
 
     @cached_property
+    def _plains(self) -> tuple[str, ...]:
+        return tuple(map(self._plain, self.segments))
+
+    @cached_property
     def twins(self) -> list[list[str]]:
         """Groups of segments that no feature tells apart."""
         groups: dict[str, list[str]] = {}
@@ -207,8 +215,8 @@ class Inventory:
     @cached_property
     def _families(self) -> dict[str, list[int]]:
         families: dict[str, list[int]] = {}
-        for number, symbol in enumerate(self.segments):
-            if (bare := self._plain(symbol)) != symbol:
+        for number, (symbol, bare) in enumerate(zip(self.segments, self._plains, strict=True)):
+            if bare != symbol:
                 families.setdefault(key(bare), []).append(number)
         return families
 

@@ -11,5 +11,5 @@ from phonotax.report.document import Key
 
 def class_key(patterns: Iterable[Pattern | None], inventory: Inventory, shown: Bools) -> list[Key]:
     """No block if the patterns have no bundles."""
-    entries = class_members(patterns, inventory, shown)
+    entries = class_members(patterns, inventory, shown, as_ipa=True)
     return [Key("The classes", entries)] if entries else []

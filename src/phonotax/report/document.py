@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -43,6 +44,14 @@ class Listing:
     page_only: Sequence[str] = ()
     # For each row, a remark, if any, which a page writes under the row.
     notes: Sequence[str] = ()
+    # For each row, the group that it is in, if the table has groups.
+    groups: Sequence[str] = ()
+
+    @property
+    def headings(self) -> list[str]:
+        """For each row, the group that begins with it, or nothing."""
+        groups = self.groups or [""] * self.frame.height
+        return [now * (now != before) for before, now in pairwise(["", *groups])]
 
 
 @dataclass(frozen=True)
@@ -85,7 +94,16 @@ class Drawn:
     html: Callable[[], str]
 
 
-Block = Heading | Paragraph | Listing | Key | MarkedWord | Plot | Drawn
+@dataclass(frozen=True)
+class Folded:
+    """Blocks that a page shows on request. A terminal has only the `title` and the `hint`."""
+
+    title: str
+    blocks: Callable[[], Sequence["Block"]]
+    hint: str
+
+
+Block = Heading | Paragraph | Listing | Key | MarkedWord | Plot | Drawn | Folded
 
 
 @dataclass(frozen=True)
@@ -102,6 +120,8 @@ class Document:
     # In a workbook: the name of the table's sheet, if not the title, and the user's rows in it.
     sheet: str = ""
     source: Table | None = None
+    # The tables for a paper, where those are not just the listings among the blocks.
+    paper: Callable[[], Sequence[Listing]] | None = None
 
     def worded(self, wording: Wording) -> "Document":
         """With the options that its paragraphs name as a front end calls them."""

@@ -1,22 +1,23 @@
-"""A result as files for a reader: one page, or its plots for print."""
+"""A result as files for a reader: one page, or its tables or plots for print."""
 
 from pathlib import Path
 
 from phonotax.errors import PhonotaxError
 from phonotax.formats.writing import Destination, write_file
-from phonotax.report.document import Document, Plot
+from phonotax.report.document import Document, Listing, Plot
+from phonotax.report.papers import PAPER_FORMATS, paper_bytes
 
 PLOT_FORMATS = ("pdf", "svg", "png")
 
 
 def report_format(path: Destination) -> str:
     ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in ("", "html", "htm", *PLOT_FORMATS):
+    if ending not in ("", "html", "htm", *PAPER_FORMATS, *PLOT_FORMATS):
         raise PhonotaxError(
-            f"{path} is no name for a report. End it in .html, or for its plots in .pdf, .svg or "
-            ".png."
+            f"{path} is no name for a report. End it in .html, for its tables in .docx or .tex, "
+            "or for its plots in .pdf, .svg or .png."
         )
-    return ending if ending in PLOT_FORMATS else "html"
+    return "html" if ending in ("", "htm") else ending
 
 
 def write_document(shown: Document, path: Destination, command: str) -> dict[Path, str]:
@@ -25,6 +26,11 @@ def write_document(shown: Document, path: Destination, command: str) -> dict[Pat
         from phonotax.report.html import report_page
 
         return {write_file(path, report_page(shown, command)): ""}
+    if ending in PAPER_FORMATS:
+        listed = shown.paper() if shown.paper else shown.blocks()
+        if not (tables := [block for block in listed if isinstance(block, Listing)]):
+            raise PhonotaxError(f"This result has no table for {path}. End the name in .html.")
+        return {write_file(path, paper_bytes(tables, ending)): ""}
     from phonotax.report.plots import printed
 
     plots, first = [block for block in shown.blocks() if isinstance(block, Plot)], Path(path)

@@ -14,6 +14,7 @@ from phonotax.report.document import (
     Block,
     Document,
     Drawn,
+    Folded,
     Heading,
     Key,
     Listing,
@@ -65,6 +66,8 @@ def _renderables(block: Block) -> Iterator[RenderableType]:
         yield _marked(block)
     elif isinstance(block, Drawn):
         yield block.terminal()
+    elif isinstance(block, Folded):
+        yield plain(f"{block.title}: {block.hint}", "dim")
 
 
 def _table(listing: Listing) -> Table:
@@ -86,7 +89,10 @@ def _table(listing: Listing) -> Table:
         least = max(map(len, [*cells, *column.name.split(), ""])) if numeric else None
         justify = "right" if numeric else "left"
         table.add_column(plain(column.name), justify=justify, overflow="fold", width=least)  # type: ignore[arg-type]
-    for row in zip(*columns, strict=True):
+    for heading, row in zip(listing.headings, zip(*columns, strict=True), strict=False):
+        if heading:
+            first = next(place for place, c in enumerate(frame) if not c.dtype.is_numeric())
+            table.add_row(*[""] * first, plain(heading, "bold underline"))
         table.add_row(*map(plain, row))
     return table
 
@@ -107,5 +113,10 @@ def _marked(word: MarkedWord) -> Table:
             for at, symbol in enumerate(symbols)
         )
         value = f"{part.value:.2f}"
-        grid.add_row(plain(line[:-1], "cyan"), value, plain(part.name), plain(part.remark, "dim"))
+        grid.add_row(
+            plain(line[:-1], "cyan"),
+            value,
+            plain(part.label or part.name),
+            plain(part.remark, "dim"),
+        )
     return grid

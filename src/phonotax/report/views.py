@@ -46,15 +46,15 @@ def rendered(result: Presentable, as_html: bool) -> str:
 
 
 def write_report(result: Presentable | pl.DataFrame, path: Destination, command: str = "") -> Path:
-    """Write any result as a page that needs no other file and no network, or its plots.
+    """Write any result as a page that needs no other file and no network, or a part of it.
 
     Parameters
     ----------
     result : Model, another result of a verb, or polars.DataFrame
         What to show.
     path : str or PathLike
-        The file to write: .html for the page, or .pdf, .svg or .png for the plots. The second
-        plot of fig.pdf is fig-plot2.pdf.
+        The file to write: .html for the page, .docx or .tex for its tables, or .pdf, .svg or .png
+        for its plots. The second plot of fig.pdf is fig-plot2.pdf.
     command : str, default ''
         How to repeat the result, to print on the page.
 

@@ -147,6 +147,10 @@ SHARED_LABELS = {
             names={"word": "The whole word", "onset": "The onset", "rhyme": "The rhyme"},
         ),
         Label("keep_weights", "Keep my weights"),
+        Label("bans_only", "Only the bans"),
+        Label("resamples", "Resamples, for stability"),
+        Label("tokens", "Weights are counts"),
+        Label("background", "Fit segment frequencies apart"),
         Label("encoding", "Encoding", example="utf-8"),
         Label("sheet", "Sheet"),
     )

@@ -16,11 +16,14 @@ from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.formats.writing import as_excel, as_tsv
 from phonotax.models.base import Model
+from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.phonology.patterns import gloss
 from phonotax.phonology.table import Table
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot
 from phonotax.report.editing import constraints_text
 from phonotax.report.files import PLOT_FORMATS
 from phonotax.report.html import fragment, report_page
+from phonotax.report.papers import PAPER_FORMATS, paper_bytes
 from phonotax.report.views import document
 from phonotax.web.calls import Call
 
@@ -42,10 +45,14 @@ class Outcome:
     # The user's rows in the first, if they came from a workbook.
     source: Table | None = None
     latex: str = ""
+    paper: Sequence[Listing] = ()
+
     # Each plot's caption, and its figure, pickled so that only a download needs Matplotlib.
     plots: list[tuple[str, bytes]] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
+    has_background: bool = False
+
     # A grammar's constraints as the lines of a file, and their patterns.
     constraints: str = ""
     patterns: list[str] = field(default_factory=list)
@@ -58,7 +65,11 @@ class Outcome:
     def downloads(self) -> dict[str, str]:
         """What it can be downloaded as, by the ending of the file's name."""
         own = {"json": "Model"} if self.model else {"tex": "LaTeX"} if self.latex else {}
-        return own | {"html": "Report", "xlsx": "Excel", "tsv": "TSV"}
+        return (
+            own
+            | (PAPER_FORMATS if self.paper else {})
+            | {"html": "Report", "xlsx": "Excel", "tsv": "TSV"}
+        )
 
     @property
     def plot_downloads(self) -> dict[str, tuple[int, str]]:
@@ -72,6 +83,8 @@ class Outcome:
 
             number, kind = self.plot_downloads[ending]
             return printed(pickle.loads(self.plots[number][1]), kind)
+        if self.paper and ending in PAPER_FORMATS:
+            return paper_bytes(self.paper, ending)
         if ending == "xlsx":
             return as_excel(self.tables, self.source)
         if ending == "tsv":
@@ -111,7 +124,12 @@ def _presented(result: Any, call: Call) -> Outcome:
     plots = [(each.caption, pickle.dumps(each.figure)) for each in blocks if isinstance(each, Plot)]
     source = shown.source if shown.source and shown.source.cells else None
     outcome = Outcome(
-        title=shown.title, html=html, tables=_sheets(shown, blocks), source=source, plots=plots
+        title=shown.title,
+        html=html,
+        tables=_sheets(shown, blocks),
+        source=source,
+        plots=plots,
+        paper=shown.paper() if shown.paper else (),
     )
     if call.verb == "tableau":
         return _with_tableaux(outcome, result)
@@ -156,5 +174,9 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
         model=Upload(name, model_text(model._saved()).encode()),
         holds_words=model.holds_words,
         constraints=constraints_text(model),
-        patterns=patterns.to_list(),
+        has_background=isinstance(model, MaxentGrammar) and model.background is not None,
+        patterns=[
+            *patterns,
+            *(map(gloss.shown, model.patterns) if isinstance(model, MaxentGrammar) else ()),
+        ],
     )

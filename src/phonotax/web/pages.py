@@ -51,11 +51,15 @@ def lexicon_of(run: Run) -> str:
     return run.form.get("lexicon", [""])[0]
 
 
+_OF_LEARNING = ("max_constraints", "bans_only", "resamples")
+
+
 def refitting(run: Run) -> tuple[Task, Form]:
     """The form that weights a run's constraints again, with these as lines to edit."""
     result = run.job.result or Outcome()
     task = TASKS["compare" if "prefers" in result.table.columns else "learn"]
-    kept = {name: texts for name, texts in run.form.items() if name != "max_constraints"}
+    kept = {name: texts for name, texts in run.form.items() if name not in _OF_LEARNING}
+    kept |= {"background": ["yes"]} if result.has_background else {}
     stated = {"constraints": [TYPED], "constraints.text": [result.constraints]}
     return task, task.blank() | kept | stated | {"lexicon": [lexicon_of(run)]}
 

@@ -68,7 +68,7 @@ class WordDistribution:
         """The distribution given that a word is accepted, unless that takes too many states."""
         machine = acceptor.over(self.alphabet.columns)
         machine = machine if self.conditions is None else self.conditions * machine
-        states = self.machine.states_with(machine)
+        states = len(self.machine.arcs_with(machine))
         size = 8 * self.alphabet.symbols**2 * states * len(self.per_length)
         if states > _MOST_STATES or size > _MOST_BYTES:
             return None

@@ -1,5 +1,7 @@
 """The maxent learner's tuned numbers, by origin. They are the same for every lexicon."""
 
+from typing import NamedTuple
+
 # The accuracy schedule of Hayes and Wilson (2008), and the normal quantile of a 95% interval.
 
 ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
@@ -8,7 +10,7 @@ CONFIDENCE_Z = 1.96
 # Set by comparing held-out likelihood and the fit to ratings, across the English, Polish, Quechua,
 # Shona and Turkish data of the benchmarks. A constraint's value is gain - penalty * cost.
 
-SLOT_COST = 10  # nats beside its class's own, so that shorter windows come first
+SLOT_NATS, FEATURE_NATS = 11, 3  # a slot costs this much, and this for each feature of its class
 PENALTY_SHARE = 0.005  # the penalty, as a share of the last constraint's gain
 LEAST_PENALTY = 0.2
 
@@ -34,19 +36,48 @@ FEWEST_HELD_OUT = 10
 FIRST_TOLERANCE, ACCURACY_TOLERANCE, FINAL_TOLERANCE = 0.01, 0.05, 1e-6
 
 # Finding tiers.
-MAX_FOUND_TIERS = 4
-NEW_TIERS_AT_ONCE = 2
-NEW_TIER_LEAD = 1.5  # how far a new tier's first constraint must outdo every other
-NEW_TIER_NATS = 8  # and what it must be worth: among dozens of tiers, chance offers a few nats
-SIMPLEST_TIERS = 24  # classes that are always ranked as tiers
-SIMPLEST_CLASSES = 300  # classes in the two-slot constraints that tiers are ranked by
-SKIP_PAIRS = 30  # rare patterns X [] Y that suggest a tier
-REFINED_TIERS, SIMILAR_TIERS = 3, 6  # for the best few tiers, so many similar ones are ranked too
+MOST_FOUND_TIERS, PAIR_SHARE = 2, 0.5
+NEW_TIER_NATS = (
+    8  # what its first constraint must be worth: among dozens of tiers, chance offers a few
+)
 
 # Limits on time. Work is the multiplications in a forward pass.
-EXHAUSTIVE_CLASSES = 450  # complements included; the search grows with the cube of this
+EXHAUSTIVE_CLASSES, EXHAUSTIVE_BY_ACCURACY = (
+    150,
+    450,
+)  # complements included; the search grows with the cube of this
 CLIMB_SEEDS = 150  # windows from which hill climbing starts, among the other classes
 EXACT_SYMBOLS, EXACT_WORK = 9, 2e8  # beyond either, a tier's expected trigrams are sampled
-SAMPLED_SEGMENTS = 400_000
+SAMPLED_TIMES, SAMPLED_SEGMENTS = 2, (40_000, 400_000)
 FOUND_TIER_WORK, GIVEN_TIER_WORK = 1e8, 6e8  # the most that a tier's constraints may lead to
 FREE_STATES = 12  # allowed whatever the work
+
+# Bans.
+MOST_BANS = 40
+
+
+class Exceptions(NamedTuple):
+    ratio: float
+    share: float
+
+
+PLAIN, SKELETAL = Exceptions(0.06, 0.01), Exceptions(0.1, 0.04)
+RELATED, HARMONY = Exceptions(0.12, 0.004), Exceptions(0.25, 0.1)
+FREE_EXCEPTIONS = 3
+MOST_BROKEN = 0.12
+LEAST_BAN, LEAST_BAN_PER_FEATURE, LEAST_BAN_SHARE = 6.0, 2.5, 0.002
+ORDER_DISCOUNT, WIDENING_DISCOUNT = 0.6, 0.2
+LOCAL_WORDS, FEWEST_LEFT, IMPLIED = 8000, 5, 0.95
+LOCAL_ALLOWANCE = 2.0
+TIER_COSTS = (0.2, 1.5)
+ANY_COST, ANCHOR_COST, THIRD_COST, RELATION_COST = 0.3, 0.3, 0.8, 0.5
+DEAREST_BANNED, DEAREST_ANCHORED, DEAREST_ON_MINOR, DEAREST_RELATED = 4.0, 4.0, 2.2, 1.45
+DEAREST_OF_THREE, MOST_OF_THREE = 1.65, 80
+DEAREST_HOMORGANIC = 3.3
+LEAST_HALF = 0.15
+DEAREST_TIER, LARGEST_TIER = 1.55, 0.75
+HARMONY_TIER_RATIO, FEW_NEUTRAL = 0.35, 3
+BAN_WORK = 1e8
+HEAVIEST_START = 20
+LEAST_BAN_WEIGHT, BACKGROUND_SIGMA = 1.0, 10.0
+SHUFFLED_WORDS, SAME_MATCHES = 20_000, 0.8

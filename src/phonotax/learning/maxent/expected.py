@@ -37,10 +37,7 @@ class ExpectedTrigrams:
         counts = self._evidence.words.length_counts
         if size <= constants.EXACT_SYMBOLS:
             memory = Machine.trigrams(tier)
-            if (
-                pass_cost(len(tier), fit.terms.machine.states_with(memory), len(counts))
-                <= constants.EXACT_WORK
-            ):
+            if pass_cost(fit.terms.machine.arcs_with(memory), len(counts)) <= constants.EXACT_WORK:
                 counters = fit.terms.distribution(fit.weights, memory).expect(counts).counters
                 return counters[-(size**3) :].reshape(size, size, size)
         self._sampled.add(tier.tobytes())
@@ -54,9 +51,9 @@ class ExpectedTrigrams:
         """Words from the grammar, weighted to match the lexicon at every length."""
         counts = self._evidence.words.length_counts
         lengths = np.arange(len(counts))
-        draws = np.ceil(counts * constants.SAMPLED_SEGMENTS / (counts @ (lengths + 1))).astype(
-            np.int64
-        )
+        real = counts @ (lengths + 1)
+        wanted = np.clip(constants.SAMPLED_TIMES * real, *constants.SAMPLED_SEGMENTS)
+        draws = np.ceil(counts * wanted / real).astype(np.int64)
         drawn = np.repeat(lengths, draws)
         segments = self._fit.terms.distribution(self._fit.weights).sample(drawn, self._rng)
         words = Lexicon.of_lengths(self._evidence.words.inventory, segments, drawn)

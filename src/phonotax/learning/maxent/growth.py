@@ -7,11 +7,13 @@ import numpy as np
 
 from phonotax.arrays import Floats
 from phonotax.automata.machines import Machine
-from phonotax.automata.terms import Term, Terms, fits_in_memory, pass_cost
+from phonotax.automata.terms import Term, Terms, contexts
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.expected import ExpectedTrigrams
+from phonotax.learning.maxent.prior import WeightPrior
 from phonotax.learning.maxent.selection import SelectionRule
 from phonotax.learning.maxent.shortlist import Pick, Shortlist
+from phonotax.learning.maxent.states import affordable
 from phonotax.learning.maxent.tiers import CandidateTier, TierSearch
 from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, optimise, pruned
 
@@ -33,20 +35,20 @@ class Growth:
         evidence: LexiconCounts,
         tiers: TierSearch,
         rule: SelectionRule,
-        sigma: float,
+        prior: WeightPrior,
         rng: np.random.Generator,
     ) -> None:
         self.fit, self.evidence, self.tiers, self.rule = fit, evidence, tiers, rule
-        self._sigma, self._rng = sigma, rng
+        self._prior, self._rng = prior, rng
         self.origins: dict[Term, Origin] = {}
         self.sampled = False  # whether any shortlist came from a sample
         self.crowded = False  # whether a given tier's constraint was refused for its states
 
     @property
     def learned(self) -> int:
-        """How many learned constraints have some weight."""
+        """How many learned constraints have some weight, the bans among them."""
         weighted = zip(self.fit.terms.terms, self.fit.weights > 0, strict=True)
-        return sum(term in self.origins for term, active in weighted if active)
+        return len(self._prior.bans) + sum(t in self.origins for t, active in weighted if active)
 
     def tiers_of(self, fit: WeightedTerms) -> set[CandidateTier]:
         return {self.origins[term].candidate for term in fit.terms.terms if term in self.origins}
@@ -58,10 +60,10 @@ class Growth:
         if not self.origins:
             self.rule.calibrate(lambda: search(self.tiers.all[0]).best)
         while True:
-            shortlists = self.tiers.shortlists(search, expected, self.tiers_of(self.fit))
+            shortlists = self.tiers.shortlists(search, self.tiers_of(self.fit))
             for rank, (candidate, shortlist) in enumerate(shortlists):
                 terms, weights = self._without_weak(shortlist.best)
-                if (room := limit - sum(term in self.origins for term in terms)) <= 0:
+                if (room := limit - len(self._prior.bans) - len(self.origins.keys() & terms)) <= 0:
                     return False
                 runner_up = shortlists[rank + 1][1].best if rank + 1 < len(shortlists) else 0.0
                 if added := self._additions(candidate, shortlist, terms, room, runner_up):
@@ -75,14 +77,15 @@ class Growth:
 
     def refit(self, tolerance: float) -> WeightedTerms:
         fit = self.fit
-        self.fit = optimise(fit.terms, fit.weights, self.evidence, self._sigma, tolerance)[0]
+        self.fit = optimise(fit.terms, fit.weights, self.evidence, self._prior, tolerance)[0]
         return self.fit
 
     def _search(self, expected: ExpectedTrigrams, candidate: CandidateTier) -> Shortlist:
         tier = candidate.tier
-        wanted = self.rule.wanted(candidate.taken, single_slots=not tier.name)
-        classes = self.rule.with_costs(tier.classes)
-        return Shortlist(candidate.observed, expected.trigrams(tier.visible), classes, wanted)
+        taken = [window.classes for window in candidate.taken if not window.relation]
+        wanted = self.rule.wanted(taken, single_slots=not (tier.name or self._prior.background))
+        counts = candidate.observed, expected.trigrams(tier.visible)
+        return Shortlist(tier, counts, candidate.shapes, self.rule, wanted, candidate.taken)
 
     def _without_weak(self, best: float) -> tuple[list[Term], Floats]:
         """Trading weak constraints for better ones ends once half of all picks have been lost."""
@@ -90,7 +93,7 @@ class Growth:
         learned = np.array([term in self.origins for term in fit.terms.terms], dtype=np.bool_)
         trading = len(self.origins) < 2 * learned.sum() + 10
         threshold = self.rule.worth_keeping(best) if trading else 0.0
-        kept, weights = pruned(fit, self.evidence, self._sigma, learned, threshold)
+        kept, weights = pruned(fit, self.evidence, self._prior, learned, threshold)
         return [term for term, keep in zip(fit.terms.terms, kept, strict=True) if keep], weights
 
     def _additions(
@@ -102,22 +105,26 @@ class Growth:
         runner_up: float,
     ) -> list[Term]:
         added: list[Term] = []
+        texts = {term.text for term in terms}
         symbols = self.fit.terms.symbols
         machine = Terms(terms if candidate.tier.name else [], symbols).machine
 
         def accept(pick: Pick) -> bool:
             nonlocal machine
+            if pick.window in candidate.taken:
+                return False
             term = candidate.tier.term(pick.window)
+            if term.text in texts:
+                candidate.taken.add(pick.window)
+                return False
             if isinstance(term.counter, Machine):
-                states = machine.states_with(term.counter)
+                arcs = machine.arcs_with(term.counter)
+                growth = contexts(arcs) / contexts(machine.next)
                 # New states slow every later pass, so a found tier must gain in proportion.
-                if candidate.found and not self.rule.outweighs(
-                    pick.value, runner_up, states / len(machine)
-                ):
+                if candidate.found and not self.rule.outweighs(pick.value, runner_up, growth):
                     return False
-                if states > max(len(machine), constants.FREE_STATES) and not self._affordable(
-                    states, candidate
-                ):
+                work = constants.FOUND_TIER_WORK if candidate.found else constants.GIVEN_TIER_WORK
+                if not affordable(machine, arcs, self.evidence.words, work):
                     candidate.taken.add(pick.window)
                     self.crowded |= not candidate.found
                     return False
@@ -127,15 +134,9 @@ class Growth:
             added.append(term)
             return True
 
-        most = min(room, max(constants.SMALLEST_BATCH, int(constants.BATCH_GROWTH * len(terms))))
-        shortlist.offer(most, self._sigma, accept)
+        most = min(room, max(constants.SMALLEST_BATCH, int(constants.BATCH_GROWTH * self.learned)))
+        shortlist.offer(most, self._prior.sigma, accept)
         return added
-
-    def _affordable(self, states: int, candidate: CandidateTier) -> bool:
-        size = self.fit.terms.symbols, states, len(self.evidence.words.length_counts)
-        return fits_in_memory(*size) and pass_cost(*size) <= (
-            constants.FOUND_TIER_WORK if candidate.found else constants.GIVEN_TIER_WORK
-        )
 
     def _add_and_refit(
         self, kept: list[Term], weights: Floats, added: list[Term], tolerance: float
@@ -143,6 +144,5 @@ class Growth:
         picks = [self.origins[term].pick for term in added]
         terms = Terms([*kept, *added], self.fit.terms.symbols)
         start = np.append(weights, [pick.weight for pick in picks])
-        self.fit = optimise(terms, start, self.evidence, self._sigma, tolerance)[0]
-        self.origins[added[0]].candidate.required_lead = 1
+        self.fit = optimise(terms, start, self.evidence, self._prior, tolerance)[0]
         self.rule.picked(picks[-1].observed, picks[-1].expected)

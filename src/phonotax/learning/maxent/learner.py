@@ -10,22 +10,34 @@ import numpy as np
 from phonotax.arrays import Floats, Progress
 from phonotax.automata.terms import Term, Terms
 from phonotax.learning.maxent import constants
+from phonotax.learning.maxent.bans import find_bans
+from phonotax.learning.maxent.gaps import Ban, Survey
 from phonotax.learning.maxent.growth import Growth
+from phonotax.learning.maxent.prior import WeightPrior
 from phonotax.learning.maxent.projection import Projection
-from phonotax.learning.maxent.selection import ByAccuracy, ByGain
-from phonotax.learning.maxent.tiers import TierSearch
+from phonotax.learning.maxent.selection import ByAccuracy, ByGain, first_weight
+from phonotax.learning.maxent.stability import stabilities
+from phonotax.learning.maxent.tiers import TierSearch, promising_tiers
+from phonotax.learning.maxent.tiers_tried import TriedTiers
 from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, evaluate, optimise
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.patterns import Pattern
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`tiers` starts with the segments. With no `limit`, held-out words say when to stop."""
+    """With no `limit`, held-out words say when to stop. With `tokens`, a weight is a count."""
 
-    tiers: Sequence[Projection]
+    segments: Projection
+    given: Sequence[Projection]
     find_tiers: bool
     limit: int | None
     by_accuracy: bool
+    background: bool
+    bans_only: bool
+    keep_weights: bool
+    tokens: bool
+    resamples: int
     sigma: float
     seed: int
 
@@ -41,47 +53,125 @@ class LearnedTerms:
     """The fitted constraints, and how learning went."""
 
     fit: WeightedTerms
+    prior: WeightPrior
     converged: bool = True
     interrupted: bool = False
     # For each learned constraint, its expected count when it was chosen.
     expected_before: dict[Term, float] = field(default_factory=dict)
+    stabilities: dict[Term, float] = field(default_factory=dict)
     curve: list[Checkpoint] = field(default_factory=list)
     sampled: bool = False
     crowded: bool = False
 
 
 def learn_terms(
-    evidence: LexiconCounts, stated: Terms, start: Floats, plan: Plan, progress: Progress
+    evidence: LexiconCounts,
+    patterns: Sequence[Pattern],
+    start: Floats,
+    plan: Plan,
+    progress: Progress,
 ) -> LearnedTerms:
-    """On Ctrl-C, the outcome is the grammar so far."""
-    rng = np.random.default_rng(plan.seed)
-    split = _split(evidence.words, rng) if plan.limit is None else None
-    training, held_out = split or (evidence, None)
-    fit = optimise(stated, start, training, plan.sigma, constants.FIRST_TOLERANCE)[0]
-    if plan.limit == 0:
-        return LearnedTerms(
-            *optimise(stated, fit.weights, evidence, plan.sigma, constants.FINAL_TOLERANCE)
+    """The stated constraints come first in the outcome. On Ctrl-C, it is the grammar so far."""
+    rng, words = np.random.default_rng(plan.seed), evidence.words
+    stated = [Ban(plan.segments.of_pattern(pattern), pattern) for pattern in patterns]
+    start = start if plan.keep_weights else start.clip(0, constants.HEAVIEST_START)
+    forms = words if plan.tokens else replace(words, weights=np.ones(len(words)))
+    survey = None if plan.limit == 0 else _survey(forms, plan)
+    bans = _bans(survey, stated, plan) if survey else []
+    outcome = _first_layer(evidence, stated, start, bans, plan)
+
+    def bans_of(sample: Lexicon) -> list[Ban]:
+        return _bans(_survey(sample, plan), stated, plan)
+
+    if plan.keep_weights:
+        return replace(outcome, fit=evaluate(outcome.fit.terms, start, evidence, outcome.prior))
+    try:
+        progress("Learning constraints", len(bans), plan.limit)
+        if plan.resamples:
+            outcome.stabilities = stabilities(
+                bans, forms, bans_of, plan.resamples, plan.seed, progress
+            )
+        if survey and not plan.bans_only and plan.limit != len(bans):
+            tiers = promising_tiers(survey, [ban.tier for ban in bans])
+            _add_tendencies(outcome, evidence, tiers, plan, rng, progress)
+        terms, weights = outcome.fit.terms, outcome.fit.weights
+        outcome.fit, outcome.converged = optimise(
+            terms, weights, evidence, outcome.prior, constants.FINAL_TOLERANCE
         )
-    tiers = TierSearch(training, plan.tiers, find_tiers=plan.find_tiers)
+    except KeyboardInterrupt:
+        outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, outcome.prior)
+        outcome.interrupted = True
+    return outcome
+
+
+def _survey(words: Lexicon, plan: Plan) -> Survey:
+    return Survey(words, TriedTiers.of(plan.segments, plan.given, words, find=plan.find_tiers))
+
+
+def _bans(survey: Survey, stated: Sequence[Ban], plan: Plan) -> list[Ban]:
+    most = min(constants.MOST_BANS, plan.limit or constants.MOST_BANS)
+    return [] if plan.by_accuracy else find_bans(survey, stated, most)
+
+
+def _first_layer(
+    evidence: LexiconCounts, stated: Sequence[Ban], start: Floats, bans: Sequence[Ban], plan: Plan
+) -> LearnedTerms:
+    """The stated constraints, the bans and the background, at a first guess of their weights."""
+    background = _background(evidence) if plan.background else {}
+    listed = [each.term for each in (*stated, *bans)]
+    terms = Terms([*listed, *background], plan.segments.alphabet.symbols)
+    terms.check_room(len(evidence.words.length_counts) - 1)
+    prior = WeightPrior(plan.sigma, frozenset(background), frozenset(ban.term for ban in bans))
+    chance = evaluate(terms, np.r_[np.zeros(len(listed)), [*background.values()]], evidence, prior)
+    counts = np.column_stack([evidence.observed(terms), chance.expected])[len(stated) : len(listed)]
+    guesses = [first_weight(observed, expected, plan.sigma) for observed, expected in counts]
+    weights = np.r_[start, guesses, [*background.values()]]
+    before = dict(zip(listed, chance.expected.tolist(), strict=False))
+    before |= {ban.term: ban.expected for ban in bans}
+    return LearnedTerms(replace(chance, weights=weights), prior, expected_before=before)
+
+
+def _background(evidence: LexiconCounts) -> dict[Term, float]:
+    """A term for each attested segment but the commonest, weighted to give it its frequency."""
+    counts = evidence.trigrams.sum(axis=(0, 1))[:-1]
+    everything, symbols = np.ones(len(counts) + 1, dtype=bool), evidence.words.inventory.segments
+    return {
+        Term.window(
+            symbols[number],
+            np.array([everything, everything, np.arange(len(everything)) == number]),
+            everything,
+        ): float(np.log(counts.max() / counts[number]))
+        for number in np.flatnonzero(counts)
+        if number != counts.argmax()
+    }
+
+
+def _add_tendencies(
+    outcome: LearnedTerms,
+    evidence: LexiconCounts,
+    tiers: Sequence[Projection],
+    plan: Plan,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> None:
+    split = _split(evidence.words, rng, tokens=plan.tokens) if plan.limit is None else None
+    training, held_out = split or (evidence, None)
+    first, prior = outcome.fit, outcome.prior
+    outcome.fit = optimise(first.terms, first.weights, training, prior, constants.FIRST_TOLERANCE)[
+        0
+    ]
+    search = TierSearch(training.words, tiers, plan.given, related=not plan.by_accuracy)
     rule = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
-    growth = Growth(fit, training, tiers, rule, plan.sigma, rng)
-    outcome = LearnedTerms(growth.fit)
+    growth = Growth(outcome.fit, training, search, rule, prior, rng)
     try:
         if held_out is None:
             _grow_to_limit(growth, plan.limit, outcome, progress)
         else:
             _grow_while_it_generalises(growth, held_out, outcome, progress)
-        terms, weights = outcome.fit.terms, outcome.fit.weights
-        outcome.fit, outcome.converged = optimise(
-            terms, weights, evidence, plan.sigma, constants.FINAL_TOLERANCE
-        )
-    except KeyboardInterrupt:
-        outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, plan.sigma)
-        outcome.interrupted = True
-    scale = evidence.total / training.total
-    outcome.expected_before = {t: o.pick.expected * scale for t, o in growth.origins.items()}
-    outcome.sampled, outcome.crowded = growth.sampled, growth.crowded
-    return outcome
+    finally:
+        scale = evidence.total / training.total
+        outcome.expected_before |= {t: o.pick.expected * scale for t, o in growth.origins.items()}
+        outcome.sampled, outcome.crowded = growth.sampled, growth.crowded
 
 
 def _grow_to_limit(
@@ -143,17 +233,19 @@ def _checkpoint(growth: Growth, held_out: LexiconCounts | None) -> Checkpoint:
     return Checkpoint(growth.learned, training, tested)
 
 
-def _split(words: Lexicon, rng: np.random.Generator) -> tuple[LexiconCounts, LexiconCounts] | None:
-    """Training and held-out words, unless too few. A weight of n is n words to draw from."""
+def _split(
+    words: Lexicon, rng: np.random.Generator, *, tokens: bool
+) -> tuple[LexiconCounts, LexiconCounts] | None:
+    """Training and held-out words, unless too few. Only tokens of one form may be parted."""
     total = words.weights.sum()
     small = total < constants.SMALL_LEXICON
     share = constants.SMALL_HELD_OUT_SHARE if small else constants.HELD_OUT_SHARE
     if share * total < constants.FEWEST_HELD_OUT:
         return None
-    whole = np.floor(np.minimum(words.weights, 1e15))
+    whole = np.floor(np.minimum(words.weights, 1e15)) * tokens
     held = rng.binomial(whole.astype(np.int64), share).astype(np.float64)
     held += (words.weights - whole) * (rng.random(len(words)) < share)
-    if not held.any():
+    if not held.any() or (held == words.weights).all():
         return None
     training, held_out = (
         LexiconCounts(replace(words, weights=part).take(part > 0))

@@ -4,72 +4,143 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from phonotax.arrays import Bools
+from phonotax.arrays import Bools, Ints
 from phonotax.automata.alphabet import Alphabet
-from phonotax.automata.boxes import WIDTH
+from phonotax.automata.boxes import WIDTH, cover
 from phonotax.automata.terms import Term
 from phonotax.errors import Option, PhonotaxError, quoted
 from phonotax.learning.search.bound import Triple
 from phonotax.learning.search.frames import Frame
-from phonotax.learning.search.slots import ANY, SlotClasses, built_in_class, slot_classes
-from phonotax.phonology.patterns import Pattern
+from phonotax.learning.search.readable import ReadableClasses
+from phonotax.learning.search.slots import SlotClasses, slot_classes
+from phonotax.phonology.patterns import Pattern, syntax
+
+COPY, OTHER = "₁", "₋₁"
+
+
+class Window(NamedTuple):
+    """Three classes. Two that are neither open nor edges may have to stand in a `relation`.
+
+    That is `COPY`, any `OTHER` segment than a copy, or a feature on which they disagree.
+    """
+
+    classes: Triple
+    relation: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """The segments that a tier sees, and what may fill the slots of its constraints."""
+    """The segments that a tier sees, and what may fill the slots of its constraints.
+
+    Those are the `readable` classes, or with `every_class`, all natural classes.
+    """
 
     name: str  # empty for the segments themselves
     alphabet: Alphabet
     members: Bools  # over the inventory
+    readable: ReadableClasses
+    every_class: bool = False
 
     @classmethod
-    def of_segments(cls, alphabet: Alphabet) -> Projection:
-        return cls("", alphabet, np.ones_like(alphabet.included))
+    def of_segments(cls, alphabet: Alphabet, *, every_class: bool = False) -> Projection:
+        readable = ReadableClasses(alphabet.inventory, alphabet.included)
+        return cls("", alphabet, np.ones_like(alphabet.included), readable, every_class)
 
-    @classmethod
-    def named(cls, name: str, alphabet: Alphabet) -> Projection:
-        members = Pattern.parse(name, alphabet.inventory, place=Option("tier")).segment_class(
-            Option("tier")
-        )
-        if not members[alphabet.included].any():
-            raise PhonotaxError(f"no word has a segment of {quoted(name)}.", place=Option("tier"))
-        return cls(name, alphabet, members)
+    def named(self, name: str) -> Projection:
+        """A tier that the user gave."""
+        place = Option("tier")
+        members = Pattern.parse(name, self.alphabet.inventory, place=place).segment_class(place)
+        if not members[self.alphabet.included].any():
+            raise PhonotaxError(f"no word has a segment of {quoted(name)}.", place=place)
+        return replace(self, name=name, members=members)
+
+    def of_pattern(self, pattern: Pattern) -> Projection:
+        """The tier that a stated constraint is on."""
+        if pattern.sounds is None or pattern.tier is None:
+            return self
+        return replace(self, name=str(pattern.sounds.tier), members=pattern.tier)
+
+    def subtier(self, members: Bools) -> Projection:
+        """The tier of those segments, named as a class if they are one, and else listed."""
+        among = self.alphabet.included
+        return self.named(self.readable.name(members, None) or self.readable.listed(members, among))
+
+    def class_name(self, members: Bools) -> str | None:
+        """A name for some of the tier's segments, if they have a short one."""
+        return self.readable.name(members, self._within)
+
+    @property
+    def _within(self) -> Bools | None:
+        return self.alphabet.inventory.tier(self.members) if self.name else None
+
+    def parsed(self, body: str) -> Pattern:
+        return Pattern.parse(self._on(body), self.alphabet.inventory)
 
     @cached_property
     def visible(self) -> Bools:
         return self.alphabet.visible(self.members)
 
     @cached_property
-    def all_classes(self) -> SlotClasses:
-        inventory, included = self.alphabet.inventory, self.alphabet.included
-        spare = frozenset(np.array(inventory.segments)[~included].tolist())
-        within = self.members if self.name else None
-        return slot_classes(replace(inventory, unattested=spare), within, complements=True)
-
-    @cached_property
     def classes(self) -> SlotClasses:
-        """The same classes, over the tier's own symbols."""
-        members = self.all_classes.members[:, self.alphabet.columns][:, self.visible]
-        return replace(self.all_classes, members=members)
+        """Over the tier's own symbols."""
+        inventory, within = self.alphabet.inventory, self._within
+        if self.every_class:
+            spare = frozenset(np.array(inventory.segments)[~self.alphabet.included].tolist())
+            classes = slot_classes(replace(inventory, unattested=spare), within, complements=True)
+        else:
+            classes = self.readable.on(within)
+        return replace(classes, members=classes.members[:, self.alphabet.columns][:, self.visible])
 
-    def term(self, window: Triple) -> Term:
-        classes = self.all_classes
-        frame = Frame((classes,) * WIDTH, WIDTH - 1, f"on {self.name}:" if self.name else "")
-        slots = classes.members[list(window)][:, self.alphabet.columns]
-        return Term.window(frame.text(window), slots, self.visible)
+    def own(self, values: Ints | Bools | NDArray[np.int8]) -> Ints:
+        """What holds of each of the inventory's segments, for the tier's; 0 for the edge."""
+        return np.append(values[self.alphabet.included], 0)[self.visible]
 
-    def subtier(self, visible: Bools) -> Projection:
-        """The tier of those symbols, which are a natural class, the vowels or the consonants."""
-        inventory, classes = self.alphabet.inventory, self.all_classes
-        sounds = self.alphabet.included & inventory.sounds
-        wanted = visible[:-1][sounds[self.alphabet.included]]
-        for letter, members in (("V", inventory.vowels), ("C", ~inventory.vowels)):
-            if np.array_equal(members[sounds], wanted):
-                return Projection(built_in_class(letter, inventory), self.alphabet, members)
-        same = classes.members[ANY:, :-1][:, sounds] == wanted
-        row = ANY + int(same.all(axis=1).argmax())
-        return Projection(classes.name(row), self.alphabet, classes.members[row, :-1])
+    def pattern(self, window: Window) -> Pattern:
+        plain = self.parsed(self._text(window))
+        if not window.relation or plain.sounds is None:
+            return plain
+        signs, indices = iter(("α", "-α")), iter((1, 1 if window.relation == COPY else -1))
+
+        def related(slot: syntax.Slot) -> syntax.Slot:
+            if isinstance(slot, syntax.Edge):
+                return slot
+            if window.relation in (COPY, OTHER):
+                return syntax.Indexed(slot, next(indices))
+            return self._with_value(slot, next(signs), window.relation)
+
+        sounds = replace(plain.sounds, body=syntax.mapped(plain.sounds.body, related))
+        return replace(plain, clauses=(syntax.Clause(sounds),))
+
+    def cells(self, window: Window) -> Bools:
+        """The cells of the tier's table of trigrams that a window matches."""
+        if not window.relation:
+            return cover(self.classes.members[list(window.classes)])
+        boxes = self.alphabet.boxes(self.pattern(window))
+        return cover(cast(Bools, boxes)[:, :, self.visible])
+
+    def term(self, window: Window) -> Term:
+        if window.relation:
+            return self.alphabet.term(self.pattern(window))
+        slots = np.zeros((WIDTH, self.alphabet.symbols), dtype=bool)
+        slots[:, self.visible] = self.classes.members[list(window.classes)]
+        return Term.window(self._on(self._text(window)), slots, self.visible)
+
+    def _text(self, window: Window) -> str:
+        return Frame((self.classes,) * WIDTH, WIDTH - 1).text(window.classes)
+
+    def _on(self, body: str) -> str:
+        return f"on {self.name}: {body}" if self.name else body
+
+    def _with_value(self, slot: syntax.Slot, sign: str, feature: str) -> syntax.Bundle:
+        """The class with a variable, and without a major class that the feature implies."""
+        inventory = self.alphabet.inventory
+        values = slot.values if isinstance(slot, syntax.Bundle) else ()
+        vowels = inventory.vowels[(inventory.values(feature) != 0) & self.members]
+        if vowels.all() or not vowels.any():
+            values = tuple(each for each in values if each[1] != "syllabic")
+        return syntax.Bundle((*values, (sign, feature)))

@@ -69,6 +69,9 @@ class Accuracy:
 class SelectionRule(ABC):
     """How windows are ranked, and how that changes as a grammar grows."""
 
+    # Among so many of the simplest classes, the search finds the best window of all.
+    exhaustive = constants.EXHAUSTIVE_CLASSES
+
     @abstractmethod
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted: ...
 
@@ -122,7 +125,9 @@ class ByGain(SelectionRule):
         return self.penalty < before
 
     def with_costs(self, classes: SlotClasses) -> SlotClasses:
-        return replace(classes, costs=classes.costs + constants.SLOT_COST * (classes.costs > 0))
+        costs = constants.SLOT_NATS + constants.FEATURE_NATS * classes.costs
+        costs[OPEN] = 0
+        return replace(classes, costs=costs)
 
     def calibrate(self, best: Callable[[], float]) -> None:
         self.penalty = max(self._least, constants.PENALTY_SHARE * best())
@@ -143,6 +148,8 @@ class ByGain(SelectionRule):
 
 class ByAccuracy(SelectionRule):
     """At each level of O/E in turn, the shortest windows first, and then the most general."""
+
+    exhaustive = constants.EXHAUSTIVE_BY_ACCURACY
 
     def __init__(self) -> None:
         self._levels = list(constants.ACCURACY_SCHEDULE)

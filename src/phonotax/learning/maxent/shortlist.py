@@ -1,18 +1,20 @@
 """One search of a tier, and the several constraints that it yields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
-from phonotax.automata.boxes import WIDTH, Boxes, cover
+from phonotax.automata.boxes import WIDTH, Boxes
 from phonotax.learning.maxent import constants
-from phonotax.learning.maxent.selection import first_weight
-from phonotax.learning.search.bound import Triple, Wanted, best_windows
+from phonotax.learning.maxent.projection import Projection, Window
+from phonotax.learning.maxent.selection import SelectionRule, first_weight
+from phonotax.learning.maxent.shapes import Shape
+from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.climb import Sums, climb
 from phonotax.learning.search.frames import Frame
-from phonotax.learning.search.slots import EDGE, OPEN, SlotClasses
+from phonotax.learning.search.slots import EDGE, OPEN
 
 _RESCORED_AT_ONCE = 48
 
@@ -21,11 +23,41 @@ _RESCORED_AT_ONCE = 48
 class Pick:
     """A chosen window, and the counts that it was chosen on."""
 
-    window: Triple
+    window: Window
     observed: float
     expected: float
     value: float
     weight: float  # a first guess
+
+
+class _Related:
+    """The best constraint of one shape of agreement or identity, on a table that changes."""
+
+    def __init__(
+        self, shape: Shape, cells: Sums, wanted: Wanted, taken: Collection[Window]
+    ) -> None:
+        self._shape, self._cells, self._wanted, self._taken = shape, cells, wanted, taken
+        table, nats = shape.table(cells[0]), 2 * constants.SLOT_NATS
+        self._observed = shape.sums(table)
+        self._costs = wanted.penalty * (nats + constants.FEATURE_NATS * shape.costs)
+        self._costs[np.broadcast_to(shape.ceiling(table) == 0, self._costs.shape)] = np.inf
+        self.rate()
+
+    def rate(self) -> None:
+        self._expected = self._shape.sums(self._shape.table(self._cells[1]))
+        values = self._wanted.statistic(self._observed, self._expected) - self._costs
+        while values.flat[place := int(values.argmax())] > self._wanted.floor:
+            if self._shape.window(place) not in self._taken:
+                self._place, self.value, self.fresh = place, float(values.flat[place]), True
+                return
+            values.flat[place] = -np.inf
+        self.value, self.fresh = -np.inf, True
+
+    def take(self) -> tuple[Window, float, float, float]:
+        place = self._place
+        self._costs.flat[place], self.fresh = np.inf, False
+        counts = float(self._observed.flat[place]), float(self._expected.flat[place])
+        return self._shape.window(place), *counts, self.value
 
 
 class Shortlist:
@@ -36,41 +68,61 @@ class Shortlist:
     """
 
     def __init__(
-        self, observed: Floats, expected: Floats, classes: SlotClasses, wanted: Wanted
+        self,
+        tier: Projection,
+        counts: tuple[Floats, Floats],
+        shapes: Sequence[Shape],
+        rule: SelectionRule,
+        wanted: Wanted,
+        taken: Collection[Window],
     ) -> None:
-        self._classes, self._wanted = classes, wanted
-        self._cells = np.stack([observed, expected], dtype=np.float32)
+        classes = rule.with_costs(tier.classes)
+        self._tier, self._classes, self._wanted = tier, classes, wanted
+        self._cells = np.stack(counts, dtype=np.float32)
         self._cells[1] += 1e-12  # keeps 0/0 out of ratios
-        simplest = classes.take(np.arange(min(len(classes), constants.EXHAUSTIVE_CLASSES)))
+        simplest = classes.take(np.arange(min(len(classes), rule.exhaustive)))
         windows, values = _varied(*best_windows(self._cells, simplest, wanted))
         if len(simplest) < len(classes) and len(windows):
             peaks, heights = self._climbed(windows)
             windows, values = _varied(np.vstack([peaks, windows]), np.r_[heights, values])
         self._windows, self._values = windows, values.astype(np.float64)
-        self.best = float(self._values.max(initial=-np.inf))
+        self._related = [_Related(shape, self._cells, wanted, taken) for shape in shapes]
+        self.best = max([self._values.max(initial=-np.inf), *(r.value for r in self._related)])
         self._counts = np.full((2, len(windows)), np.nan, dtype=np.float32)
         self._fresh = np.zeros(len(windows), dtype=np.bool_)
 
     def offer(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> None:
         """Offers windows still worth their share of the best, until `most` are accepted."""
         accepted = refused = 0
-        while (
-            accepted < most
-            and refused < constants.MOST_REFUSALS
-            and (row := self._best_row()) is not None
-        ):
-            if accepted:
-                self._refine(row)
-            observed, expected = map(float, self._counts[:, row])
-            first, middle, last = map(int, self._windows[row])
-            weight = first_weight(observed, expected, sigma)
-            pick = Pick((first, middle, last), observed, expected, self._values[row], weight)
-            self._values[row] = -np.inf
-            if pick.window not in self._wanted.taken and accept(pick):
+        while accepted < most and refused < constants.MOST_REFUSALS:
+            if (found := self._next(refine=accepted > 0)) is None:
+                return
+            window, observed, expected, value = found
+            pick = Pick(window, observed, expected, value, first_weight(observed, expected, sigma))
+            if accept(pick):
                 accepted += 1
                 self._discount(pick)
             else:
                 refused += 1
+
+    def _next(self, *, refine: bool) -> tuple[Window, float, float, float] | None:
+        """The best window that is left, with its observed and expected counts and its value."""
+        row = self._best_row()
+        bar = self._wanted.share * self.best if row is None else self._values[row]
+        for each in self._related:
+            if each.value >= bar and not each.fresh:
+                each.rate()
+        related = max(self._related, key=lambda each: each.value, default=None)
+        if related and related.value >= bar:
+            return related.take()
+        if row is None:
+            return None
+        if refine:
+            self._refine(row)
+        observed, expected = map(float, self._counts[:, row])
+        first, middle, last = map(int, self._windows[row])
+        value, self._values[row] = self._values[row], -np.inf
+        return Window((first, middle, last)), observed, expected, value
 
     def _refine(self, row: int) -> None:
         """Refits a window's classes to the table as it now stands."""
@@ -104,7 +156,7 @@ class Shortlist:
         """Thins the cells that a new constraint matches, and the cells that overlap those."""
         cells, ones = self._cells[1], np.ones(self._cells.shape[1], dtype=np.float32)
         ends, starts = cells.sum(axis=0) + 1e-20, cells @ ones + 1e-20
-        matched = cover(self._classes.members[list(pick.window)])
+        matched = self._tier.cells(pick.window)
         cells *= 1 + np.float32(np.expm1(-min(pick.weight, 12))) * matched
         as_start, as_end = cells.sum(axis=0) / ends, cells @ ones / starts
         as_start[:, -1] = as_end[-1] = 1  # no cell overlaps across a word edge
@@ -112,6 +164,8 @@ class Shortlist:
         cells *= as_end
         cells *= ends.sum() / cells.sum()
         self._fresh[:] = False
+        for each in self._related:
+            each.fresh = False
 
     def _climbed(self, windows: Ints) -> tuple[Ints, Floats]:
         """Climbs from windows spread down the ranking. A climb keeps a segment in the middle."""

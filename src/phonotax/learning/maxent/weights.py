@@ -1,4 +1,4 @@
-"""The non-negative weights that maximise P(words | their lengths) under a Gaussian prior.
+"""The weights that maximise P(words | their lengths) under a Gaussian prior.
 
 This is BFGS, projected on the bounds. The true Hessian is the covariance of the violations
 under the model, and near the optimum the model resembles the lexicon. So the covariance in the
@@ -20,6 +20,7 @@ from phonotax.automata.terms import Term, Terms
 from phonotax.automata.windows import trigram_counts
 from phonotax.learning import pruning
 from phonotax.learning.descent import Objective, Point, descend
+from phonotax.learning.maxent.prior import WeightPrior
 from phonotax.phonology.lexicon import Lexicon
 
 _PROBE_WORDS = 3000
@@ -96,21 +97,21 @@ class WeightedTerms(Point):
 
 
 class _PosteriorLoss(Objective[WeightedTerms]):
-    """Minus the log posterior of non-negative weights."""
+    """Minus the log posterior of the weights."""
 
     memory = 12
 
-    def __init__(self, terms: Terms, evidence: LexiconCounts, sigma: float) -> None:
-        self.terms, self.evidence, self.sigma = terms, evidence, sigma
-        self.lower, self.upper = np.zeros(len(terms)), np.full(len(terms), np.inf)
+    def __init__(self, terms: Terms, evidence: LexiconCounts, prior: WeightPrior) -> None:
+        self.terms, self.evidence, self.prior = terms, evidence, prior
+        self.lower, self.upper = prior.least(terms), np.full(len(terms), np.inf)
         self.dispersion = evidence.dispersion(terms)
 
     def at(self, weights: Floats) -> WeightedTerms:
-        return evaluate(self.terms, np.maximum(weights, 0), self.evidence, self.sigma)
+        return evaluate(self.terms, np.maximum(weights, self.lower), self.evidence, self.prior)
 
     def curvature(self, point: WeightedTerms) -> Floats:
         scale = np.sqrt(point.expected)
-        prior = np.eye(len(scale)) / self.sigma**2
+        prior = np.diag(self.prior.precisions(self.terms))
         return np.asarray(self.dispersion * scale * scale[:, None] + prior)
 
     def accepts(self, point: WeightedTerms, trial: WeightedTerms, predicted: float) -> bool:
@@ -126,26 +127,29 @@ class _PosteriorLoss(Objective[WeightedTerms]):
         return length * float(np.clip(-slope * length / (2 * (rise - slope * length)), 0.1, 0.6))
 
 
-def evaluate(terms: Terms, weights: Floats, evidence: LexiconCounts, sigma: float) -> WeightedTerms:
+def evaluate(
+    terms: Terms, weights: Floats, evidence: LexiconCounts, prior: WeightPrior
+) -> WeightedTerms:
     """The objective and its gradient at given weights."""
     expectation = terms.distribution(weights).expect(evidence.words.length_counts)
     expected = terms.expected(expectation)
-    loss = weights @ weights / (2 * sigma**2)
+    pull = weights * prior.precisions(terms)
+    loss = weights @ pull / 2
     loss -= evidence.log_likelihood(terms, weights, expectation.log_z)
-    gradient = evidence.observed(terms) - expected + weights / sigma**2
+    gradient = evidence.observed(terms) - expected + pull
     return WeightedTerms(weights, float(loss), gradient, terms, expectation, expected)
 
 
 def optimise(
-    terms: Terms, start: Floats, evidence: LexiconCounts, sigma: float, tolerance: float
+    terms: Terms, start: Floats, evidence: LexiconCounts, prior: WeightPrior, tolerance: float
 ) -> tuple[WeightedTerms, bool]:
     """The best weights, and whether they converged to within `tolerance` nats."""
-    descent = descend(_PosteriorLoss(terms, evidence, sigma), start, tolerance)
+    descent = descend(_PosteriorLoss(terms, evidence, prior), start, tolerance)
     return descent.end, descent.converged
 
 
 def pruned(
-    fit: WeightedTerms, evidence: LexiconCounts, sigma: float, optional: Bools, bar: float
+    fit: WeightedTerms, evidence: LexiconCounts, prior: WeightPrior, optional: Bools, bar: float
 ) -> tuple[Bools, Floats]:
     """Which constraints to keep, and weights for them that make up for the others.
 
@@ -153,11 +157,11 @@ def pruned(
     """
     kept, weights = ~optional | (fit.weights > 0), fit.weights
     if bar > 0 and (kept & optional).any():
-        curvature = _PosteriorLoss(fit.terms, evidence, sigma).curvature(fit)
+        curvature = _PosteriorLoss(fit.terms, evidence, prior).curvature(fit)
         kept, weights, _ = pruning.pruned(
             curvature, weights, optional, threshold=bar, rise=_poisson_rise
         )
-    return kept, np.maximum(weights[kept], 0)
+    return kept, np.maximum(weights, prior.least(fit.terms))[kept]
 
 
 def _poisson_rise(weights: Floats) -> Floats:

@@ -73,7 +73,7 @@ def slot_classes(
     costs = np.log(np.cumsum(np.bincount(features)))[features] + np.log1p(features)
     costs = 1 + np.r_[costs, np.full(len(alone), np.log(2 * max(len(alone), 1)))]
     costs += _NARROWNESS * (1 - members.mean(axis=1))
-    rows = _distinct(members & inventory.attested, costs)
+    rows = distinct(members & inventory.attested, costs)
 
     def name(row: int) -> str:
         if row < ANY:
@@ -94,7 +94,7 @@ def slot_classes(
 
 def built_in_class(name: str, inventory: Inventory) -> str:
     """The vowels or all the rest: `V` or `C`, spelled out where the letter means another thing."""
-    differs = inventory.family(name) or (name == "C" and inventory.has_offglides)
+    differs = inventory.family(name) or (name == "C" and inventory._has_offglides)
     return f"[{BUILT_IN_CLASSES[name]}syllabic]" if differs else name
 
 
@@ -103,7 +103,7 @@ def _shorthand(bundle: str, inventory: Inventory) -> str:
     return built_in_class(letters[bundle], inventory) if bundle in letters else bundle
 
 
-def _distinct(members: Bools, costs: Floats) -> Ints:
+def distinct(members: Bools, costs: Floats) -> Ints:
     """The shortest row for each set of members, shortest first, without the empty set."""
     order = np.argsort(costs, kind="stable")
     first = np.unique(np.packbits(members[order], axis=1), axis=0, return_index=True)[1]

@@ -8,26 +8,29 @@ import numpy as np
 from phonotax import limits
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
-from phonotax.automata.terms import Terms
+from phonotax.automata.terms import Term, Terms
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
 from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
 from phonotax.learning.maxent.learner import LearnedTerms, Plan, learn_terms
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import gain
-from phonotax.learning.maxent.weights import LexiconCounts, evaluate
+from phonotax.learning.maxent.weights import LexiconCounts
 from phonotax.models.lexical import example_words
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.norms import Norms
-from phonotax.models.maxent.rules import Rule
+from phonotax.models.maxent.pairs import with_pairs
+from phonotax.models.maxent.rules import BAN, TENDENCY, Rule
 from phonotax.models.settings import MaxentSettings
 from phonotax.models.stated import remark_on_refitting, remark_on_sums, stated_constraints
 from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.omissions import without_rare_segments
+from phonotax.phonology.patterns import Pattern
 
-_COUNTS = ("gain", "observed", "expected", "expected_before")
 _HEAVIEST = 100  # beyond this, products of exp(-weight) leave the range of floats
-_EXAMPLES = 5
+_COUNTS = ("gain", "observed", "expected", "expected_before")
+_EXAMPLES, _EXCEPTIONS = 5, 20
 _RECORDED = [n for n, each in MaxentSettings.declared().items() if not each.is_file]
 
 
@@ -36,50 +39,55 @@ def fit_grammar(
 ) -> MaxentGrammar:
     lexicon = without_rare_segments(lexicon, MAX_SEGMENTS, limits.NATURAL_CLASSES)
     stated = _stated(lexicon, settings)
-    lexicon = _counted_words(lexicon)
+    tokens = settings.tokens or not lexicon.inventory.vowels[lexicon.segments].any()
+    lexicon, unit = _counted_words(lexicon, tokens=tokens)
     alphabet = Alphabet.of(lexicon).checked()
-    plan = _plan(settings, alphabet)
-    terms = Terms(
-        [alphabet.term(each.pattern) for each in stated if each.pattern], alphabet.symbols
-    )
-    terms.check_room(int(lexicon.lengths.max()))
-    evidence = LexiconCounts(alphabet.encode(lexicon))
+    patterns = [each.pattern for each in stated if each.pattern]
+    plan = _plan(settings, alphabet, patterns, tokens=tokens)
+    evidence = LexiconCounts(alphabet.encode(replace(lexicon, weights=lexicon.weights * unit)))
     start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
-    if settings.keep_weights:
-        outcome = LearnedTerms(evaluate(terms, start, evidence, settings.sigma))
-    else:
-        start = start.clip(0, 20)
-        outcome = learn_terms(evidence, terms, start, plan, progress or (lambda *_: None))
-    if stated:
-        unconstrained = evaluate(terms, np.zeros(len(terms)), evidence, settings.sigma).expected
-        outcome.expected_before |= zip(terms.terms, unconstrained.tolist(), strict=True)
-    rules, harmonies = _rules(outcome, stated, evidence, lexicon, exact=settings.keep_weights)
-    norms = Norms.of(lexicon.lengths, harmonies, lexicon.weights)
+    outcome = learn_terms(evidence, patterns, start, plan, progress or (lambda *_: None))
+    terms, rules, harmonies = _rules(outcome, stated, evidence, lexicon, unit, plan)
+    norms = Norms.of(lexicon.lengths, harmonies, evidence.words.weights)
     grammar = MaxentGrammar(
         inventory=lexicon.inventory,
         rules=rules,
         alphabet=alphabet.included,
         unseen_penalty=0.0 if settings.keep_weights else _unseen_penalty(lexicon),
+        background=_background(outcome, lexicon.inventory) if plan.background else None,
         words=lexicon,
         norms=norms,
         settings={name: getattr(settings, name) for name in _RECORDED}
-        | {"tier": settings.tiers("auto")},
+        | {"tier": settings.tiers("auto"), "tokens": tokens},
         training=_training(outcome, evidence, norms),
         cautions=tuple(_cautions(outcome, plan, rules)),
     )
+    grammar = grammar._with_rules(list(map(Rule.described, rules, grammar.patterns)))
     if outcome.interrupted:
         raise Interrupted(grammar)
-    return grammar
+    vars(grammar)["_terms"] = Terms(terms, alphabet.symbols)
+    return with_pairs(grammar, terms, lexicon)
 
 
-def _plan(settings: MaxentSettings, alphabet: Alphabet) -> Plan:
-    tiers = settings.tiers("auto")
-    given = (Projection.named(name, alphabet) for name in tiers if name not in ("auto", "none"))
+def _plan(
+    settings: MaxentSettings, alphabet: Alphabet, stated: Sequence[Pattern], *, tokens: bool
+) -> Plan:
+    """A background would leave a stated constraint on one class with nothing to weigh."""
+    tiers, by_accuracy = settings.tiers("auto"), settings.selection == "2008"
+    segments = Projection.of_segments(alphabet, every_class=by_accuracy)
+    lone = any(len(pattern.slots or ()) == 1 for pattern in stated)
+    usual = settings.limit != 0 and not by_accuracy and not lone
     return Plan(
-        [Projection.of_segments(alphabet), *given],
+        segments,
+        [segments.named(name) for name in tiers if name not in ("auto", "none")],
         find_tiers="auto" in tiers,
         limit=settings.limit,
-        by_accuracy=settings.selection == "2008",
+        by_accuracy=by_accuracy,
+        background=usual if settings.background == "auto" else settings.background == "yes",
+        bans_only=settings.bans_only,
+        keep_weights=settings.keep_weights,
+        tokens=tokens,
+        resamples=settings.resamples,
         sigma=settings.sigma,
         seed=settings.seed,
     )
@@ -108,17 +116,30 @@ def _stated(lexicon: Lexicon, settings: MaxentSettings) -> list[Constraint]:
     return [replace(c, pattern=c.pattern and c.pattern.over(lexicon.inventory)) for c in stated]
 
 
-def _counted_words(lexicon: Lexicon) -> Lexicon:
-    """Distinct words in sorted order, with weights that can stand for counts."""
+def _counted_words(lexicon: Lexicon, *, tokens: bool) -> tuple[Lexicon, float]:
+    """Distinct words in sorted order, and how much evidence one unit of their weights is.
+
+    Unless they are `tokens`, weights only say which forms matter more. The lightest is then 1, and
+    all together are as much evidence as there are forms.
+    """
     lexicon = lexicon.bare().merged()
     if not (lexicon.weights > 0).all():
         lexicon = lexicon.take(lexicon.weights > 0)
     if not len(lexicon):
         raise PhonotaxError("There are no words with a weight above 0 to learn from.")
+    if not tokens:
+        weights = lexicon.weights / lexicon.weights.min()
+        return replace(lexicon, weights=weights), float(1 / weights.mean())
     if (mean := lexicon.weights.mean()) < 0.1:
         remark(f"Weights count words, but these average {mean:.2g}. They were scaled to average 1.")
         lexicon = replace(lexicon, weights=lexicon.weights / mean)
-    return lexicon
+    return lexicon, 1.0
+
+
+def _background(outcome: LearnedTerms, inventory: Inventory) -> Floats:
+    pairs = zip(outcome.fit.terms.terms, outcome.fit.weights.tolist(), strict=True)
+    weights = {term.text: weight for term, weight in pairs if term in outcome.prior.background}
+    return np.array([weights.get(symbol, 0.0) for symbol in inventory.segments]).round(6)
 
 
 def _unseen_penalty(lexicon: Lexicon) -> float:
@@ -131,30 +152,39 @@ def _rules(
     stated: Sequence[Constraint],
     evidence: LexiconCounts,
     lexicon: Lexicon,
-    *,
-    exact: bool,
-) -> tuple[tuple[Rule, ...], Floats]:
-    """The constraints with their counts and examples, and the harmony of each real word."""
-    fit, rules, harmonies = outcome.fit, [], np.zeros(len(lexicon))
+    unit: float,
+    plan: Plan,
+) -> tuple[list[Term], tuple[Rule, ...], Floats]:
+    """The listed constraints with their counts and examples, and the harmony of each real word."""
+    fit, terms, rules, harmonies = outcome.fit, [], [], np.zeros(len(lexicon))
     observed = evidence.observed(fit.terms)
-    before = np.array([outcome.expected_before[term] for term in fit.terms.terms])
-    counts = np.column_stack([gain(observed, before), observed, fit.expected, before]).round(6)
-    weights = fit.weights if exact else fit.weights.round(6)
+    before = np.array([outcome.expected_before.get(term, 0.0) for term in fit.terms.terms])
+    counts = np.column_stack(
+        [gain(observed, before), *(np.array([observed, fit.expected, before]) / unit)]
+    )
+    weights = fit.weights if plan.keep_weights else fit.weights.round(6)
     for number, (term, weight) in enumerate(zip(fit.terms.terms, weights.tolist(), strict=True)):
-        learned = number >= len(stated)
-        if learned and not weight:
+        learned, ban = number >= len(stated), term in outcome.prior.bans
+        if term in outcome.prior.background or (learned and not weight):
             continue
         violations = term.violations(evidence.words)
         harmonies += weight * violations
         breakers = violations > 0
-        examples = example_words(lexicon, breakers, _EXAMPLES)
-        name = "" if learned else stated[number].name
-        numbers = dict(zip(_COUNTS, counts[number].tolist(), strict=True))
-        rule = Rule(
-            term.text, weight, name, words=int(breakers.sum()), examples=examples, **numbers
+        terms.append(term)
+        rules.append(
+            Rule(
+                term.text,
+                weight,
+                "" if learned else stated[number].name,
+                **dict(zip(_COUNTS, counts[number].round(6).tolist(), strict=True)),
+                words=int(breakers.sum()),
+                examples=example_words(lexicon, breakers, _EXCEPTIONS if ban else _EXAMPLES),
+                learned=learned,
+                role=BAN if ban else TENDENCY if learned and not plan.by_accuracy else "",
+                stability=outcome.stabilities.get(term),
+            )
         )
-        rules.append(replace(rule, learned=learned))
-    return tuple(rules), harmonies
+    return terms, tuple(rules), harmonies
 
 
 def _training(outcome: LearnedTerms, evidence: LexiconCounts, norms: Norms) -> Json:
@@ -180,9 +210,9 @@ def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Itera
     if outcome.interrupted:
         yield "Learning was interrupted. This is the grammar so far, with approximate weights."
     elif not outcome.converged:
-        slope = np.abs(outcome.fit.gradient[outcome.fit.weights > 0]).max(initial=0)
+        slope = np.abs(outcome.fit.gradient[outcome.fit.weights != 0]).max(initial=0)
         yield f"The fit did not converge: a gradient of {slope:.2g} remains."
-    elif plan.limit and learned < plan.limit:
+    elif plan.limit and learned < plan.limit and not plan.bans_only:
         yield f"Only {counted(learned, 'constraint')} of {plan.limit} gained anything."
     elif plan.limit is None and learned >= 0.98 * MOST_BY_DEFAULT:
         yield (
@@ -195,7 +225,11 @@ def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Itera
                 f"Constraint {number} (*{rule.pattern}) can match no string of these segments that "
                 "is as short as a real word, so its weight says nothing. Check the pattern."
             )
-    if plan.limit is None and all(point.held_out is None for point in outcome.curve):
+    if (
+        plan.limit is None
+        and not plan.bans_only
+        and all(point.held_out is None for point in outcome.curve)
+    ):
         yield "There are too few words to hold any out, so nothing here was tested on unseen words."
     if outcome.crowded:
         yield (

@@ -13,7 +13,7 @@ from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.terms import Terms
-from phonotax.errors import PhonotaxError, quoted
+from phonotax.errors import PhonotaxError, counted, quoted
 from phonotax.formats.reading import WordReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.formats.words import AS_SOUNDS, ReadWords
@@ -22,7 +22,7 @@ from phonotax.models.explanation import Explanation
 from phonotax.models.lexical import LexicalModel, loaded_words
 from phonotax.models.maxent.harmony import harmonies, without_breaks
 from phonotax.models.maxent.norms import Norms
-from phonotax.models.maxent.rules import Rule, rule_table
+from phonotax.models.maxent.rules import BAN, Rule, rule_table
 from phonotax.models.parts import Parts, violations
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
@@ -44,7 +44,10 @@ class MaxentGrammar(LexicalModel):
     # The segments that probabilities are normalised over, and the harmony of any other.
     alphabet: Bools
     unseen_penalty: float = 0.0
+    # For each segment, a weight that gives it its frequency. It enters probabilities, not scores.
+    background: Floats | None = None
     norms: Norms | None = None
+
     settings: Json = field(default_factory=dict)
     training: Json = field(default_factory=dict)
     cautions: tuple[str, ...] = ()
@@ -59,7 +62,7 @@ class MaxentGrammar(LexicalModel):
                     f"{quoted(each.label)} needs a pattern to avoid and a weight.",
                     place=each.place or "A constraint",
                 )
-            rules.append(Rule(str(each.pattern), each.weight, each.name))
+            rules.append(Rule(str(each.pattern), each.weight, each.name).described(each.pattern))
         return cls(inventory=inventory, rules=tuple(rules), alphabet=np.ones(len(inventory), bool))
 
     @cached_property
@@ -87,8 +90,31 @@ class MaxentGrammar(LexicalModel):
             harmony += self.unseen_penalty * lexicon.count(unseen)
         return harmony
 
+    def _bans_broken(self, lexicon: Lexicon) -> Ints:
+        """A segment that the language lacks counts as one."""
+        bans = [p for p, rule in zip(self.patterns, self.rules, strict=True) if rule.role == BAN]
+        summed = lexicon if self.norms is None else replace(lexicon, breaks=None)
+        broken = harmonies(bans, np.ones(len(bans)), summed).round().astype(np.int64)
+        return broken + lexicon.count(self._unseen(lexicon))
+
+    def _rarity(self, lexicon: Lexicon) -> Floats:
+        """What the background charges each word for its segments."""
+        charges = np.zeros(len(lexicon.inventory))
+        if self.background is not None:
+            charges[: len(self.background)] = self.background
+        return np.bincount(lexicon.owners, charges[lexicon.segments], len(lexicon)).astype(float)
+
+    def _with_rules(self, rules: Sequence[Rule]) -> Self:
+        """The same constraints, otherwise described. What has been worked out is kept."""
+        grammar = replace(self, rules=tuple(rules))
+        vars(grammar).update({name: each for name, each in vars(self).items() if name != "rules"})
+        return grammar
+
     def log_normalisers(self, longest: int) -> Floats:
-        """For each length from 0 up, the log of the sum of exp(-harmony) over all strings."""
+        """For each length from 0 up, the log of the sum over all strings of exp(-harmony).
+
+        Here harmony includes the background.
+        """
         return self._distribution.log_z(longest)
 
     def _read(self, words: LexiconSource, reading: WordReading = AS_SOUNDS) -> ReadWords:
@@ -98,15 +124,17 @@ class MaxentGrammar(LexicalModel):
     def _measure(self, lexicon: Lexicon) -> Columns:
         harmony, lengths = self.harmony(lexicon), lexicon.lengths
         score, unknown = 0.0 - harmony, np.full(len(lexicon), np.nan)
+        bans = {"bans_broken": self._bans_broken(lexicon)}
         if self.norms is None:
-            return {"score": score, "log_probability": unknown, "percentile": unknown}
+            return {"score": score, "log_probability": unknown, "percentile": unknown, **bans}
         longest = int(lengths.max(initial=0))
         by_length = self.norms.length_probabilities(longest) - self.log_normalisers(longest)
         percentile = self.norms.percentiles(lengths, harmony)
         return {
             "score": score,
-            "log_probability": score + by_length[lengths],
+            "log_probability": score - self._rarity(lexicon) + by_length[lengths],
             "percentile": percentile,
+            **bans,
             "note": pl.Series(["", _NO_PEERS]).gather(np.isnan(percentile).astype(np.uint32)),
         }
 
@@ -115,15 +143,18 @@ class MaxentGrammar(LexicalModel):
         return violations(lexicon, patterns, np.array([rule.weight for rule in rules]))
 
     def _account(self, word: Lexicon) -> Explanation:
-        parts = [
-            rule.part(count * rule.weight, pattern.spans(word))
+        broken = [
+            (rule.role != BAN, rule.part(pattern, count * rule.weight, pattern.spans(word)))
             for rule, pattern in zip(*self._with_unseen(word), strict=True)
             if rule.weight and (count := pattern.counts(word)[0])
         ]
-        parts.sort(key=lambda part: -part.value)
+        parts = [part for _, part in sorted(broken, key=lambda each: (each[0], -each[1].value))]
         values = {name: column[0] for name, column in self._measure(word).items() if name != "note"}
         known = {name: None if np.isnan(value) else float(value) for name, value in values.items()}
+        known["bans_broken"] = bans = int(values["bans_broken"])
         verdict = f"harmony {0.0 - values['score']:.1f}"
+        if bans or any(rule.role == BAN for rule in self.rules):
+            verdict = f"breaks {counted(bans, 'ban') if bans else 'no ban'}; {verdict}"
         if (percentile := known["percentile"]) is not None:
             verdict += f", {_standing(percentile)} real words of this length"
         return Explanation(word.symbols(0), verdict, known, parts, "penalty")
@@ -168,8 +199,10 @@ class MaxentGrammar(LexicalModel):
         inventory = lexicon.inventory
         present = np.unique(lexicon.segments[self._unseen(lexicon)[lexicon.segments]])
         texts = [segment_text(inventory.segments[number], exact=True) for number in present]
-        rules = [Rule(text, self.unseen_penalty, words=0) for text in texts]
         patterns = [Pattern.parse(text, inventory) for text in texts]
+        rules = [
+            Rule(str(p), self.unseen_penalty, words=0, role=BAN).described(p) for p in patterns
+        ]
         return [*self.rules, *rules], [*self.patterns, *patterns]
 
     @cached_property
@@ -180,10 +213,18 @@ class MaxentGrammar(LexicalModel):
     @cached_property
     def _distribution(self) -> StringDistribution:
         """The distribution over strings of the alphabet."""
-        return self._terms.distribution(self.weights)
+        listed = self._terms.distribution(self.weights)
+        if self.background is None:
+            return listed
+        harmonies = listed.harmonies + np.append(self.background[self.alphabet], 0)
+        return StringDistribution(harmonies, listed.machine, listed.weights)
 
     def _to_json(self, words: bool = True) -> Json:
-        rules = self.rules if words else [replace(rule, examples=[]) for rule in self.rules]
+        rules = (
+            self.rules
+            if words
+            else [replace(rule, examples=[], good=None, bad=None) for rule in self.rules]
+        )
         return {
             "settings": self.settings,
             "constraints": [dict(vars(rule)) for rule in rules],
@@ -191,17 +232,24 @@ class MaxentGrammar(LexicalModel):
             "training": self.training,
             "outside_alphabet": np.array(self.inventory.segments)[~self.alphabet].tolist(),
             "unseen_penalty": self.unseen_penalty,
+            "background": None
+            if self.background is None
+            else dict(zip(self.inventory.segments, self.background.tolist(), strict=True)),
             "norms": self.norms and self.norms.to_json(),
             **self._saved_words(words),
         }
 
     @classmethod
     def _from_json(cls, saved: Json, inventory: Inventory) -> Self:
+        charges = saved.get("background")
         grammar = cls(
             inventory=inventory,
             rules=tuple(Rule(**record) for record in saved["constraints"]),
             alphabet=np.array([s not in saved["outside_alphabet"] for s in inventory.segments]),
             unseen_penalty=float(saved["unseen_penalty"]),
+            background=None
+            if charges is None
+            else np.array([charges[s] for s in inventory.segments], float),
             norms=Norms.from_json(saved["norms"]) if saved["norms"] else None,
             settings=dict(saved["settings"]),
             training=dict(saved["training"]),
@@ -210,7 +258,10 @@ class MaxentGrammar(LexicalModel):
         )
         if len(grammar.patterns) != np.isfinite(grammar.weights).sum():
             raise ValueError("a weight is not a number")
-        return grammar
+        if charges and not np.isfinite(list(charges.values())).all():
+            raise ValueError("a segment's weight is not a number")
+        pairs = zip(grammar.rules, grammar.patterns, strict=True)
+        return grammar._with_rules([rule if rule.gloss else rule.described(p) for rule, p in pairs])
 
 
 def _standing(percentile: float) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from itertools import groupby
 
+from phonotax.errors import counted
 from phonotax.phonology.chart import standard_name
-from phonotax.phonology.english import ipa_symbol, is_arpabet
+from phonotax.phonology.english import ipa_symbols
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.names import members
@@ -13,6 +14,7 @@ from phonotax.phonology.patterns.pattern import Pattern
 
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six")
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+_LIKENESS = {"agree": "identical", "disagree": "different"}
 _REPEATS = {"*": "any number of", "+": "one or more"}
 _AMOUNTS = {
     "=": "just {}",
@@ -64,16 +66,21 @@ def shown(pattern: Pattern) -> str:
         return str(pattern)
 
     def respelled(slot: syntax.Slot) -> syntax.Slot:
-        if isinstance(slot, syntax.OneOf):
-            items = [p for i in map(respelled, slot.items) for p in _united(i)]
-            return replace(slot, items=tuple(items))
+        if slot == syntax.Bundle((("+", "syllabic"),)):
+            return syntax.Name("V")
         if isinstance(slot, syntax.Indexed):
             return replace(slot, slot=respelled(slot.slot))
-        if not isinstance(slot, syntax.Name) or not is_arpabet(slot.text):
+        if not isinstance(slot, syntax.OneOf | syntax.Name):
             return slot
-        name = syntax.Name(ipa_symbol(slot.text))
-        both = slot.text == "AH" and inventory.has_stress
-        return syntax.OneOf((name, syntax.Name("ə"))) if both else name
+        listed = slot if isinstance(slot, syntax.OneOf) else syntax.OneOf((slot,))
+        symbols = [item.text for item in listed.items if isinstance(item, syntax.Name)]
+        items = [respelled(item) for item in listed.items if not isinstance(item, syntax.Name)]
+        items += map(syntax.Name, ipa_symbols(symbols, stressed=inventory.has_stress))
+        return (
+            items[0]
+            if listed is not slot and not items[1:]
+            else replace(listed, items=tuple(items))
+        )
 
     def sounds(test: syntax.Sounds) -> syntax.Sounds:
         after, before = (
@@ -86,10 +93,6 @@ def shown(pattern: Pattern) -> str:
         str(replace(c, test=sounds(c.test)) if isinstance(c.test, syntax.Sounds) else c)
         for c in pattern.clauses
     )
-
-
-def _united(slot: syntax.Slot) -> tuple[syntax.Slot, ...]:
-    return slot.items if isinstance(slot, syntax.OneOf) and not slot.negated else (slot,)
 
 
 def _clause(clause: syntax.Clause, inventory: Inventory) -> str:
@@ -153,6 +156,8 @@ class _Phrases:
         if not slots:
             domain = start or end
             return f"a word without {self.unit.one}" if start and end else f"a {domain} edge"
+        if start == end == "word" and self.by_syllable and all(map(self._is_open, slots)):
+            return f"a word of just {counted(len(slots), 'syllable')}"
         filled = [place for place, slot in enumerate(slots) if not self._is_open(slot)]
         if len(filled) != 1 or len(slots) > len(_PLACES) or (start and end):
             return None
@@ -170,16 +175,21 @@ class _Phrases:
             if self.tier is None:
                 return f"{one} anywhere but at the {'start' if place else 'end'} of a word"
             return f"{one} except {role} the {'first' if place else 'last'} {unit} of a word"
+        if place in (0, last) and last and not (start or end):
+            side = "after the first" if place else "before the last"
+            units = "syllables" if self.by_syllable else self.unit.many
+            return f"{one} anywhere {side} {_NUMBERS[last]} {units} of a word"
         return None
 
     def _sequence(self, slots: list[syntax.Slot], start: str, end: str) -> str:
         nouns = [self._noun(slot) for slot in slots]
         relations = self._relations(slots)
         if len(set(nouns)) == 1 and 1 < len(nouns) < len(_NUMBERS):
-            identical = relations == ["are identical"] and nouns[0].countable
-            text = f"{_NUMBERS[len(nouns)]} {'identical ' * identical}{nouns[0].many}"
+            likeness = [r.removeprefix("are ") for r in relations if r.startswith("are ")]
+            likeness = likeness if nouns[0].countable and len(relations) == 1 else []
+            text = " ".join([_NUMBERS[len(nouns)], *likeness, nouns[0].many])
             text += " in a row" * (not self.by_syllable)
-            relations = [] if identical else relations
+            relations = [] if likeness else relations
             text += "".join(f" that {each}" for each in relations if len(nouns) == 2)
             relations = relations if len(nouns) > 2 else []
         elif len(nouns) == 3 and self._is_open(slots[1]) and self.tier is None:
@@ -213,14 +223,16 @@ class _Phrases:
         uses: list[tuple[str, int, str, str]] = []
         for place, slot in enumerate(slots):
             for name, holder in syntax.occurrences(slot):
-                values = holder.values if isinstance(holder, syntax.Bundle) else (("", ""),)
-                uses += [(str(name), place, s, f) for s, f in values if not s or s[-1] == name]
+                if isinstance(holder, syntax.Indexed):
+                    uses.append((str(name), place, str(holder.index), ""))
+                else:
+                    uses += [(str(name), place, s, f) for s, f in holder.values if s[-1] == name]
         relations = []
         for _, group in groupby(sorted(uses), key=lambda use: use[0]):
             _, places, signs, features = zip(*group, strict=True)
             names = dict.fromkeys(_DIMENSIONS.get(standard_name(f), f"[{f}]") for f in features)
             verb = "agree" if len(set(signs)) == 1 else "disagree"
-            text = f"{verb} in {' and '.join(names)}" if features[0] else "are identical"
+            text = f"{verb} in {' and '.join(names)}" if features[0] else f"are {_LIKENESS[verb]}"
             ranks = " and ".join(_PLACES[p] if p < len(_PLACES) else f"{p + 1}th" for p in places)
             relations.append(text if len(slots) == 2 else f"the {ranks} {text}")
         return relations
@@ -231,7 +243,7 @@ class _Phrases:
         if isinstance(node, syntax.Choice):
             return "either " + " or ".join(map(self._expression, node.items))
         if not isinstance(node, syntax.Repeat):
-            index = f" (copy {node.index})" if isinstance(node, syntax.Indexed) else ""
+            index = syntax.subscript(node.index) if isinstance(node, syntax.Indexed) else ""
             return self._noun(node).one + index
         if node.operator == "?":
             return f"perhaps {self._expression(node.item)}"

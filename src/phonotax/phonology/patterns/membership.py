@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from phonotax.arrays import Bools
 from phonotax.errors import Where, remark
+from phonotax.phonology.english import ipa_symbols
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.names import members
+from phonotax.phonology.patterns.nouns import symbols_of
 from phonotax.phonology.patterns.pattern import Pattern
 from phonotax.phonology.patterns.variables import signed
 
 
 def class_members(
-    patterns: Iterable[Pattern | None], inventory: Inventory, shown: Bools
+    patterns: Iterable[Pattern | None], inventory: Inventory, shown: Bools, *, as_ipa: bool = False
 ) -> dict[str, str]:
     """Each bundle once, with those of the `shown` segments that it matches."""
     entries = {}
@@ -22,7 +22,7 @@ def class_members(
         name, among, found = str(bundle), shown, members(bundle, inventory)[:-1] & shown
         if tier and (found & ~(visible := members(tier, inventory)[:-1])).any():
             name, among = f"{bundle} on {tier}", shown & visible
-        entries[name] = _spelled(found & among, among, inventory)
+        entries[name] = _spelled(found & among, among, inventory, as_ipa)
     order = sorted(entries, key=lambda name: name.translate(str.maketrans("", "", "[]^+-")) + name)
     return {name: entries[name] for name in order}
 
@@ -55,18 +55,11 @@ def _within(slot: syntax.Slot | None) -> list[syntax.Bundle]:
     ]
 
 
-def _spelled(found: Bools, among: Bools, inventory: Inventory) -> str:
+def _spelled(found: Bools, among: Bools, inventory: Inventory, as_ipa: bool) -> str:
     """The members, or the others where those are far fewer."""
-    inside, outside = _symbols(found, among, inventory), _symbols(among & ~found, among, inventory)
+    inside, outside = (symbols_of(each, among, inventory) for each in (found, among & ~found))
+    if as_ipa and inventory.is_arpabet:
+        inside, outside = (ipa_symbols(s, stressed=inventory.has_stress) for s in (inside, outside))
     if 0 < 3 * len(outside) < len(inside):
         return "all but " + " ".join(outside)
     return " ".join(inside) or "no segment"
-
-
-def _symbols(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
-    """As in a pattern, an ARPAbet vowel with no digit stands for that vowel with any stress."""
-    symbols = np.array(inventory.segments)
-    if inventory.is_arpabet:
-        plain = np.char.rstrip(symbols, "012")
-        symbols = np.where(np.isin(plain, plain[among & ~chosen]), symbols, plain)
-    return list(dict.fromkeys(symbols[chosen].tolist()))

@@ -141,7 +141,7 @@ class Resolver:
         meaning = None if name.quoted else self.classes.get(name.text, _BUILT_IN.get(name.text))
         if meaning is _BUILT_IN["V"] and known and self.v_is_vowel:
             return replace(_BUILT_IN["V"], label="")  # Spelled out, it can stand beside any symbol.
-        if meaning is _BUILT_IN["C"] and self.inventory.has_offglides:
+        if meaning is _BUILT_IN["C"] and self.inventory._has_offglides:
             meaning = syntax.Bundle((("-", "syllabic"), ("-", "offglide")), label="C")
         if meaning is not None and known:
             spelled_out = (

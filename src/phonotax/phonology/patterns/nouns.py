@@ -1,13 +1,15 @@
 """A class of segments as an English noun: "voiced obstruent", "/p, t, k/"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
 from phonotax.arrays import Bools
-from phonotax.phonology.english import ipa_symbol
+from phonotax.phonology.english import ipa_symbols
 from phonotax.phonology.familiar import FamiliarClass, familiar_classes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
@@ -38,7 +40,7 @@ class Noun:
     def many(self) -> str:
         if not self.countable:
             return f"of {self}" if "," in self.head else str(self)
-        return self.head.replace(",", "s,").replace(" or ", "s or ") + "s" + self.rest
+        return self.head.replace(", ", "s, ").replace(" or ", "s or ") + "s" + self.rest
 
 
 def noun(slot: syntax.Slot, inventory: Inventory, tier: Bools | None = None) -> Noun:
@@ -56,11 +58,11 @@ def noun(slot: syntax.Slot, inventory: Inventory, tier: Bools | None = None) -> 
         return _slashed(names, inventory) if names else Noun("segment", f" that is {slot}")
     if isinstance(slot, syntax.Name):
         return _slashed(symbols_of(found, among, inventory), inventory)
-    return class_noun(found, among, inventory)
+    return class_noun(found, among, inventory, str(slot) if isinstance(slot, syntax.Bundle) else "")
 
 
-def class_noun(found: Bools, among: Bools, inventory: Inventory) -> Noun:
-    """The plainest true name of some of the segments that are in question."""
+def class_noun(found: Bools, among: Bools, inventory: Inventory, features: str = "") -> Noun:
+    """The plainest true name of some of the segments in question, at worst by their `features`."""
     if (boundary := among & ~inventory.sounds).any():
         for whole, head in ((boundary, "morpheme edge"), (among & ~boundary, "sound")):
             if np.array_equal(found, whole):
@@ -72,6 +74,8 @@ def class_noun(found: Bools, among: Bools, inventory: Inventory) -> Noun:
     if len(symbols) <= _LISTED:
         return _slashed(symbols, inventory)
     ways = list(_roundabout(found, among, inventory))
+    if features and not re.search("[αβγ^]", features):
+        ways.append((_MOST_LISTED - 1.0, Noun(f"{features} segment")))
     if len(symbols) <= _MOST_LISTED or not ways:
         ways.append((float(len(symbols)), _slashed(symbols, inventory)))
     return min(ways, key=lambda way: way[0])[1]
@@ -79,9 +83,9 @@ def class_noun(found: Bools, among: Bools, inventory: Inventory) -> Noun:
 
 def symbols_of(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
     """As in a pattern, a vowel written plain stands for that vowel with any stress and tone."""
-    plain = np.array([inventory._plain(symbol) for symbol in inventory.segments])
-    symbols = np.where(np.isin(plain, plain[among & ~chosen]), inventory.segments, plain)
-    return list(dict.fromkeys(symbols[chosen].tolist()))
+    split = set(compress(inventory._plains, (among & ~chosen).tolist()))
+    pairs = compress(zip(inventory.segments, inventory._plains, strict=True), chosen.tolist())
+    return list(dict.fromkeys(symbol if plain in split else plain for symbol, plain in pairs))
 
 
 def _named(name: FamiliarClass) -> Noun:
@@ -91,8 +95,7 @@ def _named(name: FamiliarClass) -> Noun:
 
 def _slashed(symbols: list[str], inventory: Inventory) -> Noun:
     if inventory.is_arpabet:
-        both = "AH" in symbols and inventory.has_stress
-        symbols = [*map(ipa_symbol, symbols), *["ə"] * both]
+        symbols = ipa_symbols(symbols, stressed=inventory.has_stress)
     return Noun(f"/{', '.join(symbols)}/", countable=False)
 
 
@@ -130,6 +133,6 @@ def _roundabout(found: Bools, among: Bools, inventory: Inventory) -> Iterator[tu
         length, part = float(len(symbols)), _slashed(symbols, inventory)
         if name and name.cost + 1 < length:
             length, part = name.cost + 1, _named(name)
-        whole = _named(names[row])
+        whole = _named(_name(rows[row], among, inventory) or names[row])
         less = Noun(whole.head, f"{whole.rest} other than {part.one}")
         yield 1 + names[row].cost + length, less if row in wider else _either([whole, part])

@@ -23,8 +23,8 @@ KEYWORDS = (
 NAME = r"""[^\s\[\]{}()|*+?#.,"<>=!:^/][^\s\[\]{}()|*+?#.,"<>=!/]*"""
 FEATURE = r"[^\s\[\],]+"
 VARIABLES = ("α", "β", "γ")
-SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
-INDEX = "(?:_[0-9]{1,3}|[₀-₉]{1,3})"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₋"
+INDEX = "(?:_-?[0-9]{1,3}|₋?[₀-₉]{1,3})"
 
 
 class PatternFault(Exception):
@@ -57,11 +57,11 @@ def segment_text(symbol: str, *, exact: bool = False) -> str:
 
 
 def subscript(index: int) -> str:
-    return "".join(SUBSCRIPTS[int(digit)] for digit in str(index))
+    return str(index).translate(str.maketrans("0123456789-", SUBSCRIPTS))
 
 
 def index_number(text: str) -> int:
-    return int(text.translate(str.maketrans(SUBSCRIPTS, "0123456789", "_")))
+    return int(text.translate(str.maketrans(SUBSCRIPTS, "0123456789-", "_")))
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,10 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Indexed:
-    """Slots with one index match copies: the same segment, but for stress and tone."""
+    """Slots with one index match copies: the same segment, but for stress and tone.
+
+    With minus that index, a slot matches any of its segments but a copy.
+    """
 
     slot: "Slot"
     index: int
@@ -257,13 +260,11 @@ def within(expression: Expression | None) -> Iterator[Slot]:
                 yield from within(part)
 
 
-def occurrences(
-    node: Expression | None,
-) -> Iterator[tuple[Variable, Bundle | Indexed]]:
+def occurrences(node: Expression | None) -> Iterator[tuple[Variable, Bundle | Indexed]]:
     """Each use of a variable, with the slot that has it."""
     for slot in within(node):
         if isinstance(slot, Indexed):
-            yield slot.index, slot
+            yield abs(slot.index), slot
         elif isinstance(slot, Bundle):
             yield from ((s[-1], slot) for s, _ in slot.values if s[-1] in VARIABLES)
 

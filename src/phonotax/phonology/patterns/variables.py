@@ -40,6 +40,12 @@ def check_variables(sounds: syntax.Sounds) -> None:
         for name, slot in own:
             if names.count(name) == 1:
                 raise PatternFault(slot.column, _advice(name))
+            plain = (
+                s.index > 0 for n, s in own + others if n == name and isinstance(s, syntax.Indexed)
+            )
+            if isinstance(name, int) and not any(plain):
+                index = syntax.subscript(name)
+                raise PatternFault(slot.column, f"there is no {index} for this to differ from.")
 
 
 def _advice(name: Variable) -> str:
@@ -60,7 +66,7 @@ def _advice(name: Variable) -> str:
 @lru_cache(maxsize=64)
 def copies(inventory: Inventory) -> Ints:
     """A number for each segment, shared by those that differ only in stress and tone."""
-    plain = [key(inventory._plain(symbol)) for symbol in inventory.segments]
+    plain = list(map(key, inventory._plains))
     return np.array([plain.index(each) for each in plain])
 
 
@@ -113,7 +119,9 @@ def _bound(node: syntax.Expression, binding: Binding, inventory: Inventory) -> s
         if isinstance(slot, syntax.OneOf):
             return replace(slot, items=tuple(map(bind, slot.items)))
         if isinstance(slot, syntax.Indexed):
-            same = np.append(copies(inventory) == binding[slot.index], False)
+            same = np.append(
+                (copies(inventory) == binding[abs(slot.index)]) == (slot.index > 0), False
+            )
             return spelled(
                 members(replace(slot, slot=bind(slot.slot)), inventory) & same, inventory
             )
@@ -157,7 +165,7 @@ def agreeing(
     """Each use of a variable by a whole slot: its place, and each segment's value."""
     uses: list[tuple[int, Variable, Ints]] = []
     for place, slot in enumerate(slots):
-        if isinstance(slot, syntax.Indexed):
+        if isinstance(slot, syntax.Indexed) and slot.index > 0:
             uses.append((place, slot.index, copies(inventory)))
         bundle = slot.slot if isinstance(slot, syntax.Indexed) else slot
         if isinstance(bundle, syntax.Bundle) and not bundle.negated:

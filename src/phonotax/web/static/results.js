@@ -52,8 +52,9 @@ function makeSortable(table) {
 const alphabet = new Intl.Collator("en", { numeric: true });
 const amount = (text) => (text.startsWith("<") ? 0 : parseFloat(text.replaceAll(",", "")));
 
-// Empty cells go last either way.
+// Empty cells go last either way. Groups do not outlast their order.
 function sortRows(body, column, numeric, sign) {
+  body.querySelectorAll(".group").forEach((row) => row.remove());
   const order = numeric ? (a, b) => amount(a) - amount(b) : alphabet.compare;
   const rows = [...body.rows].map((row) => [row.cells[column].textContent, row]);
   rows.sort(([a], [b]) => (a && b ? sign * order(a, b) : !a - !b));
@@ -63,9 +64,9 @@ function sortRows(body, column, numeric, sign) {
 function linkPatterns(shown) {
   const patterns = new Set(JSON.parse(shown.dataset.patterns));
   const { lexicon } = shown.dataset;
-  for (const heading of patterns.size ? shown.querySelectorAll("th") : []) {
+  for (const heading of patterns.size ? shown.querySelectorAll("thead th") : []) {
     if (!["constraint", "if", "pattern"].includes(heading.textContent)) continue;
-    for (const row of heading.closest("table").tBodies[0].rows) {
+    for (const row of heading.closest("table").querySelectorAll("tbody tr:not(.group)")) {
       const cell = row.cells[heading.cellIndex];
       const pattern = cell.textContent.replace(/^\*/, "");
       if (!patterns.has(pattern)) continue;

@@ -1,0 +1,121 @@
+"""For each constraint, two nonce words one edit apart, of which only the second breaks it.
+
+Words are drawn from the grammar, and each is edited in every way. A constraint takes the pair in
+which the good word is best and least else changes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from phonotax.arrays import Bools, Floats, Ints
+from phonotax.automata.alphabet import Alphabet
+from phonotax.automata.terms import Term
+from phonotax.automata.windows import word_starts
+from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.models.maxent.rules import BAN
+from phonotax.phonology.lexicon import Lexicon
+
+_DRAWN, _WELL_FORMED, _AT_ONCE = 1500, 40, 2500
+_LENGTH_QUANTILES = (0.1, 0.5)
+_TRIED = 12  # pairs that are checked against the lexicon
+
+
+def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> MaxentGrammar:
+    """`terms` count the grammar's rules. A rule for which no pair turns up is left without."""
+    alphabet = Alphabet(grammar.inventory, grammar.alphabet)
+    shortest, longest = np.quantile(real.lengths, _LENGTH_QUANTILES).astype(np.int64)
+    rng, known = np.random.default_rng(0), set(real.forms)
+    drawn = grammar.sample(_DRAWN, rng, rng.integers(shortest, longest + 2, _DRAWN)).merged()
+    drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
+    if not len(drawn) or not terms:
+        return grammar
+    drawn = drawn.take(np.argsort(_badness(grammar, drawn), kind="stable"))
+    encoded = alphabet.encode(drawn)
+    breaks = np.array([term.violations(encoded) > 0 for term in terms])
+    search = _Edits(grammar, alphabet, drawn, breaks)
+    rules = []
+    for number, (rule, term) in enumerate(zip(grammar.rules, terms, strict=True)):
+        ways = search.repairs(number, term), search.breakings(number, term, rule.weight)
+        pairs = (pair for way in (ways[::-1] if rule.role == BAN else ways) for pair in way)
+        good, bad = next((pair for pair in pairs if known.isdisjoint(pair)), (None, None))
+        rules.append(replace(rule, good=good, bad=bad))
+    return grammar._with_rules(rules)
+
+
+def _badness(grammar: MaxentGrammar, words: Lexicon) -> Floats:
+    """Harmony, and a little for rare segments, which would distract from the difference."""
+    return np.asarray(grammar.harmony(words) + grammar._rarity(words) / 4)
+
+
+class _Edits:
+    """The neighbours of the best words drawn, and of the best that breaks each constraint."""
+
+    def __init__(
+        self, grammar: MaxentGrammar, alphabet: Alphabet, drawn: Lexicon, breaks: Bools
+    ) -> None:
+        self._alphabet, self._drawn, self._breaks = alphabet, drawn, breaks
+        self._grammar, self._symbols = grammar, np.flatnonzero(alphabet.included)
+        self._broken: list[tuple[Lexicon, Lexicon, Ints]] = []
+        best = drawn.take(np.arange(min(len(drawn), _WELL_FORMED)))
+        edits, sources = _neighbours(best, self._symbols, whole=True)
+        badness = _badness(grammar, edits)
+        order = np.argsort(badness, kind="stable")
+        self._starts = badness[order[::_AT_ONCE]]
+        for start in range(0, len(order), _AT_ONCE):
+            run = edits.take(rows := order[start : start + _AT_ONCE])
+            self._broken.append((run, alphabet.encode(run), sources[rows]))
+        self._breakers = np.where(breaks.any(axis=1), breaks.argmax(axis=1), -1)
+        seeds = np.unique(self._breakers[self._breakers >= 0])
+        self._mended, sources = _neighbours(drawn.take(seeds), self._symbols, whole=False)
+        self._mended_from, self._mended_badness = seeds[sources], _badness(grammar, self._mended)
+
+    def breakings(self, number: int, term: Term, weight: float) -> Iterator[tuple[str, str]]:
+        """Edits that make a good word break the constraint, and so cost at least its weight."""
+        first = max(0, int(np.searchsorted(self._starts, weight)) - 1)
+        for words, encoded, sources in self._broken[first:]:
+            rows = np.flatnonzero((term.violations(encoded) > 0) & ~self._breaks[number, sources])
+            for row in rows[:_TRIED].tolist():
+                yield _form(self._drawn, sources[row]), _form(words, row)
+
+    def repairs(self, number: int, term: Term) -> Iterator[tuple[str, str]]:
+        """Edits that mend the best word that breaks the constraint."""
+        rows = np.flatnonzero(self._mended_from == self._breakers[number])
+        if len(rows):
+            edits = self._mended.take(rows[np.argsort(self._mended_badness[rows], kind="stable")])
+            for row in np.flatnonzero(term.violations(self._alphabet.encode(edits)) == 0)[:_TRIED]:
+                yield _form(edits, row), _form(self._drawn, self._breakers[number])
+
+
+def _form(words: Lexicon, index: int) -> str:
+    return " ".join(words.symbols(index))
+
+
+def _neighbours(words: Lexicon, symbols: Ints, *, whole: bool) -> tuple[Lexicon, Ints]:
+    """Words one edit away, and the source of each. Unless `whole`, only like replaces like."""
+    vowels = words.inventory.vowels
+    places, new = (each.ravel() for each in np.meshgrid(np.arange(len(words.segments)), symbols))
+    kept = whole | (vowels[words.segments[places]] == vowels[new])
+    owners, positions = words.owners[places[kept]], words.positions[places[kept]]
+    # Each edit takes so many segments away at a position, and puts so many there.
+    edits = [(owners, positions, new[kept], 1, 1)]
+    if whole:
+        gaps = np.repeat(np.arange(len(words)), words.lengths + 1)
+        at, put = (each.ravel() for each in np.meshgrid(np.arange(len(gaps)), symbols))
+        edits.append((gaps[at], at - word_starts(words)[gaps[at]], put, 0, 1))
+        long = np.flatnonzero(words.lengths[words.owners] > 1)
+        edits.append((words.owners[long], words.positions[long], words.segments[long], 1, 0))
+    parts = [_edited(words, *edit) for edit in edits]
+    return Lexicon.joined(words.inventory, parts), np.concatenate([edit[0] for edit in edits])
+
+
+def _edited(
+    words: Lexicon, owners: Ints, positions: Ints, new: Ints, removed: int, added: int
+) -> Lexicon:
+    copies = words.take(owners)
+    places = copies.offsets[:-1] + positions
+    segments = np.delete(copies.segments, places) if removed else copies.segments
+    if added:
+        segments = np.insert(segments, places - removed * np.arange(len(places)), new)
+    return Lexicon.of_lengths(words.inventory, segments, copies.lengths - removed + added)
