@@ -30,13 +30,17 @@ THREE = ["aɪ", "tʃ a t", "m uː n"]
 LAYOUTS = {
     "no header": "I\taɪ\nchat\ttʃ a t\nmoon\tm uː n\n",
     "quotation marks in headwords": '"I\taɪ\n"chat"!\ttʃ a t\nmoon"\tm uː n\n',
-    "one space": "eye aɪ\nchat tʃ a t\nmoon(2) m uː n\n",
+    "one space": "word phones\neye aɪ\nchat tʃ a t\nchat tʃ a t\nchat tʃ a t\nmoon m uː n\n",
+    "numbered variants": "eye aɪ\nchat tʃ a t\nmoon(2) m uː n\n",
     "probabilities": "I\t0.9\t0.1\t1.0\t1.0\taɪ\nchat\ttʃ a t\nmoon\t0.5\tm uː n\n",
     "noise": "<unk>\tspn\r\nI\taɪ\r\nchat\ttʃ a t\r\n<eps>\tsil\r\nmoon\tm uː n\r\nm\tm uː n\r\n",
     "CLDF": "ID,Form,Segments\n1,I,aɪ\n2,chat,ch/tʃ a + t\n3,moon,m oo/uː n e/\n",
     "Toolbox": "\\_sh v3.0\n\n\\lx I\n\\ph a͡ɪ\n\\lx chat\n\\ge a\nb\n\\ph t͡ʃat\n\\lx m\n\\ph muːn",
     **{f"parted by {mark}": table(f.replace(" ", mark) for f in THREE) for mark in "._|-,;/"},
     "parted by commas and spaces": table(form.replace(" ", ", ") for form in THREE),
+    "a cell for each segment": "aɪ\ntʃ\ta\tt\nm\tuː\tn\n",
+    "Python's lists": table(str(form.split()) for form in THREE),
+    "a space, then no more": "I a͡ɪ\nchat t͡ʃat\nmoon muːn\n",
     "eSpeak": table(["a\u200dɪ", "(en)t\u200dʃat(fr)", "muːn"]),
 }
 
@@ -52,6 +56,11 @@ def test_each_layout_gives_the_same_words(text):
 )
 def test_no_first_row_is_lost_as_a_header(first):
     assert len(read(f"{first}\nbal\tb a l\ndere\td e r e\nkum\tk u m\n")) == 4
+
+
+@pytest.mark.parametrize("heading", ["SR", "Sounds"])
+def test_an_unknown_heading_is_no_word_although_the_list_has_it(heading):
+    assert len(read(f"lemma\t{heading}\nbal\tb a l\nlemma\tl e m a\nkum\tk u m\n")) == 3
 
 
 def test_a_heading_among_the_words_is_a_word():

@@ -96,7 +96,7 @@ def test_a_list_without_a_header_loses_no_word(write, content, read):
         ("form\tn\npa\t1\nta\tNaN\n", 'line 3: "NaN" .* is no number'),
         ("form\tn\npa\t1\nta\t-3\n", 'line 3: "-3" .* is below 0'),
         ("form\tn\npa\t1e300\n", "line 2: the weight is over the limit"),
-        ("blik,real\nbnɪk,test\nʃlɛp,filler\n", '"blik", at the top, could be a word'),
+        ("blik,filler\nbnɪk,test\nʃlɛp,filler\n", '"blik", at the top, could be a word'),
         ("form\tn\npa\t0\n", "no word has weight"),
         ("form\tn\npa\t1\nðæ\t1\n".encode("cp1252"), "line 3: .* `encoding="),
         (b"PK\x03\x04 torn", "is damaged"),

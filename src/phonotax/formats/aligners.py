@@ -14,6 +14,7 @@ _ENTRY = rf"^(?P<spelling>\S+?)(?:\(\d+\))?(?:\s+(?P<numbers>(?:{_NUMBER}\s+)*)(
 # As the Montreal Forced Aligner orders them.
 _NUMBERS = ("probability", "silence_after", "silence_correction", "speech_correction")
 _NOISES = ("spn", "sil", "nsn", "sp")
+_HEADER = r"(word|spelling|ortho\w*)\s+(form|ipa|phon\w*|pron\w*|transcription)"
 _SAMPLE = 100
 
 
@@ -36,6 +37,7 @@ def read(name: str, text: str) -> Table | None:
             place=name,
         )
     kept = (lines != "") & ~noise
+    kept[0] &= not re.fullmatch(_HEADER, lines[0].lower())
     numbers = pl.col("numbers").str.extract_all(_NUMBER).list
     frame = entries.filter(kept).select(
         "spelling",
@@ -58,6 +60,8 @@ def _is_dictionary(text: str) -> bool:
     counts = {len(entry["numbers"].split()) for entry in entries if entry["form"]}
     if tabbed and counts in ({0}, {1}, {2}, {3}) and not re.search(r"\ts(pn|il)\r?$", text, re.M):
         return False
+    if not tabbed and _are_pairs(entries):
+        return True
     fitting = [entry for entry in entries if _is_entry(entry["spelling"], entry["form"] or "")]
     if 2 * sum(" " in entry["form"] for entry in fitting) <= len(entries):
         return False
@@ -65,6 +69,17 @@ def _is_dictionary(text: str) -> bool:
         return entries[0] in fitting  # Not a header.
     spellings = (entry["spelling"] for entry in fitting)
     return 2 * sum(len(each) > 2 and not is_segment(each) for each in spellings) > len(entries)
+
+
+def _are_pairs(entries: list[re.Match[str]]) -> bool:
+    """Whether each line is a spelling and an unspaced transcription, rather than a phrase."""
+    pairs = [each for each in entries if re.fullmatch(r"/.+/|[^\s,;]+", each["form"] or "")]
+    spelled, transcribed = (
+        sum(re.search("[ɐ-ʯˈːæðθŋ/,;]", each[part]) is not None for each in pairs)
+        for part in ("spelling", "form")
+    )
+    varied = 2 * len({each["spelling"] for each in pairs}) > len(pairs) >= 0.9 * len(entries)
+    return varied and transcribed > max(len(pairs) / 2, 20 * spelled, 1)
 
 
 def _is_entry(spelling: str, form: str) -> bool:

@@ -13,6 +13,7 @@ from phonotax.formats import aligners, cldf, cmudict, lexique, toolbox
 from phonotax.formats.grids import Grid, is_sentence, read_grid
 from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.formats.workbooks import is_workbook
+from phonotax.phonology.composition import ipa_features
 from phonotax.phonology.conventions import is_segment
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.notations import to_ipa
@@ -80,7 +81,16 @@ def _of_file(file: Upload, encoding: str | None, sheet: str | None, named: set[s
             # A caller that asks for a column by its number takes the file for a plain table.
             if not _are_numbered(named) and (entries := read(file.name, text)):
                 return entries
-    return _tabled(read_grid(file, encoding, sheet), named)
+    return _tabled(_joined(read_grid(file, encoding, sheet)), named)
+
+
+def _joined(grid: Grid) -> Grid:
+    """A list whose segments are parted by tabs or commas has a cell for each."""
+    cells = [cell for row in grid.top(50) for cell in row if cell]
+    if grid.cells.width < 3 or 10 * sum(map(is_segment, cells)) < 9 * len(cells):
+        return grid
+    words = grid.cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True))
+    return Grid.of_cells(grid.name, words, grid.lines.tolist(), grid.unit)
 
 
 def _are_numbered(headings: set[str]) -> bool:
@@ -132,7 +142,7 @@ def form_column(table: Table, form: str | None = None) -> str:
             ".",
             place=table.name,
         )
-    if table.doubtful_header and len(found) == 1 and found[0].isalpha() and found[0].islower():
+    if table.doubtful_header and len(found) == 1 and _could_be_word(table, found[0]):
         raise PhonotaxError(
             f"{quoted(found[0])}, at the top, could be a word or a heading. If it is a heading, "
             "give ",
@@ -150,6 +160,12 @@ def form_column(table: Table, form: str | None = None) -> str:
         Option("form"),
         ".",
     )
+
+
+def _could_be_word(table: Table, heading: str) -> bool:
+    cells = table.frame[heading]
+    usual = all(cells.str.contains(character, literal=True).any() for character in heading)
+    return usual or (heading.isalpha() and heading.islower())
 
 
 def _looks_transcribed(table: Table, column: str) -> bool:
@@ -283,12 +299,19 @@ def _is_like_the_rest(cells: pl.DataFrame) -> bool:
     if not len(rest) or any(_is_numeric(below) for _, below in columns):
         return False
     twice = [cell.casefold() for cell, _ in columns]
-    return any(
-        cell in below
-        or (_share_transcribed(below, _SPACED) > 0.5 and is_segment(cell))
-        or (_share_transcribed(below) > 0.5 and (len(cell) < 3 or twice.count(cell.casefold()) > 1))
-        for cell, below in columns
-    )
+
+    def is_word(cell: str, below: pl.Series) -> bool:
+        if _share_transcribed(below) <= 0.5:
+            return len(set(twice)) == 1 < len(twice) or bool(
+                (below == cell).sum() >= max(2, len(below) / 50)
+            )
+        piece = below.str.contains(rf"(^| ){pl.escape_regex(cell)}( |$)").any()
+        sound = is_segment(cell) and "complex" not in (ipa_features(cell) or {})
+        sound |= cell.islower() and not set("æðøœçħŋθβχ").isdisjoint(cell)
+        spaced = _share_transcribed(below, _SPACED) > 0.5
+        return sound or (piece and spaced) or twice.count(cell.casefold()) > 1
+
+    return any(is_word(*column) for column in columns)
 
 
 def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:

@@ -14,9 +14,9 @@ from phonotax.phonology.table import Table, with_new_columns
 
 _ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]"
 _BETWEEN = r"[\s,;~|]|\bor\b"
-_SURE = r"[,;]\s|\s~\s|\n|\sor\s"
+_SURE = r"[,;]\s|\s~\s|\n"
 # These have other uses too, so they part only transcriptions that are alike.
-_POSSIBLE = "[,;~|/]"
+_POSSIBLE = "[,;~|/]| or "
 _LONGEST = 2_000
 
 
@@ -26,7 +26,7 @@ def with_variants(table: Table, column: str, known: Collection[str] = ()) -> Tab
     The characters of `known` symbols part nothing.
     """
     texts = table.text(column)
-    marks = [*_POSSIBLE[1:-1], "]", "\n", " or "]
+    marks = [*",;~|/]\n", " or "]
     if not texts.str.contains_any(marks).any() or (table.form and table.form.name == column):
         return table
     marked = texts.str.strip_chars("/[]").str.contains_any(marks)
@@ -60,6 +60,8 @@ def with_variants(table: Table, column: str, known: Collection[str] = ()) -> Tab
 
 def _parts(text: str, own: set[str]) -> list[str]:
     """`/a/, /b/`, `a ~ b`, `[a, b]` and `pata/bata` each have two."""
+    if re.fullmatch(r"""\[['"].*['"]\]""", text):  # A list of segments.
+        return [text]
     enclosed = re.findall(_ENCLOSED, text) if text[0] not in own else []
     if enclosed and not re.sub(f"{_ENCLOSED}|{_BETWEEN}", "", text):
         inside = [_parts(each[1:-1], own) for each in enclosed]

@@ -29,6 +29,11 @@ def standardised(texts: pl.Series, known: Collection[str] = ()) -> pl.Series:
     def uses(marks: str) -> bool:
         return any(mark in whole for mark in marks) and not any(mark in own for mark in marks)
 
+    if uses("[") and uses("'\""):  # As Python prints a list of segments.
+        listed = texts.str.contains(r"""^\[['"].*['"]\]$""")
+        texts = texts.str.replace_all(r"""^\[['"]|['"], ?['"]|['"]\]$""", " ").zip_with(
+            listed, texts
+        )
     if uses("("):
         texts = _without_languages(texts)
     if uses(_JOINER):
