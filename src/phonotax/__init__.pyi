@@ -9,6 +9,7 @@ from .analysis.generation import Stimuli as Stimuli
 from .analysis.generation import design as design
 from .analysis.generation import generate as generate
 from .analysis.measures import measures as measures
+from .analysis.ratings import MixedModel as MixedModel
 from .analysis.ratings import Ratings as Ratings
 from .analysis.ratings import ratings as ratings
 from .analysis.scoring import explain as explain

@@ -18,6 +18,7 @@ from phonotax.arrays import Floats
 # the second, the determinant leaves it out: with so many levels it hardly moves the estimates.
 _DIRECT_WORK, EXACT_WORK = 3e7, 1.5e9
 _MOST_STEPS = 60
+_NEAR = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +39,13 @@ class Likelihood:
         last = first + len(self.random.terms)
         return parameters[:first], parameters[first:last], parameters[last:]
 
-    def at(self, parameters: Floats, guess: Floats) -> "Laplace":
-        """Find the mode of the random effects by Newton's method, from a guess at it."""
+    def at(
+        self, parameters: Floats, guess: Floats, precision: Precision | None = None
+    ) -> "Laplace":
+        """Find the mode of the random effects by Newton's method, from a guess at it.
+
+        Near the mode the precision hardly changes, so it is kept from one step to the next.
+        """
         coefficients, sds, own = self.split(parameters)
         random, offset = self.random, self.fixed @ coefficients
 
@@ -49,18 +55,22 @@ class Likelihood:
             return local.log_likelihood - float(effects @ effects) / 2, predictor, local
 
         effects, (height, predictor, local) = guess, tried(guess)
+        before = np.inf
         for _ in range(_MOST_STEPS):
             slope = random.gathered(local.scores, sds) - effects
             if np.abs(slope).max() < 1e-8:
                 break
-            precision = Precision(random, sds, local.weights, random.work <= _DIRECT_WORK)
+            direct = random.work <= _DIRECT_WORK
+            precision = precision or Precision(random, sds, local.weights, direct)
             step = precision.solve(slope, 1e-3)
-            gain = slope @ step
+            gain = float(slope @ step)
             while (found := tried(effects + step))[0] < height - 1e-6 and step.any():
                 step = step / 2
             effects, (height, predictor, local) = effects + step, found
-            if gain < 1e-9:
+            if gain < 1e-11:
                 break
+            precision = precision if direct and gain < min(_NEAR, before / 30) else None
+            before = gain
         precision = Precision(random, sds, local.weights, self.is_exact)
         value = height - precision.log_determinant / 2
         return Laplace(self, parameters, float(value), effects, predictor, local, precision)
@@ -84,7 +94,8 @@ class Laplace:
         old, new = (likelihood.split(each)[1] for each in (self.parameters, self.parameters + step))
         sizes = [factor.size for factor, _, _ in likelihood.random.terms]
         ratios = (old * new + 0.01) / (new * new + 0.01)
-        return likelihood.at(self.parameters + step, self.mode * np.repeat(ratios, sizes))
+        guess, near = self.mode * np.repeat(ratios, sizes), np.abs(step).max() < 0.02
+        return likelihood.at(self.parameters + step, guess, self.precision if near else None)
 
     @cached_property
     def gradient(self) -> Floats:

@@ -122,9 +122,12 @@ def _cautions(
             ".",
         )
         return
-    if zero := [f"{term.strip('()')} by {by}" for (by, term), sd in fit.sds().items() if not sd]:
+    if zero := [key for key, sd in fit.sds().items() if not sd]:
+        parts = [
+            f"the {'intercept' if t == INTERCEPT else f'slope of {t}'} by {by}" for by, t in zero
+        ]
         yield (
-            f"The fit is singular: no variance was found in {listing(zero)}. The estimates are "
+            f"The fit is singular: there is no variance in {listing(parts)}. The estimates are "
             "those of a model without that part."
         )
     if boundless := [quoted(t) for t, row in effects.items() if np.isnan(row["standard_error"])]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -113,16 +113,16 @@ class LeastSquares:
 
 def t_tests(estimates: Floats, errors: Floats, freedom: Floats | int) -> dict[str, Floats]:
     """95% intervals and two-sided tests against 0. With no error there is no test."""
-    t, reach = (
-        estimates / np.where(errors > 0, errors, np.nan),
-        np.vectorize(t_95)(freedom) * errors,
-    )
+    t, freedom = np.broadcast_arrays(estimates / np.where(errors > 0, errors, np.nan), freedom)
+    reach = np.array([t_95(df) for df in freedom.tolist()]) * errors
     return {
         "standard_error": errors,
         "low": estimates - reach,
         "high": estimates + reach,
         "t": t,
-        "p": np.vectorize(f_tail)(t**2, 1, freedom),
+        "p": np.array(
+            [f_tail(f, 1, df) for f, df in zip((t**2).tolist(), freedom.tolist(), strict=True)]
+        ),
     }
 
 
@@ -131,23 +131,24 @@ def nested(
 ) -> pl.DataFrame:
     """Each predictor added to those named before it, and then each added to all the others."""
 
-    def fit(names: Sequence[str]) -> LeastSquares:
-        return LeastSquares.of(
-            {t: values for name in names for t, values in blocks[name].items()}, ratings
-        )
+    @cache
+    def fit(*names: str) -> tuple[LeastSquares, Json]:
+        terms = {t: values for name in names for t, values in blocks[name].items()}
+        found = LeastSquares.of(terms, ratings)
+        held_out = found.held_out(folds) if found.terms else ratings
+        figures = {
+            "r": found.r_squared**0.5,
+            "held_out_r": float(pearson(held_out, ratings)),
+            "held_out_r_squared": found.explained(held_out),
+        }
+        return found, figures if found.terms else dict.fromkeys(figures)
 
     def comparison(name: str, others: Sequence[str]) -> Json:
         row: Json = {"added": name, "to": " + ".join(others) or "(intercept)"}
-        smaller, larger = fit(others), fit([each for each in blocks if each in (*others, name)])
-        for when, each in (("without", smaller), ("with", larger)):
-            held_out = each.held_out(folds)
-            figures = {
-                "r": each.r_squared**0.5,
-                "held_out_r": float(pearson(held_out, ratings)),
-                "held_out_r_squared": each.explained(held_out),
-            }
-            row |= {f"{name}_{when}": v if each.terms else None for name, v in figures.items()}
-        return row | larger.against(smaller)
+        smaller, larger = fit(*others), fit(*(each for each in blocks if each in (*others, name)))
+        for when, (_, figures) in (("without", smaller), ("with", larger)):
+            row |= {f"{figure}_{when}": value for figure, value in figures.items()}
+        return row | larger[0].against(smaller[0])
 
     names = list(blocks)
     rows = [comparison(name, names[:at]) for at, name in enumerate(names)]
