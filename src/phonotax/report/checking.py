@@ -33,7 +33,7 @@ def checked_view(checked: Checked) -> Document:
                 + f"Features come from {lexicon.inventory.chart.name}."
             ),
             *_inventory(segments),
-            *([Listing(unreadable, "The rows that cannot be read")] if len(unreadable) else []),
+            *([Listing(unreadable, "Unreadable rows")] if len(unreadable) else []),
             Listing(shown.head(_WORDS_SHOWN), title),
             Listing(described, "The segments, rarest first"),
         ]
