@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, overload
 
+from phonotax import limits
 from phonotax.analysis import validation
 from phonotax.errors import Option, PhonotaxError, listing, quoted, suggestion
 from phonotax.formats import populations
@@ -23,6 +24,7 @@ from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.models.kinds import ModelSource, load, model_class
 from phonotax.models.settings import LEARNED, LearnedKind
 from phonotax.models.stated import remark_on_refitting
+from phonotax.phonology.omissions import without_rare_segments
 from phonotax.settings import Parallel, Seeded, setting, several, verb
 
 
@@ -182,6 +184,8 @@ def _labelled(settings: CompareSettings) -> populations.Labelled:
         [label or "label", *columns],
         features="needed" if settings.method == "direct" else "wanted",
     )
+    if settings.method == "direct":
+        lexicon = without_rare_segments(lexicon, limits.INVENTORY, limits.NATURAL_CLASSES)
     if columns:
         return populations.by_counts(lexicon, columns, tokens=settings.tokens)
     if label is None and lexicon.rows.find("label") is None:

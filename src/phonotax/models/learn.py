@@ -113,6 +113,8 @@ def learn(settings: LearnSettings) -> Model:
         words = only_used(words)
     if settings.kind in ("class-bigram", "wordlikeness"):
         words = without_rare_segments(words, *limits.CLASS_BIGRAM)
+    elif settings.kind == "gnm":
+        words = without_rare_segments(words, limits.INVENTORY, limits.NATURAL_CLASSES)
     if needs_features:
         words.require_features()
     if isinstance(own, of.MaxentSettings) and own.constraints is not None:
