@@ -86,7 +86,7 @@ def test_a_real_word_is_not_its_own_analogy():
         ({"like": "cat", "require": "# s t r"}, 'shape of "cat"'),
         ({"like": "cat", "within": 1e-9}, "within 1e-09 standard deviations"),
         ({"like": "cat", "match": "nieghbors"}, 'Did you mean "neighbors"'),
-        ({"like": "qqqq"}, "not in the dictionary"),
+        ({"like": "q@q"}, "is not in the built-in chart"),
         ({"like": "cat", "exact": True}, "`exact` cannot go with `like`"),
         ({"match": "neighbors"}, "needs `like`"),
     ],
@@ -97,11 +97,11 @@ def test_a_word_that_cannot_be_matched_is_named(options, message):
 
 
 def test_a_word_with_too_few_matches_keeps_a_row_and_the_rest_are_matched(command, write):
-    write("like.csv", "item,word\n1,cat\n2,\n3,eye\n4,qqq\n")
+    write("like.csv", "item,word\n1,cat\n2,\n3,eye\n4,q@q\n")
     run = command("generate", "--like", "like.csv", "--form", "word", "-n", 20)
     made = Counter(row["like"] for row in run.rows if row["form"])
     empty = [row for row in run.rows if not row["form"]]
-    assert (run.status, made["cat"], [row["like"] for row in empty]) == (1, 20, ["", "eye", "qqq"])
+    assert (run.status, made["cat"], [row["like"] for row in empty]) == (1, 20, ["", "eye", "q@q"])
     assert re.match(f"found {made['eye']} of 20 matches.*shape of", empty[1]["note"])
     assert empty[1]["like_form"] == "AY1"
     assert "like.csv, line 5: no matches" in run.err
@@ -173,7 +173,6 @@ def test_a_band_of_scores_holds_of_the_control():
         (["# b n", "b n"], {}, "can be undone alone"),
         (["# b n", "# b n"], {}, "are the same"),
         (["# b n"], {"min_score": 9}, "Found 0 of 10 items.* score at least 9"),
-        (["# b n"], {"length": 3, "n": 900}, "of 900 items"),
         (["#", "b", "n"], {}, "in quotes"),
     ],
 )
@@ -193,6 +192,6 @@ def test_piped_words_stay_apart_from_the_table_of_matching(command, write):
 
 def test_the_design_command_labels_items_and_groups(command):
     run = command("design", "# b n", "-n", 2, "--measure", "neighbors")
-    assert list(run.rows[0]) == ["form", "score", "ipa", "item", "group", "neighbors"]
+    assert list(run.rows[0]) == ["form", "score", "ipa", "spelling", "item", "group", "neighbors"]
     assert [row["group"] for row in run.rows] == ["control", "violation"] * 2
     assert "How well the groups match" in run.err

@@ -257,7 +257,7 @@ def test_a_request_that_cannot_be_met_names_its_condition(open_syllables, option
 
 def test_the_command_writes_form_and_score(command):
     run = command("generate", "-n", 5, "--seed", 3)
-    assert (run.status, list(run.rows[0])) == (0, ["form", "score", "ipa"])
+    assert (run.status, list(run.rows[0])) == (0, ["form", "score", "ipa", "spelling"])
     assert [row["form"] for row in run.rows] == forms(n=5, seed=3)
     assert len(json.loads(command("generate", "--json").out)["words"]) == 10
 

@@ -1,6 +1,10 @@
 import math
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 
 import phonotax
 from benchmarks.measures import UCI_VALUES
@@ -110,3 +114,29 @@ def test_a_word_with_no_stress_or_tone_is_measured_without_the_lists(real, unmar
         tables = [phonotax.measures([unmarked], real, only="neighbors")]
     tables.append(phonotax.measures([marked], real, only="neighbors"))
     assert [table["neighbors"].item() for table in tables] == found
+
+
+SPELLINGS = st.text("abcd", min_size=1, max_size=7)
+
+
+@given(st.lists(SPELLINGS, min_size=2, max_size=45, unique=True), st.lists(SPELLINGS, min_size=1))
+def test_distances_are_rapidfuzz_s(real, words):
+    def table(spellings):
+        return {"spelling": spellings, "form": [" ".join(each[::-1]) for each in spellings]}
+
+    only = ["old20", "pld20", "orthographic_neighbors", "coltheart_n"]
+    measured = phonotax.measures(table(words), table(real), only=only)
+    for word, (old, pld, neighbors, coltheart) in zip(words, measured[only].rows(), strict=True):
+        distances = [(Levenshtein.distance(word, each), len(each)) for each in real if each != word]
+        assert old == pld == pytest.approx(np.mean([d for d, _ in sorted(distances)[:20]]))
+        assert neighbors == sum(distance == 1 for distance, _ in distances)
+        assert coltheart == distances.count((1, len(word)))
+
+
+def test_a_word_without_a_spelling_has_no_measures_of_spelling():
+    assert "old20" not in phonotax.measures(["p a"], {"form": ["p i"], "word": ["py"]})
+    measured = phonotax.measures(["blick", "bnɪk"], only="letters")
+    assert measured["letters"].to_list() == [5, None]
+    assert measured["note"][1] == "no letters: the word has no spelling"
+    with pytest.raises(phonotax.PhonotaxError, match="real words' spellings"):
+        phonotax.measures(["p a"], ["p i"], only="old20")

@@ -41,6 +41,10 @@ def made_up_words(seed=0):
 
 
 def make(kind, words):
+    if kind == "spelling":
+        return phonotax.learn(
+            words.with_columns(spelling=words["form"].str.replace("k", "c")), kind
+        )
     if kind in LEARNED:
         sized = {"max_constraints": 8, "tier": "V"} if kind == "maxent" else {}
         return phonotax.learn(words, kind, weight="frequency", **sized)

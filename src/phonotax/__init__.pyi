@@ -16,6 +16,8 @@ from .analysis.scoring import explain as explain
 from .analysis.scoring import score as score
 from .analysis.searching import Matches as Matches
 from .analysis.searching import search as search
+from .analysis.spelling import spell as spell
+from .analysis.spelling import transcribe as transcribe
 from .analysis.tableaux import SideBySide as SideBySide
 from .analysis.tableaux import TableauAnalysis as TableauAnalysis
 from .analysis.tableaux import compare_fits as compare_fits
@@ -39,6 +41,7 @@ from .models.neighbors import NeighborModel as NeighborModel
 from .models.ngram import NgramModel as NgramModel
 from .models.positional import PositionalModel as PositionalModel
 from .models.regression import RegressionModel as RegressionModel
+from .models.spelling_model import SpellingModel as SpellingModel
 from .models.wordlikeness.model import WordlikenessModel as WordlikenessModel
 from .phonology.inventory import Inventory as Inventory
 from .phonology.lexicon import Lexicon as Lexicon

@@ -20,6 +20,8 @@ class Verb(NamedTuple):
 VERBS = {
     "score": Verb("Score words with a model.", "words", ("words",)),
     "explain": Verb("Show why a word gets its score.", "words", ("word",)),
+    "transcribe": Verb("Give the sounds of spellings.", "words", ("words",)),
+    "spell": Verb("Give the spellings of transcriptions.", "words", ("words",)),
     "search": Verb("Find the words that match a pattern.", "lexicons", ("pattern",)),
     "check": Verb("Show how a word list is read.", "lexicons", ("lexicon",)),
     "learn": Verb("Learn which sound sequences a language allows.", "grammars", ("lexicon",)),

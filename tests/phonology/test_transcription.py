@@ -6,8 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phonotax
-from phonotax.formats.reading import WordReading
-from phonotax.formats.words import read_words
 from phonotax.phonology import numbering
 from phonotax.phonology.transcription import transcribe, transcribe_for
 
@@ -109,20 +107,7 @@ def test_what_is_not_one_transcription_is_refused_with_its_place(typed, why):
     ],
 )
 def test_an_english_model_takes_ipa_arpabet_and_spelling(typed, read):
-    inventory = phonotax.load("hayes2014").inventory
-    assert read_words([typed], inventory, WordReading()).lexicon.forms.to_list() == [read]
-
-
-def test_plain_letters_are_sounds_when_asked_or_among_transcriptions():
-    inventory = phonotax.load("hayes2014").inventory
-    assert (
-        read_words(["pit"], inventory, WordReading(read_as="sounds")).lexicon.forms[0] == "P IY1 T"
-    )
-    assert (
-        read_words({"form": ["pit", "blɪk"]}, inventory, WordReading()).lexicon.forms[0]
-        == "P IY1 T"
-    )
-    assert "not in the dictionary" in read_words(["blick"], inventory, WordReading()).notes[0]
+    assert phonotax.score([typed], "hayes2014")["read_as"].item() == read
 
 
 TEXTS = st.lists(
@@ -234,11 +219,10 @@ def test_dictionary_ipa_is_read_as_the_same_word_in_arpabet(typed, read):
 
 
 def test_real_fillers_among_ipa_are_spellings_and_no_reading_of_plain_letters_is_silent():
-    read, notes = english({"form": ["blɪk", "table", "pit"]})
-    assert read == ["B L IH K", "T EY B AH L", "P IY T"]
+    read, notes = english({"item": ["blɪk", "table", "blig"]})
+    assert read == ["B L IH K", "T EY B AH L", "B L IH G"]
     assert [bool(note) for note in notes] == [False, True, True]
-    assert "read as IPA" in english(["blig"])[1][0]
-    assert english(["blig", "blick"])[0] == [None, None]
+    assert "read as sounds" in english({"form": ["blig"]})[1][0]
 
 
 def test_an_affricate_needs_no_tie_unless_the_language_has_the_cluster_too():

@@ -106,8 +106,8 @@ def test_no_text_is_taken_for_a_path(served, homorganic, verb):
 
 def test_a_typed_word_is_no_path(served, folder):
     (folder / "word.txt").write_text("blɪk", encoding="utf-8")
-    assert "onset B L" in served.explain("blɪk")
-    assert "onset B L" not in served.explain("word.txt")
+    assert "onset b l" in served.explain("blɪk")
+    assert "onset b l" not in served.explain("word.txt")
 
 
 def test_only_the_last_part_of_an_uploads_name_is_kept(served, folder):

@@ -83,7 +83,7 @@ def test_a_long_job_holds_nothing_up_and_is_cancelled(served, endless):
     url = served.submit("compare", **endless).json()["url"]
     while not (status := served.http.get(f"{url}/status").json())["done"]:
         assert not status["ended"], status["error"]
-    assert "onset B L" in served.explain("blɪk")
+    assert "onset b l" in served.explain("blɪk")
     assert len(served.run("search", pattern="# s f", lexicon="english").table) > 1
     assert not served.http.get(f"{url}/status").json()["ended"]
     assert "Cancelled" in served.http.post(f"{url}/cancel").json()["error"]

@@ -11,16 +11,18 @@ import numpy as np
 import polars as pl
 
 from phonotax import limits
+from phonotax.analysis.orthography import ORTHOGRAPHIC, orthographic_columns
 from phonotax.analysis.scoring import GivenWords, Scores
 from phonotax.analysis.unmarked import unmarked_prosody
 from phonotax.arrays import Progress
 from phonotax.errors import Option, PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
 from phonotax.formats.reading import Counting, LexiconReading, Notation, Transcriptions
-from phonotax.formats.tables import LexiconSource
+from phonotax.formats.tables import LexiconSource, TableSource
 from phonotax.formats.words import PandasFrame, read_words, with_measures
 from phonotax.models.base import Columns, by_row
 from phonotax.models.learn import learn_from
+from phonotax.models.spelling.reading import Spellings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.omissions import without_rare_segments
@@ -35,8 +37,8 @@ _KINDS = {
     "gnm": "gnm",
 }
 # The measures that are one number, and need real words.
-LEXICAL = ("neighbors", *_KINDS)
-MEASURES = ("length", "syllables", *LEXICAL, "uci")
+LEXICAL = ("neighbors", "pld20", *_KINDS)
+MEASURES = ("length", "syllables", *LEXICAL, "uci", *ORTHOGRAPHIC)
 NEED_FEATURES = ("class_bigram", "gnm")
 _WEIGHTED = "_freq_weighted"
 
@@ -55,6 +57,8 @@ class MeasuresSettings(GivenWords, Counting, Slow):
         "The lexicon's column of transcriptions.", default=None, column=True
     )
     lexicon_notation: Notation | None = setting("The lexicon's notation.", default=None)
+    lexicon_recode: TableSource | None = setting("The lexicon's table of letters.", default=None)
+    lexicon_language: str | None = setting("The lexicon's language, for Epitran.", default=None)
     lexicon_encoding: str | None = setting("The lexicon's encoding.", default=None)
     lexicon_sheet: str | None = setting("The lexicon's sheet.", default=None)
 
@@ -118,10 +122,20 @@ def measured_words(settings: MeasuresSettings) -> Scores:
         if set(names) & set(NEED_FEATURES):
             names = _with_features(names, real, insist=bool(settings.only))
     read = read_words(
-        table, real.inventory, settings, needs_features=not featureless(real.inventory)
+        table,
+        real.inventory,
+        settings,
+        needs_features=not featureless(real.inventory),
+        spellings=Spellings(real.inventory, lambda: real),
     )
     if unmarked := unmarked_prosody(read, real, settings, several(settings.ignore)):
         return measured_words(replace(settings, words=table, file=None, ignore=unmarked))
+    read = replace(read, lexicon=read.spelled)
+    if spelled := [name for name in names if name in ORTHOGRAPHIC]:
+        if settings.only:
+            require_spellings(spelled, real)
+        elif real.spellings is None or read.lexicon.spellings is None:
+            names = [name for name in names if name not in spelled]
 
     def measure(some: Lexicon) -> Columns:
         return measure_columns(
@@ -170,12 +184,31 @@ def measure_columns(
             columns.update(uci_scores(words, lexicon, weighted))
         elif name == "neighbors":
             columns.update(_neighbors(words, weightings.get(_WEIGHTED, lexicon), weighted))
+        elif name == "pld20":
+            from phonotax.models.levenshtein import mean_nearest_distance
+
+            columns[name] = pl.Series(mean_nearest_distance(words, lexicon), nan_to_null=True)
+        elif name in ORTHOGRAPHIC:
+            if name not in columns:
+                columns.update(
+                    orthographic_columns(words, lexicon, [n for n in names if n in ORTHOGRAPHIC])
+                )
         elif name in _KINDS:
             for suffix, training in weightings.items():
                 columns[name + suffix] = _scores(_KINDS[name], words, training)
         else:
             columns[name] = words.lengths if name == "length" else words.syllable_counts
-    return columns | {"note": _reasons(columns, len(words))}
+    return columns | {"note": _reasons(columns, words)}
+
+
+def require_spellings(names: Sequence[str], real: Lexicon) -> None:
+    for name in names:
+        if name in ORTHOGRAPHIC[1:] and not (real.written != "").any():
+            raise PhonotaxError(
+                f"{name} is measured against real words' spellings. Give a ",
+                Option("lexicon"),
+                ' with a column "spelling".',
+            )
 
 
 def measure_names(typed: str | Sequence[str], known: Sequence[str] = MEASURES) -> list[str]:
@@ -210,7 +243,6 @@ def _with_features(names: list[str], lexicon: Lexicon, insist: bool) -> list[str
 def _neighbors(words: Lexicon, lexicon: Lexicon, weighted: bool) -> Iterator[tuple[str, Any]]:
     from phonotax.models.neighbors import NeighborModel
 
-    # Made directly, the model keeps the lexicon's spellings to name the neighbours by.
     for name, column in NeighborModel(lexicon.inventory, lexicon)._measure(words).items():
         if name != "score" or weighted:
             yield "neighbors" + _WEIGHTED if name == "score" else name, column
@@ -220,17 +252,28 @@ def _scores(kind: str, words: Lexicon, lexicon: Lexicon) -> Any:
     return learn_from(lexicon, kind)._measure(words)["score"]
 
 
-def _reasons(columns: dict[str, Any], words: int) -> pl.Series:
+def _reasons(columns: dict[str, Any], words: Lexicon) -> pl.Series:
     """A word's gaps are the bits of one number, so that each different note is written once."""
-    numbers = {n: c for n, c in columns.items() if isinstance(c, np.ndarray) and c.dtype == float}
-    gaps = np.zeros(words, dtype=np.int64)
-    for bit, column in enumerate(numbers.values()):
-        gaps[~np.isfinite(column)] |= 1 << bit
+    unspelled, gaps = (words.written == "").to_numpy(), []
+    for name, column in columns.items():
+        if isinstance(column, np.ndarray) and column.dtype == float:
+            gaps.append(
+                (name, "a sequence that the lexicon lacks has probability 0", ~np.isfinite(column))
+            )
+        elif name in (*ORTHOGRAPHIC, "pld20"):
+            blank = unspelled & (name != "pld20")
+            gaps.append((name, "the word has no spelling", blank))
+            why = "the word is too long, or the lexicon has no other"
+            gaps.append((name, why, column.is_null().to_numpy() & ~blank))
+    bits = sum(
+        (rows.astype(np.int64) << bit for bit, (_, _, rows) in enumerate(gaps)), 0 * words.lengths
+    )
 
     def note(gap: int) -> str:
-        missing = [name for bit, name in enumerate(numbers) if gap >> bit & 1]
-        why = "a sequence that the lexicon lacks has probability 0"
-        return f"no {', '.join(missing)}: {why}" if missing else ""
+        missing: dict[str, list[str]] = {}
+        for name, why, _ in (each for bit, each in enumerate(gaps) if gap >> bit & 1):
+            missing.setdefault(why, []).append(name)
+        return "; ".join(f"no {', '.join(names)}: {why}" for why, names in missing.items())
 
-    kinds, which = np.unique(gaps, return_inverse=True)
+    kinds, which = np.unique(bits, return_inverse=True)
     return pl.Series([note(gap) for gap in kinds.tolist()], dtype=pl.String).gather(which)

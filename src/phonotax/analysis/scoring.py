@@ -12,7 +12,7 @@ import polars as pl
 
 from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
-from phonotax.formats.reading import WordReading
+from phonotax.formats.reading import FileReading, WordReading
 from phonotax.formats.sources import File, Upload
 from phonotax.formats.tables import LexiconSource
 from phonotax.formats.words import PandasFrame, with_measures, word_table
@@ -91,28 +91,30 @@ def _one_note(by_model: Mapping[str, pl.Series]) -> pl.Series:
     return pl.Series("note", list(map(joined, rows)), dtype=pl.String)
 
 
-class GivenWords(WordReading):
+class ListedWords(FileReading):
     words: LexiconSource | None = setting(
-        "Transcriptions, English words by spelling, or a table of them.",
+        "Transcriptions or spellings, or a table of them.",
         default=None,
         kw_only=False,
         repeats=True,
     )
     file: File | None = setting("A list or table of words.", default=None)
 
-    def table(self) -> Table:
-        """The words given, or those of a file or a bundled lexicon."""
-        if self.words is not None and self.file is None:
-            return word_table(self.words, self)
-        if self.words is not None or self.file is None:
+    def listed(self, column: str | None) -> Table:
+        """The words given, or those of a file or a bundled lexicon, with the column to look for."""
+        source: LexiconSource | None = self.words if self.file is None else self.file
+        if source is None or (self.words is not None and self.file is not None):
             raise PhonotaxError(
-                "Give either words, such as blɪk, or a list of them with ", Option("file"), "."
+                "Give either words, such as blick, or a list of them with ", Option("file"), "."
             )
-        if not isinstance(self.file, str):
-            return word_table(self.file, self)
-        return word_table(
-            read_lexicon(self.file) if self.file in bundled_lexicons() else Path(self.file), self
-        )
+        if isinstance(self.file, str):
+            source = read_lexicon(self.file) if self.file in bundled_lexicons() else Path(self.file)
+        return word_table(source, self.shared_with(WordReading, form=column))
+
+
+class GivenWords(ListedWords, WordReading):
+    def table(self) -> Table:
+        return self.listed(self.form)
 
 
 class ScoreSettings(GivenWords, Rescoring):

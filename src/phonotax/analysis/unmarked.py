@@ -28,7 +28,8 @@ def unmarked_prosody(
             # Reading English gives stress to a word that was typed without it.
             typed = words.table.text(form_column(words.table, reading.form))
             stressed = to_ipa(typed, reading.notation).str.contains("[ˈˌ']|[A-Za-z][012]")
-            marked &= stressed.to_numpy()[words.readable]
+            spelled = np.isin(np.arange(len(typed)), list(words.spellings))
+            marked &= (stressed.to_numpy() | spelled)[words.readable]
         short, usual = real.syllable_counts < 2, _marked(real, kind)
         expected = np.array([usual[some].sum() > 0.9 * some.sum() for some in (short, ~short)])
         syllables = words.lexicon.syllable_counts

@@ -60,7 +60,7 @@ def tabled(grid: Grid, usual: set[str], asked: set[str]) -> Table:
     table = Table(pl.DataFrame(columns), grid.name, lines, grid.unit, grid.separator == ";")
     table = replace(table, cells=cells, overfull=tuple(sorted(overfull.values())))
     if not named:
-        return _with_form_named(table, asked)
+        return _with_form_named(replace(table, has_header=False), asked)
     numeric = any(_is_numeric(column) for column in table.frame)
     return replace(
         table, doubtful_header=not numeric and headings.isdisjoint(map(heading_key, header))

@@ -16,13 +16,13 @@ from phonotax.formats.ambiguities import ambiguities
 from phonotax.formats.boundaries import remark_on_boundaries
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
+from phonotax.formats.recoding import as_sounds, with_spellings
 from phonotax.formats.sources import bundled
 from phonotax.formats.tables import (
     LexiconSource,
     TableSource,
     form_column,
     read_table,
-    transcriptions,
 )
 from phonotax.formats.variants import with_variants
 from phonotax.phonology.chart import BUILT_IN
@@ -94,7 +94,7 @@ def lexicon_from(
         source, rule = _LABELLED[source][0], rule or _LABELLED[source][1]
     if isinstance(source, Lexicon):
         reading.refuse(
-            ("features", "notation", "ignore", "boundaries"),
+            ("features", "notation", "recode", "language", "ignore", "boundaries"),
             "cannot change a lexicon that is read already",
         )
         lexicon, faults = source, dict[int, Fault]()
@@ -140,13 +140,13 @@ def _transcribed(
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     column = form_column(table, form)
     table = with_variants(table, column, chart.rows)
-    texts, typed = transcriptions(table, column, reading.notation, chart.rows), table.text(column)
+    texts, typed = as_sounds(table, column, reading, chart.rows), table.text(column)
     try:
         ignore, boundaries = several(reading.ignore), reading.boundaries
         read = transcribe(texts, chart, ignore, boundaries=boundaries, most_symbols=limits.SYMBOLS)
     except PhonotaxError as error:
         raise PhonotaxError(error.message, place=table.name) from None
-    lexicon = replace(read.lexicon, rows=table)
+    lexicon = replace(read.lexicon, rows=with_spellings(table, column, reading))
     remark_on_boundaries(read.texts, lexicon, kept=reading.boundaries)
     for ambiguity in ambiguities(texts, read.texts, lexicon):
         remark(ambiguity, place=table.name)

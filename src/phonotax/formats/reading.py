@@ -25,13 +25,30 @@ class FileReading(Settings, title="Reading files"):
 class Transcriptions(FileReading, title="Reading the words"):
     form: str | None = setting("The column of transcriptions.", default=None, column=True)
     notation: Notation | None = setting("A notation other than IPA and ARPAbet.", default=None)
+    recode: TableSource | None = setting(
+        "A table of letters and their sounds, or of symbols to rename.", default=None
+    )
+    language: str | None = setting(
+        "Read spellings by Epitran's rules for this language, such as spa-Latn.", default=None
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.language is not None:
+            self.refuse(["recode", "notation"], "cannot go with ", Option("language"))
+
+    @property
+    def rewrites(self) -> bool:
+        """Whether rules turn the words into sounds."""
+        return self.recode is not None or self.language is not None
 
 
 class WordReading(Transcriptions, title="Reading the words"):
     """How to read words for a model."""
 
     read_as: Literal["auto", "sounds", "spelling"] = setting(
-        "How an English model reads plain letters; auto tries the dictionary first.", default="auto"
+        "Whether plain letters are sounds or spelling; auto goes by the column's name.",
+        default="auto",
     )
 
 

@@ -161,6 +161,13 @@ def _could_be_word(table: Table, heading: str) -> bool:
     return usual or (heading.isalpha() and heading.islower())
 
 
+def names_sounds(table: Table, column: str) -> bool:
+    """Whether the user gave the column a name for transcriptions, such as form or ipa."""
+    names = (*_FORM_NAMES[0], *_FORM_NAMES[1], "read_as")
+    by_format = table.form is not None and table.form.name == column
+    return by_format or (table.has_header and heading_key(column) in names)
+
+
 def _looks_transcribed(table: Table, column: str) -> bool:
     return share_transcribed(table.frame[column]) > 0.5
 
@@ -182,7 +189,8 @@ def _in_memory(source: Any) -> Table:
             raise PhonotaxError(
                 f"Word {number}, {word!r}, is not text. Give each word as a string."
             )
-    return Table(pl.DataFrame({"form": words}, schema={"form": pl.String}), "the list", unit="word")
+    frame = pl.DataFrame({"form": words}, schema={"form": pl.String})
+    return Table(frame, "the list", unit="word", has_header=False)
 
 
 def _polars(frame: Any) -> pl.DataFrame:

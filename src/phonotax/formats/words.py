@@ -12,10 +12,18 @@ import polars as pl
 from phonotax.arrays import Bools
 from phonotax.errors import PhonotaxError, quoted, remark
 from phonotax.formats.boundaries import lost_boundaries
-from phonotax.formats.english_words import Typed, english_words
+from phonotax.formats.english_words import follow_conventions, remark_on_spellings
 from phonotax.formats.reading import WordReading
+from phonotax.formats.recoding import as_sounds
 from phonotax.formats.sources import FILE_TYPES, names_a_file
-from phonotax.formats.tables import AnyFrame, LexiconSource, form_column, read_table, transcriptions
+from phonotax.formats.tables import (
+    AnyFrame,
+    LexiconSource,
+    form_column,
+    names_sounds,
+    read_table,
+)
+from phonotax.formats.typed import SpellingReader, Typed
 from phonotax.formats.variants import with_variants
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
@@ -39,6 +47,17 @@ class ReadWords:
     notes: dict[int, str]
     # Why each row that is not readable is not.
     faults: dict[int, str]
+    # The words that were given as spellings, by row.
+    spellings: dict[int, str]
+
+    @property
+    def spelled(self) -> Lexicon:
+        """`lexicon` with only its spellings: as they were given, or else from their column."""
+        if not self.spellings:
+            return self.lexicon.bare()
+        rows = np.flatnonzero(self.readable).tolist()
+        texts = map(self.spellings.get, rows, self.lexicon.written)
+        return self.lexicon.spelled(pl.Series(list(texts), dtype=pl.String))
 
     def require_readable(self) -> None:
         for row, why in sorted(self.faults.items()):
@@ -51,7 +70,7 @@ def word_table(source: LexiconSource, reading: WordReading) -> Table:
     if isinstance(source, Lexicon):
         rows = source.rows
         frame = source.table.with_columns(source.forms.alias(rows.find("form") or "form"))
-        return replace(rows, frame=frame)
+        return replace(rows, frame=frame, has_header=True)
     if isinstance(source, str) and not names_a_file(source):
         source = [source]
     encoding, sheet = reading.encoding, reading.sheet
@@ -66,10 +85,14 @@ def read_words(
     reading: WordReading = AS_SOUNDS,
     *,
     needs_features: bool = True,
+    spellings: SpellingReader | None = None,
 ) -> ReadWords:
-    """The words over `inventory`, extended by any segments that it lacks."""
+    """The words over `inventory`, extended by any segments that it lacks.
+
+    Without a reader of `spellings`, every word is sounds.
+    """
     table = word_table(source, reading)
-    typed = _typed(table, inventory, reading)
+    typed = _typed(table, inventory, reading, spellings)
     try:
         read = transcribe_for(typed.texts, inventory)
     except PhonotaxError as error:
@@ -94,7 +117,8 @@ def read_words(
     notes = typed.notes | {
         row: f"{table.unit} {table.line(row)} has no score: {why}" for row, why in faults.items()
     }
-    return ReadWords(table, lexicon.take(readable) if faults else lexicon, readable, notes, faults)
+    lexicon = lexicon.take(readable) if faults else lexicon
+    return ReadWords(table, lexicon, readable, notes, faults, typed.spellings)
 
 
 @cache
@@ -102,16 +126,21 @@ def _not_in_chart(symbol: str, inventory: Inventory) -> str:
     return f"{quoted(symbol)} is not in {inventory.chart.name}. {inventory.nearest(symbol)[:-1]}"
 
 
-def _typed(table: Table, inventory: Inventory, reading: WordReading) -> Typed:
-    column = form_column(table, reading.form)
-    texts = transcriptions(table, column, reading.notation, inventory.segments)
-    read_as = reading.read_as
+def _typed(
+    table: Table, inventory: Inventory, reading: WordReading, spellings: SpellingReader | None
+) -> Typed:
+    column, read_as = form_column(table, reading.form), reading.read_as
+    typed = Typed(as_sounds(table, column, reading, inventory.segments))
+    if reading.rewrites and not names_sounds(table, column):
+        typed.spellings = dict(enumerate(table.text(column)))
+    if spellings and read_as != "sounds" and not (reading.notation or reading.rewrites):
+        if read_as == "spelling" or not names_sounds(table, column):
+            spellings(typed, read_as == "spelling")
+        elif inventory.is_arpabet:
+            remark_on_spellings(typed, table.name, column)
     if inventory.is_arpabet:
-        read_as = "sounds" if reading.notation else read_as
-        return english_words(texts, read_as, column=table.unit != "word")
-    if read_as == "spelling":
-        raise PhonotaxError("Only an English model, learned from ARPAbet, can read spellings.")
-    return Typed(texts)
+        follow_conventions(typed)
+    return typed
 
 
 class PandasFrame(AnyFrame, Protocol):

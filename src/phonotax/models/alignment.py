@@ -5,12 +5,13 @@ words that begin alike share its rows, and words of one length go through side b
 the processor fill several cells at once.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints
 from phonotax.compiled import kernel
+from phonotax.phonology.lexicon import Lexicon
 
 _LANES = 64
 # Every table starts this high, so that the likeness of the longest words does not underflow.
@@ -23,6 +24,24 @@ class Trie(NamedTuple):
     segments: Ints
     depths: Ints
     weights: Floats
+
+    @classmethod
+    def of(cls, words: Lexicon) -> Self:
+        """Each word adds a node for every segment after those that it shares with the word before.
+
+        Its last segment is always a node of its own, so any order of words gives the right sums.
+        """
+        at, last = words.positions, words.offsets[1:] - 1
+        previous = np.append(0, words.lengths[:-1])[words.owners]
+        differs = (at >= previous) | (
+            words.segments != words.segments[np.arange(len(at)) - previous]
+        )
+        differs[last] = True
+        so_far = np.cumsum(differs)
+        new = so_far > (so_far - differs)[words.offsets[:-1]][words.owners]
+        weights = np.zeros(len(at))
+        weights[last] = words.weights
+        return cls(words.segments[new], at[new] + 1, weights[new])
 
 
 def log_support(

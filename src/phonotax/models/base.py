@@ -6,6 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, overload
 
@@ -22,6 +23,7 @@ from phonotax.formats.words import AS_SOUNDS, PandasFrame, ReadWords, read_words
 from phonotax.formats.writing import Destination
 from phonotax.models.explanation import Explanation
 from phonotax.models.parts import Combine, Domain, Parts, Rescoring
+from phonotax.models.spelling.reading import Spellings
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table, with_new_columns
@@ -53,11 +55,13 @@ class Ngrams(Protocol):
 
 
 class WordsToScore(WordReading):
-    words: LexiconSource = setting("Transcriptions, or a table of them.", kw_only=False)
+    words: LexiconSource = setting(
+        "Transcriptions or spellings, or a table of them.", kw_only=False
+    )
 
 
 class OneWord(WordReading):
-    word: LexiconSource = setting("A transcription, or an English word by spelling.", kw_only=False)
+    word: LexiconSource = setting("A transcription or a spelling.", kw_only=False)
     column: Mapping[str, str] | None = setting(
         "The word's value in a column that constraints read, such as spelling.", default=None
     )
@@ -140,7 +144,17 @@ class Model(Presentable, ABC):
         return self if (combine, over) == ("cumulative", "word") else Rescored(self, combine, over)
 
     def _read(self, words: LexiconSource, reading: WordReading = AS_SOUNDS) -> ReadWords:
-        return read_words(words, self.inventory, reading, needs_features=self._needs_features)
+        return read_words(
+            words,
+            self.inventory,
+            reading,
+            needs_features=self._needs_features,
+            spellings=self._spellings,
+        )
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.inventory, self._training_words)
 
     if TYPE_CHECKING:
 
@@ -194,7 +208,8 @@ class Model(Presentable, ABC):
         word = settings.word
         if isinstance(word, str):
             cells = {name: [value] for name, value in (settings.column or {}).items()}
-            word = {**cells, "form": [word]} if cells else [word]
+            frame = pl.DataFrame({**cells, "form": [word]})
+            word = Table(frame, "the word", has_header=False) if cells else [word]
         read = self._read(word, settings)
         if len(read.table) != 1:
             raise PhonotaxError(f"explain takes one word, not {len(read.table)}.")

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints, Json
+from phonotax.arrays import Floats, Ints, Json, stable_order
 from phonotax.automata.markov import MarkovChain
 from phonotax.errors import PhonotaxError
 from phonotax.models.settings import Smoothing
@@ -21,14 +21,18 @@ def for_counting(lexicon: Lexicon, keep_all: bool = False) -> Lexicon:
     return lexicon.bare().take(order[(lexicon.weights[order] != 0) | keep_all])
 
 
-class _Index:
+class Index:
     """Distinct keys, numbered in sorted order. Any other key gets the number -1."""
 
     def __init__(self, keys: Ints) -> None:
         self._direct: Ints | None = None
         self.numbers: Ints
         if keys.max(initial=0) > 8 * len(keys) + 2**16:
-            self.keys, self.numbers = np.unique(keys, return_inverse=True)
+            order = stable_order(keys)
+            ordered = keys.take(order)
+            first = np.append(True, ordered[1:] != ordered[:-1])
+            self.keys, self.numbers = ordered[first], np.empty(len(keys), dtype=np.int64)
+            self.numbers[order] = np.cumsum(first) - 1
             return
         # Where the keys are dense enough, a table is much quicker than sorting and searching.
         self.keys = np.flatnonzero(np.bincount(keys))
@@ -45,10 +49,10 @@ class _Index:
 
 def distinct_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
     """The different rows of numbers below `base`, sorted, and which of them each row is."""
-    index = _Index(rows[:, 0].astype(np.int64))
+    index = Index(rows[:, 0].astype(np.int64))
     distinct, numbers = index.keys[:, None], index.numbers
     for column in rows.T[1:]:
-        index = _Index(numbers * base + column)
+        index = Index(numbers * base + column)
         earlier, last = np.divmod(index.keys, base)
         distinct, numbers = np.column_stack([distinct[earlier], last]), index.numbers
     return distinct, numbers
@@ -58,8 +62,8 @@ class _Level:
     """The counts after every context of one length. A last entry of 0 answers for the unseen."""
 
     def __init__(self, context_keys: Ints, outcomes: Ints, counts: Floats, base: int) -> None:
-        self.contexts = _Index(context_keys)
-        self.pairs = _Index(self.contexts.numbers * base + outcomes)
+        self.contexts = Index(context_keys)
+        self.pairs = Index(self.contexts.numbers * base + outcomes)
         self.counts = np.bincount(self.pairs.numbers, counts, len(self.pairs.keys) + 1).astype(
             float
         )

@@ -53,13 +53,15 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
         return self._aligned(self._trie, lexicon, self._substitution(lexicon.inventory))
 
     def _account(self, word: Lexicon) -> Explanation:
+        from phonotax.models.alignment import Trie
+
         # Alignment is symmetric, so with the word as the trie, each training word gets its own.
-        logs = self._aligned(_trie(word), self.words, self._substitution(word.inventory).T)
+        logs = self._aligned(Trie.of(word), self.words, self._substitution(word.inventory).T)
         shares = self.words.weights * np.exp(logs)
         nearest, score = np.argsort(-shares, kind="stable")[:_SHOWN], float(shares.sum())
         parts = [
-            Part(form, shares[i], remark=f"distance {abs(logs[i]) / self.sensitivity:.2f}")
-            for i, form in zip(nearest, self.words.take(nearest).forms, strict=True)
+            Part(name, shares[i], remark=f"distance {abs(logs[i]) / self.sensitivity:.2f}")
+            for i, name in zip(nearest, self.words.take(nearest).names, strict=True)
         ]
         if (others := len(shares) - len(nearest)) > 0:
             parts.append(Part(f"{others:,} other forms", np.delete(shares, nearest).sum()))
@@ -79,7 +81,9 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
 
     @cached_property
     def _trie(self) -> "Trie":
-        return _trie(self.words)
+        from phonotax.models.alignment import Trie
+
+        return Trie.of(self.words)
 
     def _to_json(self, words: bool = True) -> Json:
         settings = {"sensitivity": self.sensitivity, "indel_cost": self.indel_cost}
@@ -92,21 +96,3 @@ class GeneralizedNeighborhoodModel(AnalogicalModel):
             Lexicon.from_json(saved["words"], inventory),
         )
         return cls(inventory, words, settings.sensitivity, settings.indel_cost)
-
-
-def _trie(words: Lexicon) -> "Trie":
-    """Each word adds a node for every segment after those that it shares with the word before.
-
-    Its last segment is always a node of its own, so any order of words gives the right sums.
-    """
-    from phonotax.models.alignment import Trie
-
-    at, last = words.positions, words.offsets[1:] - 1
-    previous = np.append(0, words.lengths[:-1])[words.owners]
-    differs = (at >= previous) | (words.segments != words.segments[np.arange(len(at)) - previous])
-    differs[last] = True
-    so_far = np.cumsum(differs)
-    new = so_far > (so_far - differs)[words.offsets[:-1]][words.owners]
-    weights = np.zeros(len(at))
-    weights[last] = words.weights
-    return Trie(words.segments[new], at[new] + 1, weights[new])

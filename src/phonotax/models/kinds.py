@@ -31,6 +31,7 @@ KINDS = {
     "neighbors": "neighbors.NeighborModel",
     "gnm": "gnm.GeneralizedNeighborhoodModel",
     "wordlikeness": "wordlikeness.model.WordlikenessModel",
+    "spelling": "spelling_model.SpellingModel",
     "comparative": "comparative.grammar.ComparativeGrammar",
     "compared-absolute": "comparative.absolute.ComparedAbsolute",
     "rescored": "base.Rescored",

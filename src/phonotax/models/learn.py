@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from phonotax.models.neighbors import NeighborModel
     from phonotax.models.ngram import NgramModel
     from phonotax.models.positional import PositionalModel
+    from phonotax.models.spelling_model import SpellingModel
     from phonotax.models.wordlikeness.model import WordlikenessModel
 
     class _Maxent(LearnSettings, of.MaxentSettings):
@@ -59,6 +60,9 @@ if TYPE_CHECKING:
 
     class _Wordlikeness(LearnSettings):
         kind: Literal["wordlikeness"] = setting("", kw_only=False)
+
+    class _Spelling(LearnSettings):
+        kind: Literal["spelling"] = setting("", kw_only=False)
 
 
 if TYPE_CHECKING:
@@ -87,6 +91,9 @@ if TYPE_CHECKING:
     @overload
     @verb(_Wordlikeness)
     def learn(settings: LearnSettings) -> WordlikenessModel: ...
+    @overload
+    @verb(_Spelling)
+    def learn(settings: LearnSettings) -> SpellingModel: ...
 
 
 @verb(LearnSettings)  # type: ignore[misc]  # It also takes the keywords of the kind.

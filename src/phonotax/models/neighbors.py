@@ -124,11 +124,22 @@ class NeighborModel(AnalogicalModel):
         found = self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
         edits = {-1: "deletion", 0: "substitution", 1: "insertion"}
         parts = [
-            Part(form, weight, remark=edits[length - len(word.segments)])
-            for form, weight, length in zip(found.forms, found.weights, found.lengths, strict=True)
+            Part(name, weight, remark=edits[length - len(word.segments)])
+            for name, weight, length in zip(found.names, found.weights, found.lengths, strict=True)
         ]
         verdict = f"{counted(values['neighbors'], 'neighbour')} ({RULE})"
         return Explanation(word.symbols(0), verdict, values, parts, "weight")
+
+    def _distinct_counts(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
+        """How many distinct forms are one edit from each word, and how many one substitution."""
+        words, forms, _ = self._pairs(lexicon)
+        lengths = np.zeros(len(self._forms.hashes), dtype=np.int64)
+        lengths[self._forms.of_rows] = self.words.lengths
+        substituted = words[lengths[forms] == lexicon.lengths[words]]
+        edits, substitutions = (
+            np.bincount(w, minlength=len(lexicon)) for w in (words, substituted)
+        )
+        return edits, substitutions
 
     def _pairs(self, lexicon: Lexicon) -> tuple[Ints, Ints, Bools]:
         """Words beside the forms of their neighbours, and whether each word is in the lexicon."""

@@ -145,6 +145,7 @@ LearnedKind = Literal[
     "neighbors",
     "gnm",
     "wordlikeness",
+    "spelling",
 ]
 LEARNED: dict[str, type[Settings]] = {
     "maxent": MaxentSettings,
@@ -155,4 +156,5 @@ LEARNED: dict[str, type[Settings]] = {
     "neighbors": NoSettings,
     "gnm": GnmSettings,
     "wordlikeness": NoSettings,
+    "spelling": NoSettings,
 }

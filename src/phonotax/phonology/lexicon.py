@@ -45,12 +45,14 @@ class Lexicon:
 
     @classmethod
     def joined(cls, inventory: Inventory, parts: Sequence[Self]) -> Self:
-        """The words of several lexicons over one inventory, in order, each with weight 1."""
+        """Several lexicons over one inventory, in order, with their spellings and weights of 1."""
         none = np.zeros(0, dtype=np.int32)
         segments = np.concatenate([none, *(part.segments for part in parts)])
-        return cls.of_lengths(
-            inventory, segments, np.concatenate([none, *(p.lengths for p in parts)])
-        )
+        lengths = np.concatenate([none, *(part.lengths for part in parts)])
+        joined = cls.of_lengths(inventory, segments, lengths)
+        if all(part.spellings is None for part in parts):
+            return joined
+        return joined.spelled(pl.concat(part.written for part in parts))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -121,6 +123,12 @@ class Lexicon:
         """The column `spelling` or `word`. Merged homophones have theirs joined: to/too/two."""
         column = self._spelling_column
         return None if column is None else self.rows.text(column).alias("spelling")
+
+    @property
+    def written(self) -> pl.Series:
+        """The spellings, which are empty where there are none."""
+        blank = pl.repeat("", len(self), eager=True).alias("spelling")
+        return blank if self.spellings is None else self.spellings
 
     @cached_property
     def names(self) -> pl.Series:

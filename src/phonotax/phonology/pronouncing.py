@@ -1,5 +1,6 @@
 """Words as a reader is shown them: English in IPA."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from phonotax.phonology.english import ARPABET
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.syllables import syllable_starts
-from phonotax.phonology.symbols import PRIMARY, SECONDARY, prosody
+from phonotax.phonology.symbols import PRIMARY, SECONDARY, prosody, without
 
 _REDUCED = {"AH0": "ə", "ER0": "ɚ"}
 
@@ -34,3 +35,28 @@ def in_ipa(words: Lexicon) -> pl.Series:
         segments=words.segments + marks * len(inventory),
     )
     return written.forms.str.replace_all(" ", "", literal=True)
+
+
+def stressless_symbols(inventory: Inventory) -> tuple[str, ...]:
+    return tuple(without(symbol, stress=True, tone=False) for symbol in inventory.segments)
+
+
+def stressless(words: Lexicon) -> pl.Series:
+    """Each word as text, without its stress."""
+    inventory = replace(words.inventory, segments=stressless_symbols(words.inventory))
+    return replace(words, inventory=inventory).forms
+
+
+def symbols_in_ipa(symbols: Sequence[str]) -> list[str]:
+    """One word's ARPAbet in IPA, segment for segment. Other symbols stay as they are.
+
+    Where a longer word has no stress marks, AH and ER are written as they mostly sound: reduced.
+    """
+    sounds = [prosody(symbol) for symbol in symbols]
+    longer = sum(each.bare in ARPABET and each.bare[0] in "AEIOU" for each in sounds) > 1
+    marks = {1: PRIMARY, 2: SECONDARY} if longer else {}
+    return [
+        marks.get(stress or 0, "")
+        + (_REDUCED.get(symbol + "0" * (longer and stress is None)) or ARPABET.get(bare, symbol))
+        for symbol, (bare, stress, _) in zip(symbols, sounds, strict=True)
+    ]

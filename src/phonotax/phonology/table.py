@@ -65,6 +65,8 @@ class Table:
     # The share of the rows that may be left out, and those that have been.
     tolerance: float = 0
     omitted: tuple[Fault, ...] = field(default=(), repr=False)
+    # False where the user named no column, as in a bare list.
+    has_header: bool = True
 
     def __len__(self) -> int:
         return self.frame.height

@@ -1,18 +1,27 @@
 """The view of why a word gets its score."""
 
-from dataclasses import asdict
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
-from phonotax.models.explanation import Explanation
+from phonotax.models.explanation import Explanation, Part
 from phonotax.report.document import Block, Document, Listing, MarkedWord, Paragraph
+from phonotax.report.words import shown_segments
 
 
 def explanation_view(explanation: Explanation) -> Document:
+    segments = shown_segments(explanation.segments)
+
     def blocks() -> list[Block]:
         note = explanation.note
         return [
             Paragraph(explanation.verdict),
             *([Paragraph(f"Note: {note}.", caution=True)] if note else []),
-            MarkedWord(explanation.segments, explanation.parts, explanation.unit),
+            MarkedWord(
+                segments,
+                [_in_ipa(p, explanation.segments, segments) for p in explanation.parts],
+                explanation.unit,
+            ),
             *(Listing(table, title) for title, table in explanation.tables.items()),
         ]
 
@@ -25,4 +34,14 @@ def explanation_view(explanation: Explanation) -> Document:
         "parts": [asdict(part) for part in explanation.parts],
         "tables": dict(explanation.tables),
     }
-    return Document(form, blocks, explanation.table, lambda: data)
+    return Document(" ".join(segments), blocks, explanation.table, lambda: data)
+
+
+def _in_ipa(part: Part, segments: Sequence[str], shown: Sequence[str]) -> Part:
+    """A part that is named by the segments that it matches is named as they are shown."""
+    for span in part.spans[:1]:
+        old, new = (
+            " ".join(each[at] for at in span if 0 <= at < len(each)) for each in (segments, shown)
+        )
+        return replace(part, name=new.join(re.split(rf"(?<!\S){re.escape(old)}(?!\S)", part.name)))
+    return part

@@ -3,15 +3,20 @@
 import polars as pl
 
 from phonotax.analysis.generation import Stimuli
-from phonotax.errors import counted
+from phonotax.errors import counted, listing
 from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts, without_empty
+from phonotax.report.words import with_ipa
 
 
 def stimuli_view(stimuli: Stimuli) -> Document:
     def blocks() -> list[Block]:
-        labels = [name for name in ("item", "group", "like", "like_form") if name in stimuli.words]
-        front = [*labels, *(name for name in ("form", "ipa") if name in stimuli.words)]
-        words = without_empty(stimuli.words.select(*front, pl.exclude(front)))
+        labels = [
+            name
+            for name in ("list_number", "trial", "item", "group", "lexicality", "like")
+            if name in stimuli.words
+        ]
+        front = [*labels, *(name for name in ("spelling", "ipa", "form") if name in stimuli.words)]
+        words = without_empty(with_ipa(stimuli.words.select(*front, pl.exclude(front))))
         return [
             *_unmatched(stimuli),
             *_balance(stimuli),
@@ -31,8 +36,11 @@ def balance_view(stimuli: Stimuli) -> Document:
 def _unmatched(stimuli: Stimuli) -> list[Block]:
     if not stimuli.unmatched:
         return []
+    if stimuli.items is None:
+        return [Paragraph(f"{stimuli.unmatched[0]}.", caution=True)]
     lacking = counted(len(stimuli.unmatched), "word")
-    return [Paragraph(f"Too few matches for {lacking}; the note column says why.", caution=True)]
+    why = "the note column says why" if "note" in stimuli.words else listing(stimuli.unmatched, 3)
+    return [Paragraph(f"Too few matches for {lacking}; {why}.", caution=True)]
 
 
 def _balance(stimuli: Stimuli) -> list[Block]:

@@ -4,6 +4,7 @@ import polars as pl
 
 from phonotax.phonology.table import Table
 from phonotax.report.document import Block, Document, Listing, Paragraph, cell_texts, without_empty
+from phonotax.report.words import with_ipa
 
 _SIDE_BY_SIDE = 6
 _COLUMNS_AT_ONCE = 5
@@ -13,7 +14,7 @@ def measures_view(table: pl.DataFrame, source: Table | None = None) -> Document:
     def blocks() -> list[Block]:
         from phonotax.models.neighbors import RULE
 
-        shown = without_empty(table)
+        shown = without_empty(with_ipa(table))
         rule = [Paragraph(f"Neighbours: {RULE}.")] if "neighbors" in table.columns else []
         if shown.height <= _SIDE_BY_SIDE:
             texts = pl.DataFrame({column.name: cell_texts(column) for column in shown})

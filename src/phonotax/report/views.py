@@ -8,10 +8,11 @@ import polars as pl
 from phonotax.formats.writing import Destination
 from phonotax.presentable import Presentable
 from phonotax.report import checking, cooccurrence, generation, models, ratings, searching
-from phonotax.report.document import Document, table_view
+from phonotax.report.document import Document
 from phonotax.report.explanation import explanation_view
 from phonotax.report.files import write_document
 from phonotax.report.tableaux.views import analysis_view, side_by_side_view
+from phonotax.report.words import words_view
 
 
 @singledispatch
@@ -21,7 +22,7 @@ def document(result: object) -> Document:
 
 # Each registers for the type of its first parameter.
 for view in (
-    table_view,
+    words_view,
     explanation_view,
     models.model_view,
     checking.checked_view,

@@ -9,12 +9,14 @@ import polars as pl
 from phonotax import commands
 from phonotax.analysis.measures import measured_words
 from phonotax.analysis.scoring import Scores, scores
+from phonotax.analysis.spelling import spelled, transcribed
 from phonotax.arrays import Progress
 from phonotax.commands import library_verb
 from phonotax.errors import Option, Wording, counted, listing, remark
 from phonotax.formats.sources import Upload
-from phonotax.report.document import Document, Listing, table_view
+from phonotax.report.document import Document, Listing
 from phonotax.report.measures import measures_view
+from phonotax.report.words import words_view
 from phonotax.settings import several
 
 
@@ -70,9 +72,8 @@ class Call:
         return commands.command_text(self.arguments)
 
 
-def _scores(settings: Any) -> Document:
-    result = scores(settings)
-    return table_view(_noted(result), "Scores", result.words)
+def _words(result: Scores, title: str, noun: str) -> Document:
+    return words_view(_noted(result, noun), title, result.words)
 
 
 def _measures(settings: Any) -> Document:
@@ -80,14 +81,19 @@ def _measures(settings: Any) -> Document:
     result = measured_words(settings)
     shown = measures_view(_noted(result), result.words)
     prose = [block for block in shown.blocks() if not isinstance(block, Listing)]
-    return replace(shown, blocks=lambda: [*table_view(shown.table).blocks(), *prose])
+    return replace(shown, blocks=lambda: [*words_view(shown.table).blocks(), *prose])
 
 
-def _noted(result: Scores) -> pl.DataFrame:
+def _noted(result: Scores, noun: str = "score") -> pl.DataFrame:
     if reasons := result.unscored:
-        remark(f"{counted(len(reasons), 'score')} missing: {listing(reasons, 3)}.")
+        remark(f"{counted(len(reasons), noun)} missing: {listing(reasons, 3)}.")
     return result.table
 
 
 # These verbs give a bare table, and leave it to the caller to say which words have no score.
-_TABLES: dict[str, Callable[[Any], Document]] = {"score": _scores, "measures": _measures}
+_TABLES: dict[str, Callable[[Any], Document]] = {
+    "score": lambda settings: _words(scores(settings), "Scores", "score"),
+    "measures": _measures,
+    "transcribe": lambda settings: _words(transcribed(settings), "Transcriptions", "form"),
+    "spell": lambda settings: _words(spelled(settings), "Spellings", "spelling"),
+}

@@ -113,11 +113,13 @@ SHARED_LABELS = {
             "Notation",
             names={"": "IPA or ARPAbet", "xsampa": "X-SAMPA", "disc": "DISC", "lexique": "Lexique"},
         ),
+        Label("recode", "Table of letters and sounds"),
+        Label("language", "Read as spelled in", example="spa-Latn"),
         Label(
             "read_as",
             "Plain letters are",
             names={
-                "auto": "A spelling, if there is one",
+                "auto": "A spelling, unless the column is form or ipa",
                 "sounds": "Sounds",
                 "spelling": "A spelling",
             },

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from phonotax.analysis import measures
+from phonotax.analysis.orthography import ORTHOGRAPHIC
 from phonotax.analysis.pattern_sets import WORD_PARTS
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.web.fields import (
@@ -27,6 +28,7 @@ _KINDS = {
     "neighbors": "Neighbours",
     "gnm": "Generalized neighbourhood",
     "wordlikeness": "Wordlikeness, from 1 to 7",
+    "spelling": "Reading and spelling",
 }
 _LEXICON = Label("lexicon", "Word list", field=WordList, filled="english", needed=True)
 _MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True)
@@ -68,6 +70,24 @@ SCORE = Task(
     "Score many words at once, with one model or several side by side.",
     "Score",
     (_WORDS, _MODELS),
+    examples=_NONCE_WORDS,
+)
+_SPELLER = replace(_MODEL, filled="english-spelling")
+TRANSCRIBE = Task(
+    "transcribe",
+    "Transcribe",
+    "Turn spellings into sounds: from the dictionary, or else by a guess.",
+    "Transcribe",
+    (replace(_WORDS, label="Spellings", ipa=False), _SPELLER),
+    (Label("column", "Column of spellings", example="found by its name"),),
+    (("Real and invented", {"words.text": "children\nread\nglump\nbnick"}),),
+)
+SPELL = Task(
+    "spell",
+    "Spell",
+    "Turn sounds into spellings, for real words or invented ones.",
+    "Spell",
+    (replace(_WORDS, label="Transcriptions"), _SPELLER),
     examples=_NONCE_WORDS,
 )
 MEASURES = Task(
@@ -156,7 +176,7 @@ SHOW = Task(
 )
 _HOW_MANY = Label("n", "How many", filled="20")
 _SYLLABLES = Label("syllables", "Syllables", example="any, or 2, or 1-3")
-_MEASURES = {name: name for name in ("score", *measures.LEXICAL)}
+_MEASURES = {name: name for name in ("score", *measures.LEXICAL, "uci", *ORTHOGRAPHIC)}
 _CHOOSING = (
     Label("length", "Segments", example="any, or 5, or 4-6"),
     Label("require", "Must have", example="# s", ipa=True),
@@ -166,6 +186,8 @@ _CHOOSING = (
     Label("sounds", "Sounds like the group", example="Latinate"),
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
     Label("lexicon", "Real words"),
+    Label("lists", "Deal into lists", example="2"),
+    Label("spelling", "Spell the words"),
 )
 GENERATE = Task(
     "generate",
@@ -182,6 +204,7 @@ GENERATE = Task(
         *_CHOOSING,
         Label("match", "Match in", field=Menu, names=_MEASURES),
         Label("exact", "Include poor words"),
+        Label("pseudohomophones", "Respell real words, as brane"),
     ),
     (
         ("Monosyllables", {"syllables": "1"}),
@@ -310,7 +333,7 @@ TABLEAU = Task(
 )
 
 MENU = {
-    "Words": (EXPLAIN, SCORE, MEASURES),
+    "Words": (EXPLAIN, SCORE, MEASURES, TRANSCRIBE, SPELL),
     "Grammars": (CHECK, LEARN, COMPARE, SHOW),
     "Experiments": (GENERATE, DESIGN, RATINGS),
     "Patterns": (SEARCH, OBSERVED_EXPECTED, TABLEAU),

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from phonotax.analysis.generation.conditions import matching, room_for
+from phonotax.analysis.generation.conditions import Condition, matching, room_for
 from phonotax.analysis.generation.proposals import Proposals
-from phonotax.analysis.generation.real_words import stressless
 from phonotax.analysis.generation.repairs import Repairer, independent, repaired
 from phonotax.analysis.generation.request import Choosing, read_request
 from phonotax.analysis.generation.sampling import RejectionSampler, Shortfall
@@ -26,10 +26,12 @@ from phonotax.analysis.generation.stimuli import (
     measured,
     word_table,
 )
-from phonotax.arrays import Bools, Progress
-from phonotax.errors import PhonotaxError, counted, quoted, remark
+from phonotax.analysis.generation.trials import finished
+from phonotax.arrays import Bools, Ints, Progress, ranges
+from phonotax.errors import Message, PhonotaxError, counted, quoted, remark
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
+from phonotax.phonology.pronouncing import stressless
 from phonotax.settings import Settings, setting, several, verb
 
 # Group number `g` violates constraint `k` if bit `k` of `g` is set.
@@ -40,6 +42,8 @@ _EMPTY_BATCHES = 3
 _MOST_SEGMENTS = 10_000_000
 # Of the items that a batch gives, the best one in this many is kept.
 _ONE_IN = 4
+# A few more are spelled than that calls for, in whole items.
+_SPARE_WORDS = 80
 
 
 class Contrasts(Settings):
@@ -59,7 +63,8 @@ def design(settings: DesignSettings) -> Stimuli:
     """Make pairs that differ in one constraint, or sets of four that cross two constraints.
 
     A constraint is a pattern, or the name of one in a maxent grammar. Conditions on form hold of
-    every word; those on scores, of the word with no violation.
+    every word; those on scores, of the word with no violation. No word has a fault beyond its own.
+    If too few items can be made, `unmatched` says why.
 
     Returns
     -------
@@ -82,18 +87,22 @@ def design(settings: DesignSettings) -> Stimuli:
     patterns = [_constraint(text, request.scorers.main) for text in texts]
     if len(set(patterns)) < len(patterns):
         raise PhonotaxError("The two constraints are the same, so no word violates only one.")
-    names = chosen_measures(settings.measure, request.scorers)
+    names = chosen_measures(settings.measure, request)
     request = replace(request, room=max(request.room, room_for(patterns)))
-    words = _Designer(Proposals(request, marked=True), patterns, rng).items(n, progress)
+    words, why = _Designer(Proposals(request, marked=True), patterns, rng).items(n, progress)
+    if not (n := len(words) // len(groups)):
+        raise PhonotaxError(why)
     measures, group = measured(words, request.scorers, names), pl.Series(groups * n)
     items = np.repeat(np.arange(1, n + 1), len(groups)).tolist()
     broken = (f"Group {quoted(groups[1 << k])} has {p}" for k, p in enumerate(patterns))
-    return Stimuli(
+    stimuli = Stimuli(
         counted(n, "pair") if len(patterns) == 1 else f"{counted(n, 'set')} of four, 2×2",
         word_table(words, measures, item=items, group=group.to_list()),
         balance({name: measures.filter(group == name) for name in groups}),
         f"{'; '.join(broken)}. The groups' scores are meant to differ.",
+        unmatched=(why[:-1],) if why else (),
     )
+    return finished(stimuli, settings.lists, rng)
 
 
 def _constraint(text: str, scorer: Scorer) -> Pattern:
@@ -103,14 +112,6 @@ def _constraint(text: str, scorer: Scorer) -> Pattern:
     return Pattern.parse(text.strip().removeprefix("*"), scorer.inventory, place="the constraint")
 
 
-def _violators(sampler: RejectionSampler, wanted: int, found: int, n: int) -> Lexicon:
-    """Words to make more items from, when `found` of the `n` are made."""
-    try:
-        return sampler.take(wanted, 1)
-    except Shortfall as short:
-        raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. ", short.why) from None
-
-
 @dataclass
 class _Designer:
     proposals: Proposals
@@ -118,47 +119,65 @@ class _Designer:
     rng: np.random.Generator
     taken: set[str] = field(default_factory=set)
 
-    def items(self, n: int, progress: Progress | None) -> Lexicon:
-        """The words of `n` items, item by item."""
-        request, scorer = self.proposals.request, self.proposals.request.scorers.main
-        violations = [matching(pattern, wanted=True) for pattern in self.patterns]
-        conditions = (*violations, *request.on_form, *scorer.default_conditions)
-        others = independent(
-            scorer.model,
-            _violators(RejectionSampler(self.proposals, conditions, self.rng), 100, 0, n),
-        )
-        repairer = Repairer(self.proposals, self.patterns, others, self.rng)
-        sampler = RejectionSampler(self.proposals, conditions, self.rng, taken=self.taken)
-        fitting = _MOST_SEGMENTS // (request.room**2 * len(scorer.inventory)) + 1
-        parts, found, empty = [], 0, 0
-        while found < n:
-            size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
-            words, obstacle = self._completed(
-                _violators(sampler, min(size, fitting), found, n), repairer
-            )
-            parts.append(self._best(words, repairer, n - found))
-            found += len(parts[-1]) // self.size
-            if (empty := 0 if len(parts[-1]) else empty + 1) == _EMPTY_BATCHES:
-                raise PhonotaxError(f"Found {found:,} of {counted(n, 'item')}. {obstacle}")
-            if progress:
-                progress("Making items", found, n)
-        words = Lexicon.joined(request.scorers.inventory, parts)
-        if confounded := np.count_nonzero(repairer.side_effects(words)[0]):
+    def items(self, n: int, progress: Progress | None) -> tuple[Lexicon, str]:
+        """The words of up to `n` items, item by item, and if they are fewer, why."""
+        request, parts, spares = self.proposals.request, [], []
+        inventory, obstacle, found, empty = request.scorers.inventory, "", 0, 0
+        fitting = _MOST_SEGMENTS // (request.room**2 * len(inventory)) + 1
+        try:
+            sampler = RejectionSampler(self.proposals, self._conditions, self.rng, taken=self.taken)
+            while found < n and empty < _EMPTY_BATCHES:
+                size = int(np.clip(2 * _ONE_IN * (n - found), _SMALLEST_BATCH, _LARGEST_BATCH))
+                words, obstacle = self._completed(sampler.take(min(size, fitting), 1))
+                best, spare = self._best(words, n - found)
+                parts.append(best)
+                spares.append(spare)
+                found, empty = found + len(best) // self.size, 0 if len(best) else empty + 1
+                if progress:
+                    progress("Making items", found, n)
+        except Shortfall as short:
+            obstacle = f"{obstacle} {short.why}" if obstacle else short.why
+        parts.append(self._free(Lexicon.joined(inventory, spares), n - found))
+        words = Lexicon.joined(inventory, parts)
+        found = len(words) // self.size
+        if found and (confounded := np.count_nonzero(self.repairer.side_effects(words)[0])):
             remark(
-                f"In {confounded:,} of {counted(n, 'item')}, the words differ in other "
+                f"In {confounded:,} of {counted(found, 'item')}, the words differ in other "
                 "constraints of the grammar too. `phonotax explain` shows which."
             )
-        return words
+        why = Message(f"Found {found:,} of {counted(n, 'item')}. ", obstacle)
+        return words, why if found < n else ""
+
+    @cached_property
+    def _conditions(self) -> tuple[Condition, ...]:
+        """What the word with every violation meets."""
+        request = self.proposals.request
+        violations = (matching(pattern, wanted=True) for pattern in self.patterns)
+        return (*violations, *request.on_form, *request.scorers.main.default_conditions)
+
+    @cached_property
+    def _on_control(self) -> tuple[Condition, ...]:
+        """Unless the user says what it is to be like, it scores as a possible word does."""
+        request, scorer = self.proposals.request, self.proposals.request.scorers.main
+        if request.has_band or request.required or scorer.words is None:
+            return request.on_scores
+        return (*request.on_scores, scorer.acceptable())
+
+    @cached_property
+    def repairer(self) -> Repairer:
+        violators = RejectionSampler(self.proposals, self._conditions, self.rng).take(100, 1)
+        others = independent(self.proposals.request.scorers.main.model, violators)
+        return Repairer(self.proposals, self.patterns, others, self.rng)
 
     @property
     def size(self) -> int:
         """The number of words in an item."""
         return len(_GROUPS[len(self.patterns)])
 
-    def _completed(self, violators: Lexicon, repairer: Repairer) -> tuple[Lexicon, str]:
+    def _completed(self, violators: Lexicon) -> tuple[Lexicon, str]:
         """The items whose every word is as it should be, and what stopped most of the others."""
         request, size = self.proposals.request, self.size
-        repairs = [repairer.best(violators, k) for k in range(len(self.patterns))]
+        repairs = [self.repairer.best(violators, k) for k in range(len(self.patterns))]
         fixable = np.all([each.place >= 0 for each in repairs], axis=0)
         stopped = {
             f"Hardly any violation of {quoted(str(pattern))} can be undone alone, by changing one "
@@ -178,26 +197,63 @@ class _Designer:
                 [p.counts(words) == k for p, k in zip(self.patterns, kept, strict=True)], axis=0
             ),
             "Nearly every item has a real word in it.": request.is_new(words),
+            **self._well_formed(words, group),
         }
-        for each in (*request.on_form, *request.on_scores):
-            passes = each.holds(words) | ((group > 0) & (each in request.on_scores))
-            tests[f"Hardly any items have words that {each.name}. Loosen that condition."] = passes
+        for each in (*request.on_form, *self._on_control):
+            passes = each.holds(words) | ((group > 0) & (each in self._on_control))
+            advice = " Loosen that condition." * (each in (*request.on_form, *request.on_scores))
+            tests[f"Hardly any items have words that {each.name}.{advice}"] = passes
         whole = {why: passes.reshape(-1, size).all(axis=1) for why, passes in tests.items()}
         stopped |= {why: np.mean(~passes) * len(violators) for why, passes in whole.items()}
         good = np.repeat(np.all(list(whole.values()), axis=0), size)
         return words.take(good), max(stopped, key=stopped.__getitem__)
 
-    def _best(self, words: Lexicon, repairer: Repairer, most: int) -> Lexicon:
-        """Items with a good control and few side effects, which share no word with earlier ones."""
+    def _well_formed(self, words: Lexicon, group: Ints) -> dict[str, Bools]:
+        """The tests that no word has a fault beyond its own."""
+        request, scorer = self.proposals.request, self.proposals.request.scorers.main
+        columns = scorer.model._measure(scorer.read(words))
+        scores = np.nan_to_num(np.asarray(columns["score"]), nan=-np.inf)
+        bans = np.asarray(columns.get("bans_broken", np.zeros(len(words))))
+        rows = np.arange(len(words))
+        # Each word beside the one that has a violation fewer.
+        ordered = [scores <= scores[rows - (group & 1 << k)] for k in range(len(self.patterns))]
+        sound = ~scorer.faults.beyond(words, [*self.patterns, *request.required])
+        return {
+            "Most others have a word with a second fault: a cluster or a pair of segments that "
+            "the real words lack.": sound,
+            "In most others, the control breaks a ban of the grammar.": (
+                (bans == 0) | (group > 0) | bool(request.required)
+            ),
+            "In most others, a word scores higher with a violation than without it.": (
+                np.all(ordered, axis=0)
+            ),
+        }
+
+    def _best(self, words: Lexicon, most: int) -> tuple[Lexicon, Lexicon]:
+        """Items with a good control and few side effects; and the others, to fall back on."""
         if not len(words):
-            return words
-        controls = words.take(np.arange(0, len(words), self.size))
-        scores = np.nan_to_num(self.proposals.request.scorers.main.scores(controls), nan=-np.inf)
-        others, resized = repairer.side_effects(words)
-        order = np.lexsort((-scores, others, resized, scores < np.sort(scores)[len(scores) // 2]))
-        forms, most = stressless(words), min(most, len(order) // _ONE_IN + 1)
+            return words, words
+        request, size = self.proposals.request, self.size
+        controls = words.take(np.arange(0, len(words), size))
+        scores = np.nan_to_num(request.scorers.main.scores(controls), nan=-np.inf)
+        others, resized = self.repairer.side_effects(words)
+        order = np.lexsort((-scores, others, scores < np.sort(scores)[len(scores) // 2], resized))
+        most = min(most, len(order) // _ONE_IN + 1)
+        words = words.take(
+            ranges(order * size, np.full(len(order), size))[: _ONE_IN * most * size + _SPARE_WORDS]
+        )
+        if request.writer is None:
+            return self._free(words, most), words
+        words = request.writer.spelled_alike(words, size)
+        spelled = np.repeat((words.written != "").to_numpy().reshape(-1, size).all(axis=1), size)
+        spelled_first = np.argsort(~spelled, kind="stable")
+        return self._free(words.take(spelled), most), words.take(spelled_first)
+
+    def _free(self, words: Lexicon, most: int) -> Lexicon:
+        """The first items that share no word with earlier ones."""
+        forms = stressless(words).to_list()
         rows: list[int] = []
-        for start in (order * self.size).tolist():
+        for start in range(0, len(words), self.size):
             own = forms[start : start + self.size]
             if len(rows) < most * self.size and self.taken.isdisjoint(own):
                 self.taken.update(own)

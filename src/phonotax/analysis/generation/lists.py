@@ -4,22 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from phonotax.analysis.generation.real_words import KnownWords
+from phonotax.analysis.generation.scorers import Scorer
 from phonotax.analysis.measures import featureless
 from phonotax.arrays import Ints
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
 from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.formats.reading import WordReading
 from phonotax.formats.sources import FILE_TYPES, names_a_file, read_file
-from phonotax.formats.tables import LexiconSource, form_column, read_table
+from phonotax.formats.tables import LexiconSource, form_column, names_sounds, read_table
 from phonotax.formats.words import ReadWords, read_words, word_table
 from phonotax.formats.workbooks import is_workbook
-from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table
+from phonotax.phonology.transcription import transcribe_for
 from phonotax.settings import several
 
 # A dot may part syllables, but not before three consonant letters, as in a mistyped `.cvs`.
@@ -34,66 +37,103 @@ class Given:
     """`rows` has each entry's `name`, `place` and `note`, and its `fault` if it cannot be read."""
 
     rows: pl.DataFrame
+    # The user's other columns.
+    columns: pl.DataFrame
     # The entries that can be read, and the row of each.
     words: Lexicon
     readable: Ints
 
+    @property
+    def as_real(self) -> KnownWords:
+        return KnownWords.of([self.words])
 
-def read_given(source: WordLists, inventory: Inventory, reading: WordReading) -> Given:
+
+class _List(NamedTuple):
+    words: ReadWords
+    # The column that the words are in.
+    form: str
+
+
+def read_given(source: WordLists, scorer: Scorer, reading: WordReading) -> Given:
     """Where the language has features, a symbol with none has no known shape, and is a fault."""
-    lists = list(_lists(source, inventory, not featureless(inventory), reading))
+    lists = list(_lists(source, scorer, not featureless(scorer.inventory), reading))
     if not lists:
         raise PhonotaxError(Option("like"), " has no words to match.")
-    rows = pl.concat(frame for _, frame in lists)
-    words = lists[0][0].lexicon
+    rows, columns = zip(*map(_described, lists), strict=True)
+    words = lists[0].words.spelled
     if len(lists) > 1:  # Each list may have added other segments to the inventory.
-        forms = pl.concat(each.lexicon.forms for each, _ in lists).to_list()
-        words = read_words(forms, inventory, needs_features=False).lexicon
-    return Given(rows, words.bare(), np.flatnonzero(rows["fault"].is_null().to_numpy()))
+        forms = pl.concat(each.words.lexicon.forms for each in lists).to_list()
+        spellings = pl.concat(each.words.spelled.written for each in lists)
+        words = read_words(forms, scorer.inventory, needs_features=False).lexicon.spelled(spellings)
+    about = pl.concat(rows)
+    others = pl.concat(columns, how="diagonal_relaxed").drop(pl.first())
+    return Given(about, others, words, np.flatnonzero(about["fault"].is_null().to_numpy()))
+
+
+def _described(listed: _List) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows of `Given`, and the user's other columns, after one that keeps their height."""
+    words, table, rows = listed.words, listed.words.table, range(len(listed.words.table))
+    name = table.find("spelling") or table.find("word") or listed.form
+    columns = {
+        "name": table.text(name),
+        "place": [str(table.place(row)) for row in rows],
+        "note": [words.notes.get(row) for row in rows],
+        "fault": [words.faults.get(row) for row in rows],
+    }
+    others = table.frame.with_columns(table.text(name).alias("")).select(
+        "", pl.exclude("", name, listed.form)
+    )
+    return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), others
 
 
 def read_avoided(
-    source: WordLists | None, inventory: Inventory, reading: WordReading
+    source: WordLists | None, scorer: Scorer, reading: WordReading
 ) -> Iterator[Lexicon]:
     """An empty cell names nothing to avoid. Any other word must be understood."""
-    for words, rows in _lists(source, inventory, False, reading):
-        typed = rows["typed"].to_list()
+    for words, form in _lists(source, scorer, False, reading):
+        typed = words.table.text(form)
         faults = {row: why for row, why in words.faults.items() if typed[row]}
         replace(words, faults=faults).require_readable()
         if words.faults:
             remark(
                 f"passed over {counted(len(words.faults), 'empty cell')}.", place=words.table.name
             )
-        yield words.lexicon
+        yield words.spelled
+        unsure = reading.read_as == "auto" and not names_sounds(words.table, form)
+        if unsure and not scorer.inventory.is_arpabet:
+            # The words could be sounds or spellings, so they are avoided as both.
+            yield words.lexicon.spelled(typed.filter(words.readable))
+            if scorer.speller:
+                guesses = scorer.speller.readings(typed).unique("word", keep="first")
+                yield transcribe_for(guesses["text"], scorer.inventory).lexicon
 
 
 def read_real(source: LexiconSource, reading: WordReading) -> Lexicon:
     if isinstance(source, Lexicon) or (isinstance(source, str) and source in bundled_lexicons()):
         return read_lexicon(source)
     table, form = _table(source, reading)
-    return read_lexicon(table, form=form, notation=reading.notation)
+    return read_lexicon(
+        table,
+        form=form,
+        notation=reading.notation,
+        recode=reading.recode,
+        language=reading.language,
+    )
 
 
 def _lists(
-    source: WordLists | None, inventory: Inventory, needs_features: bool, reading: WordReading
-) -> Iterator[tuple[ReadWords, pl.DataFrame]]:
+    source: WordLists | None, scorer: Scorer, needs_features: bool, reading: WordReading
+) -> Iterator[_List]:
     for piece in _pieces(source):
         table, form = _table(piece, reading)
         words = read_words(
             table,
-            inventory,
+            scorer.inventory,
             reading.shared_with(WordReading, form=form),
             needs_features=needs_features,
+            spellings=scorer.spellings,
         )
-        rows = range(len(table))
-        columns = {
-            "name": table.text(table.find("spelling") or table.find("word") or form),
-            "typed": table.text(form),
-            "place": [str(table.place(row)) for row in rows],
-            "note": [words.notes.get(row) for row in rows],
-            "fault": [words.faults.get(row) for row in rows],
-        }
-        yield words, pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+        yield _List(words, form)
 
 
 def _pieces(source: WordLists | None) -> Iterator[LexiconSource]:

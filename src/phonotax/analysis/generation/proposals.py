@@ -48,7 +48,7 @@ class Proposals:
 
     def __init__(self, request: Request, *, exact: bool = False, marked: bool = False) -> None:
         self.request, self.exact = request, exact
-        self._marked = marked or request.has_required
+        self._marked = marked or bool(request.required)
         self._scorer = request.scorers.main
         self._made: list[Proposal] = []
         self._coming = self._exact() if exact else self._widening()

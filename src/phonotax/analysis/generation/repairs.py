@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonotax.analysis.generation.distribution import WordDistribution
-from phonotax.analysis.generation.matching import shapes
+from phonotax.analysis.generation.nearest import shapes
 from phonotax.analysis.generation.proposals import Proposals
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.models.base import Model
@@ -18,6 +18,8 @@ _DELETED = -1
 # In units of harmony: an unseen pair of segments costs less than a change of shape, and that less
 # than a change of length. Each other constraint that is disturbed costs about half such a pair.
 _RESHAPING, _DELETING, _DISTURBING = 20.0, 25.0, 8.0
+# An item whose word has a fault of its own is thrown away, so any other change is better.
+_FAULT = 100.0
 _SHORTLIST = 12
 _ENTAILED = 0.9
 
@@ -56,6 +58,7 @@ class Repairer:
         rows, changes = self._changes(words, number)
         results = repaired(words.take(rows), [changes])
         costs = self._costs(words, rows, changes, results) - self.rng.gumbel(size=len(rows))
+        costs += _FAULT * self.proposals.request.scorers.main.faults.counts(results)
         shortlist = _cheapest(rows, costs, _SHORTLIST)
         results = results.take(shortlist)
         before = self._other_violations(words)[rows[shortlist]]

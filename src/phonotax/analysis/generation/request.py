@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial, reduce
+from operator import or_
 
 import numpy as np
 
 from phonotax import limits
-from phonotax.analysis.generation import real_words
 from phonotax.analysis.generation.conditions import (
     SYLLABLE_ROOM,
     Condition,
@@ -22,7 +22,9 @@ from phonotax.analysis.generation.conditions import (
     whole_morphemes,
 )
 from phonotax.analysis.generation.lists import WordLists, read_avoided, read_real
+from phonotax.analysis.generation.real_words import KnownWords
 from phonotax.analysis.generation.scorers import Scorer, Scorers, read_scorers
+from phonotax.analysis.generation.spelling import Writer
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark, suggestion
@@ -75,6 +77,12 @@ class Choosing(WordReading, Seeded, Slow, title="Choosing words"):
     lexicon: LexiconSource | None = setting(
         "The real words, for a model that holds none.", default=None, bundled="lexicons"
     )
+    spelling: bool = setting("Spell the words, where the model can.", default=True)
+    lists: int | None = setting(
+        "Deal the words into this many counterbalanced lists, as a table of trials.",
+        default=None,
+        least=1,
+    )
 
     def check(self) -> None:
         super().check()
@@ -102,22 +110,36 @@ class Request:
     on_form: tuple[Condition, ...]
     # On what the models make of it: scores, a verdict, and legality in each language.
     on_scores: tuple[Condition, ...]
-    avoided: set[str]
+    avoided: KnownWords
+    # Whether the words are to have spellings, where the model can spell.
+    spelling: bool
     lengths: Span | None
     # The length that the syllables and patterns may call for.
     room: int
-    has_required: bool
+    required: tuple[Pattern, ...]
     has_band: bool
 
     def is_new(self, words: Lexicon) -> Bools:
-        real = [scorer.is_real(words) for scorer in self.scorers.languages]
-        avoided = [real_words.among(words, self.avoided)] if self.avoided else []
-        return np.asarray(~np.any([*real, *avoided], axis=0))
+        real = [
+            self._real.sound_like(words),
+            *(s.is_real(words) for s in self.scorers.languages[1:]),
+        ]
+        return np.asarray(~np.any(real, axis=0))
+
+    @cached_property
+    def _real(self) -> KnownWords:
+        return self.scorers.main.real | self.avoided
+
+    @cached_property
+    def writer(self) -> Writer | None:
+        speller = self.scorers.main.speller if self.spelling else None
+        others = (scorer.real for scorer in self.scorers.languages[1:])
+        return Writer(speller.ngrams, reduce(or_, others, self._real)) if speller else None
 
     def remark_on_gaps(self, words: Lexicon) -> None:
         """Say so if the good words ran out, and worse ones made up the number."""
         scorer = self.scorers.main
-        if self.has_required or scorer.words is None:
+        if self.required or scorer.words is None:
             return
         if worse := int((~scorer.attested_pairs(scorer.inventory).holds(words)).sum()):
             remark(
@@ -159,16 +181,17 @@ def read_request(choices: Choosing, remark_on_words: bool = True) -> Request:
             form.append(tally(name, sounds, lengths))
             lengths = Span(lengths.least, min(2 * lengths.most - 1, limits.WORD_SEGMENTS))
     band = list(_band(scorers.main, choices.min_score, choices.max_score))
-    avoided = read_avoided(choices.avoid, scorers.inventory, choices)
+    avoided = list(read_avoided(choices.avoid, scorers.main, choices))
     fewest = syllables.least if syllables else 0
     return Request(
         scorers,
         tuple(form),
         (*scorers.legal(), *band, *_verdict(scorers, choices)),
-        {form for words in avoided for form in real_words.stressless(words)},
+        KnownWords.of(avoided),
+        choices.spelling,
         lengths,
         lengths.most if lengths else max(room_for(required), SYLLABLE_ROOM * fewest),
-        has_required=bool(required),
+        required=tuple(required),
         has_band=bool(band),
     )
 

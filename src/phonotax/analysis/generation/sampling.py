@@ -14,10 +14,10 @@ import numpy as np
 from phonotax.analysis.generation.conditions import Condition
 from phonotax.analysis.generation.distribution import WordDistribution
 from phonotax.analysis.generation.proposals import NgramSampler, Proposal, Proposals
-from phonotax.analysis.generation.real_words import stressless
 from phonotax.arrays import Bools, Floats, Progress
 from phonotax.errors import Message, Option, PhonotaxError, counted
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.pronouncing import stressless
 
 _SMALLEST_ROUND, _TILTING_ROUND, _LARGEST_ROUND = 200, 2_000, 10_000
 # Below this share of passing words, something is changed; below the next, the proposal is given up.
@@ -114,7 +114,7 @@ class RejectionSampler:
         return _Round(size, words.take(misses == 0), rates, words, misses)
 
     def _fresh(self, words: Lexicon) -> Bools:
-        forms, first = stressless(words), np.zeros(len(words), dtype=bool)
+        forms, first = stressless(words).to_list(), np.zeros(len(words), dtype=bool)
         places = dict(zip(reversed(forms), reversed(range(len(forms))), strict=True))
         first[[at for f, at in places.items() if f not in self._given and f not in self._taken]] = 1
         return first & self._proposals.request.is_new(words)

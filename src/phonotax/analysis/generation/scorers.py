@@ -11,19 +11,23 @@ import polars as pl
 
 from phonotax.analysis.generation import real_words
 from phonotax.analysis.generation.conditions import Condition, Span, graded, tally
+from phonotax.analysis.generation.faults import Faults
+from phonotax.analysis.generation.likeness import is_english
+from phonotax.analysis.generation.real_words import KnownWords
 from phonotax.analysis.scoring import Models, named_models
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.windows import windows
 from phonotax.errors import Option, PhonotaxError
-from phonotax.formats.reading import WordReading
 from phonotax.formats.words import read_words
 from phonotax.models.base import Model, Ngrams
 from phonotax.models.kinds import DEFAULT_MODEL, load
 from phonotax.models.ngram import NgramModel
 from phonotax.models.settings import NgramSettings
+from phonotax.models.spelling.reading import Spellings
+from phonotax.models.spelling.speller import Speller
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.pronouncing import stresses
+from phonotax.phonology.pronouncing import stresses, stressless_symbols
 from phonotax.phonology.table import Table
 from phonotax.phonology.transcription import transcribe_for
 
@@ -57,25 +61,38 @@ class Scorer:
         return self.model.inventory if self.words is None else self.words.inventory
 
     def read(self, words: Lexicon) -> Lexicon:
-        inventory, theirs = self.model.inventory, words.inventory
-        if theirs.segments[: len(inventory)] == inventory.segments:
-            return words
-        symbols = theirs.segments if inventory.has_stress else real_words.stressless_symbols(theirs)
-        numbers = [inventory.number(symbol) for symbol in symbols]
-        if None in numbers:
-            return transcribe_for(words.forms.to_list(), inventory).lexicon
-        return Lexicon.of_lengths(inventory, np.array(numbers)[words.segments], words.lengths)
+        """The words as the model takes them."""
+        return converted(words, self.model.inventory)
+
+    def own(self, words: Lexicon) -> Lexicon:
+        """The words as the real ones are written."""
+        return converted(words, self.inventory)
 
     def scores(self, words: Lexicon, column: str = "score") -> Floats:
         return np.asarray(self.model._measure(self.read(words))[column], dtype=np.float64)
 
     def is_real(self, words: Lexicon) -> Bools:
-        known = real_words.dictionary(self.model.inventory)
-        return real_words.among(self.read(words), self._forms, known)
+        return self.real.sound_like(self.own(words))
 
     @cached_property
-    def _forms(self) -> set[str]:
-        return set() if self.words is None else set(real_words.stressless(self.words))
+    def real(self) -> KnownWords:
+        if is_english(self.inventory):
+            return real_words.with_english(self.words)
+        return KnownWords.of([] if self.words is None else [self.words])
+
+    @cached_property
+    def faults(self) -> Faults:
+        return Faults(self.words)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.inventory, lambda: self.words)
+
+    @property
+    def speller(self) -> Speller | None:
+        """None for a scrap of English, such as its onsets, which has no words to spell."""
+        scrap = self.inventory.is_arpabet and not is_english(self.inventory)
+        return None if scrap else self.spellings.speller
 
     @cached_property
     def default_conditions(self) -> list[Condition]:
@@ -133,7 +150,7 @@ class Scorer:
         own = self.inventory
         if inventory.segments == own.segments:
             return np.arange(len(own) + 1), np.arange(len(own) + 1)
-        numbers = np.unique(real_words.stressless_symbols(own), return_inverse=True)[1]
+        numbers = np.unique(stressless_symbols(own), return_inverse=True)[1]
         # A symbol written twice, with a space, is not split into smaller ones.
         read = transcribe_for([f"{symbol} {symbol}" for symbol in inventory.segments], own).lexicon
         firsts = (read.word(i)[0] if read.lengths[i] == 2 else len(own) for i in range(len(read)))
@@ -177,6 +194,18 @@ class Scorer:
                 ".",
             )
         return NgramModel._learn(self.words, NgramSettings())
+
+
+def converted(words: Lexicon, inventory: Inventory) -> Lexicon:
+    """The words over another inventory, which is extended if it must be."""
+    theirs = words.inventory
+    if theirs.segments[: len(inventory)] == inventory.segments:
+        return words
+    symbols = theirs.segments if inventory.has_stress else stressless_symbols(theirs)
+    numbers = [inventory.number(symbol) for symbol in symbols]
+    if None in numbers:
+        return transcribe_for(words.forms.to_list(), inventory).lexicon
+    return Lexicon.of_lengths(inventory, np.array(numbers)[words.segments], words.lengths)
 
 
 class _Norm(NamedTuple):
@@ -276,7 +305,7 @@ def _proposer(classifier: Scorer, lexicon: Lexicon | None) -> Scorer:
 
 def _with_words(scorer: Scorer, lexicon: Lexicon) -> Scorer:
     inventory = scorer.inventory
-    words = read_words(lexicon, inventory, WordReading(), needs_features=False).lexicon
+    words = read_words(lexicon, inventory, needs_features=False).lexicon
     # A word with a segment that the model lacks can be neither drawn nor copied.
     words = words.take(words.count(np.arange(len(words.inventory)) >= len(inventory)) == 0)
     if not len(words):

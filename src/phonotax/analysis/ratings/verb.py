@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -28,15 +29,16 @@ from phonotax.arrays import Bools
 from phonotax.errors import Option, PhonotaxError, listing, quoted, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import Features, Selection, WordReading
+from phonotax.formats.recoding import as_sounds
 from phonotax.formats.sources import Statements
 from phonotax.formats.surveys import PARTICIPANT_NAMES
 from phonotax.formats.tables import TableSource, form_column
-from phonotax.formats.words import read_words
+from phonotax.formats.words import ReadWords, read_words
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.models.parts import Combine, Domain
 from phonotax.models.predictors import Predictor
+from phonotax.models.spelling.reading import Spellings
 from phonotax.phonology.inventory import Inventory
-from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.patterns import Pattern
 from phonotax.phonology.patterns.membership import remark_on_classes
 from phonotax.phonology.table import Table
@@ -126,15 +128,23 @@ def ratings(settings: RatingsSettings) -> Ratings:
         table = both_forms(table, form, table.column(settings.versus))
     reading, progress = settings.shared_with(WordReading, form=form), settings.progress
     models = named_models(settings.model or (() if constraints or predictor else DEFAULT_MODEL))
-    forms = to_ipa(table.text(form).unique().sort(), settings.notation)
+    forms = as_sounds(table, form, settings).unique().sort()
     chart = None if settings.features is None else read_chart(settings.features, encoding)
     inventory = sources.shared_inventory(models, forms, chart, bool(constraints))
+    same = (model._spellings for model in models.values() if model.inventory is inventory)
+    read = partial(
+        read_words,
+        inventory=inventory,
+        reading=reading,
+        needs_features=False,
+        spellings=next(same, Spellings(inventory, lambda: None)),
+    )
     grouping = [table.column(name) for name in distinct(settings.group)]
     by_column = several(fold_column(settings.folds, table))
     labelled = [name for name in distinct(predictor) if not sources.is_numeric(table, name)]
     table = sources.with_categories(table, [*grouping, *by_column, *labelled])
     columns = [sources.column_predictor(table, name) for name in distinct(predictor)]
-    items = _items(table, form, _chosen(table, settings, inventory, reading), settings)
+    items = _items(table, form, _chosen(table, settings, inventory, read), settings)
     if by_column and not items.are_described_by(by_column[0]):
         raise PhonotaxError(
             f"{quoted(by_column[0])} describes trials or participants, but ",
@@ -150,7 +160,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
     ]
     if twice := {each.name for each in predictors} & {each.name for each in of_trials}:
         raise PhonotaxError(f"Two predictors are named {quoted(min(twice))}. Rename one.")
-    words = read_words(items.table, inventory, reading, needs_features=False)
+    words = read(items.table)
     values = []
     for done, each in enumerate(predictors):
         if progress:
@@ -196,12 +206,15 @@ def _items(table: Table, form: str, chosen: Bools, settings: RatingsSettings) ->
 
 
 def _chosen(
-    table: Table, settings: RatingsSettings, inventory: Inventory, reading: WordReading
+    table: Table,
+    settings: RatingsSettings,
+    inventory: Inventory,
+    read: Callable[[Table], ReadWords],
 ) -> Bools:
     """A row that cannot be read stays, so that it is reported. A choice needs both to match."""
     chosen = np.ones(len(table), dtype=bool)
     if where := settings.where:
-        words = read_words(table, inventory, reading, needs_features=False)
+        words = read(table)
         pattern = Pattern.parse(where, inventory, place=Option("where"))
         remark_on_classes([pattern], words.lexicon.inventory, Option("where"))
         chosen[words.readable] = pattern.counts(words.lexicon) > 0

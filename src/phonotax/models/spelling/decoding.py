@@ -1,0 +1,188 @@
+"""Beam search for the sequences of pairs that have given letters, or given sounds.
+
+All the words advance together, a symbol at a time, but each has a beam of its own.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phonotax.arrays import Bools, Ints, places_in_runs, ranges, stable_order
+from phonotax.models.spelling.kneser_ney import NAT, KneserNey, as_costs
+from phonotax.phonology.lexicon import Lexicon
+
+# A path is dropped if it costs this much more than its word's best, or this many are better.
+_BEAM, _WIDTH = 8 * NAT, 20
+# What the next pair and symbol are expected to cost, when asking whether to back off for them.
+_BACKED_OFF = 6 * NAT
+# Pairs in a row that have nothing on the given side, as gh and e are in a spelling.
+_LONGEST_GAP = 5
+# What follows a pair is smoothed with this many cases of what follows any.
+_PRIOR = 10
+_NO_PATH = 2**30
+
+
+class Paths(NamedTuple):
+    """Path `i` is for word `words[i]`, and is word `i` of `pairs`."""
+
+    words: Ints
+    pairs: Lexicon
+    # The mean of the costs from left to right and from right to left.
+    costs: Ints
+
+
+class _Beam(NamedTuple):
+    words: Ints
+    grams: Ints
+    costs: Ints
+    # With the expected cost of the next symbol, which makes paths fairer to compare.
+    outlooks: Ints
+    # The row of the search's history that has the path's last step.
+    steps: Ints
+
+    def take(self, which: Ints | Bools) -> "_Beam":
+        return _Beam(*(each[which] for each in self))
+
+
+def _joined(beams: list[_Beam]) -> _Beam:
+    return _Beam(*map(np.concatenate, zip(*beams, strict=True)))
+
+
+class Decoder:
+    def __init__(
+        self, ngrams: KneserNey, given: Ints, symbols: int, variants: Ints | None = None
+    ) -> None:
+        """`given` is each pair's symbol on the side that is known, or -1 if it has none.
+
+        Its `variants` tell apart symbols that a word may or may not specify, such as stresses.
+        """
+        self.variants = np.append(given if variants is None else variants, -1)
+        self.ngrams, self.gap, self.end, self._base = ngrams, symbols, symbols + 1, symbols + 2
+        given = np.append(np.where(given < 0, self.gap, given), self.end)
+        keys = ngrams.prefix[1:] * np.int64(self._base) + given.take(ngrams.last[1:])
+        order = stable_order(keys)
+        self._keys, self._arcs = keys.take(order), order + 1
+        # Pairs with one given symbol are told apart by their ranks.
+        order = stable_order(given)
+        self.ranks = places_in_runs(given[order])[np.argsort(order)]
+        self.next_costs, self.gap_costs = self._lookahead(given)
+
+    def _lookahead(self, given: Ints) -> tuple[Ints, Ints]:
+        """By [pair, symbol]: the cost of that symbol being the next, and of a gap before it."""
+        pairs, shape = self.ngrams.symbols, (len(given), self._base)
+        symbols = given.take(pairs)
+        real = np.flatnonzero(symbols != self.gap)
+        cells = pairs[:-1] * self._base + np.repeat(symbols[real[1:]], np.diff(real))
+        counts, gaps = (
+            np.bincount(each, minlength=np.prod(shape)).reshape(shape)
+            for each in (cells, cells[symbols[1:] == self.gap])
+        )
+        usual = (counts.sum(axis=0) + 1) / len(cells)
+        chances = (counts + _PRIOR * usual) / (counts.sum(axis=1, keepdims=True) + _PRIOR)
+        usual = (gaps.sum(axis=0) + 1) / (counts.sum(axis=0) + 1)
+        return as_costs(chances), as_costs((gaps + usual) / (counts + 1))
+
+    def arcs(self, grams: Ints, symbols: Ints) -> tuple[Ints, Ints]:
+        """The n-grams that extend these by a pair with their symbol, and which each extends."""
+        keys = grams * np.int64(self._base) + symbols
+        order = stable_order(keys)  # A search for sorted keys stays in the cache.
+        first, last = (np.searchsorted(self._keys, keys[order] + each) for each in (0, 1))
+        return self._arcs.take(ranges(first, last - first)), np.repeat(order, last - first)
+
+    def paths(self, words: Lexicon, variants: Ints | int = -1, *, breadth: float = 1) -> Paths:
+        """`variants` has the variant of each of the words' symbols, or -1 for any."""
+        search = _BeamSearch(self, len(words), breadth)
+        symbols = np.insert(words.segments, words.offsets[1:], self.end)
+        variants = np.insert(np.resize(variants, len(words.segments)), words.offsets[1:], -1)
+        starts = words.padded(0)[1][:-1]
+        beam, finished = search.start(), []
+        for position in range(words.lengths.max() + 1):
+            places = starts + np.minimum(position, words.lengths)
+            here, following = symbols[places], symbols[places + (position < words.lengths)]
+            beam = search.with_gaps(beam, here)
+            best = np.full(len(words), _NO_PATH)
+            beam = search.advanced(beam, here, variants[places], following, best)
+            done = words.lengths[beam.words] == position
+            finished.append(beam.take(done))
+            beam = beam.take(~done)
+        return search.traced(_joined(finished))
+
+
+class _BeamSearch:
+    def __init__(self, decoder: Decoder, words: int, breadth: float) -> None:
+        self.margin, self.width = int(breadth * _BEAM), int(breadth**2 * _WIDTH)
+        self.decoder, self.ngrams, self.words = decoder, decoder.ngrams, words
+        # Each step's n-gram, and the step before it.
+        self.history: list[tuple[Ints, Ints]] = [
+            (np.zeros(1, dtype=np.int64), np.zeros(1, dtype=np.int64))
+        ]
+        self.size = 1
+
+    def start(self) -> _Beam:
+        none = np.zeros(self.words, dtype=np.int64)
+        return _Beam(np.arange(self.words), none + self.ngrams.edge + 1, none, none, none)
+
+    def with_gaps(self, beam: _Beam, following: Ints) -> _Beam:
+        """The paths as they are, and with pairs after them that use up no symbol."""
+        beams, best = [beam], np.full(self.words, _NO_PATH)
+        np.minimum.at(best, beam.words, beam.outlooks)
+        gaps, any_variant = np.full(self.words, self.decoder.gap), np.full(self.words, -1)
+        for _ in range(_LONGEST_GAP):
+            costs = self.decoder.gap_costs[self.ngrams.last[beam.grams], following[beam.words]]
+            beam = beam.take(beam.outlooks + costs < best[beam.words] + self.margin)
+            if not len(beam.words):
+                break
+            beams.append(beam := self.advanced(beam, gaps, any_variant, following, best))
+        return _joined(beams)
+
+    def advanced(
+        self, beam: _Beam, symbols: Ints, variants: Ints, following: Ints, best: Ints
+    ) -> _Beam:
+        """The paths with one more pair. `best` is each word's best outlook, and is updated."""
+        ngrams, ranks = self.ngrams, self.decoder.ranks
+        paths, grams, costs = np.arange(len(beam.words)), beam.grams, beam.costs
+        # A pair's cost comes from the longest context that it has followed.
+        seen, found = np.zeros((len(paths), ranks.max() + 1), dtype=bool), []
+        while len(paths):
+            arcs, sources = self.decoder.arcs(grams, symbols[beam.words[paths]])
+            pairs, extended = ngrams.last.take(arcs), paths.take(sources)
+            words, totals = (
+                beam.words.take(extended),
+                costs.take(sources) + ngrams.left_to_right.outcome.take(arcs),
+            )
+            outlooks = totals + self.decoder.next_costs[pairs, following.take(words)]
+            cells = extended * seen.shape[1] + ranks.take(pairs)
+            wanted = variants.take(words)
+            unfit = (wanted >= 0) & (wanted != self.decoder.variants.take(pairs))
+            outlooks[seen.take(cells) | unfit] = 2 * _NO_PATH
+            seen.put(cells, True)
+            np.minimum.at(best, words, outlooks)
+            near = np.flatnonzero(outlooks < best.take(words) + self.margin)
+            found.append(_Beam(words, arcs, totals, outlooks, beam.steps.take(extended)).take(near))
+            costs = costs + ngrams.left_to_right.backoff.take(grams)
+            limits = best.take(beam.words.take(paths)) + max(self.margin - _BACKED_OFF, NAT)
+            live = np.flatnonzero((grams > 0) & (costs < limits))
+            paths, grams, costs = paths[live], ngrams.suffix.take(grams[live]), costs[live]
+        return self._recorded(self._pruned(_joined(found), best))
+
+    def _pruned(self, beam: _Beam, best: Ints) -> _Beam:
+        excess = beam.outlooks - best.take(beam.words)
+        near = np.flatnonzero(excess < self.margin)
+        near = near[stable_order(beam.words[near] * self.margin + excess[near])]
+        return beam.take(near[places_in_runs(beam.words[near]) < self.width])
+
+    def _recorded(self, beam: _Beam) -> _Beam:
+        self.history.append((beam.grams, beam.steps))
+        self.size += len(beam.words)
+        return beam._replace(steps=np.arange(self.size - len(beam.words), self.size))
+
+    def traced(self, beam: _Beam) -> Paths:
+        grams, earlier = map(np.concatenate, zip(*self.history, strict=True))
+        steps = [beam.steps]
+        while steps[-1].any():
+            steps.append(earlier[steps[-1]])
+        used = grams[np.array(steps[::-1]).T]
+        backward = self.ngrams.right_to_left[used].sum(axis=1)
+        rows = self.ngrams.last[used[:, :-1]]
+        pairs = Lexicon.of_lengths(self.ngrams.inventory, rows[rows >= 0], (rows >= 0).sum(axis=1))
+        return Paths(beam.words, pairs, (beam.costs + backward) // 2)

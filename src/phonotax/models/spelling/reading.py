@@ -1,0 +1,107 @@
+"""Which of the words that a user gives are spellings, and how each is said."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from phonotax.errors import Option, PhonotaxError, quoted
+from phonotax.formats.english_words import plain_letters
+from phonotax.formats.typed import Typed
+from phonotax.models.spelling.speller import Speller, english_speller, spelled_entries
+from phonotax.phonology.inventory import Inventory
+from phonotax.phonology.letters import folded
+from phonotax.phonology.lexicon import Lexicon
+
+GUESSED = "its sounds are a guess from its spelling"
+_UNKNOWN = "no training word is spelled so, so it was read as sounds"
+# What a transcription may have between its letters, and a spelling would not.
+_MARKS = r"[\s.ˈˌ/\[\]\u0361\u035c]"
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    """What a model knows of spelling: that of its training words, and for ARPAbet, English."""
+
+    inventory: Inventory
+    words: Callable[[], Lexicon | None]
+    # For a model that is a speller itself.
+    own_speller: Speller | None = None
+
+    @cached_property
+    def entries(self) -> pl.DataFrame | None:
+        """The training words' spellings, unless they only repeat the transcriptions."""
+        words = self.words()
+        if words is None or words.spellings is None:
+            return None
+        entries = spelled_entries(words)
+        spellings, forms = (entries[c].str.replace_all(_MARKS, "") for c in ("spelling", "form"))
+        return None if (spellings == folded(forms)).all() else entries
+
+    @cached_property
+    def speller(self) -> Speller | None:
+        """For any language but English, it is learned from the training words when first needed."""
+        if self.own_speller or self.inventory.is_arpabet:
+            return self.own_speller or english_speller()
+        words = self.words()
+        return None if words is None or self.entries is None else Speller.learn(words)
+
+    def __call__(self, typed: Typed, sure: bool) -> None:
+        """Puts sounds in place of spellings. If `sure`, every text is one."""
+        texts, english = typed.texts, self.inventory.is_arpabet
+        guessable = (texts != "") & (sure or (english and plain_letters(texts)))
+        if self.own_speller:
+            guessable |= ~texts.str.contains(r"\s") & self.own_speller.has_letters(texts)
+        if english and not guessable.any():
+            return
+        found = self._look_up(typed, guessable if english else texts != "")
+        if (guessable := guessable & ~found).any():
+            self._guess(typed, guessable.arg_true())
+        if self.entries is not None and not english:
+            typed.note(~found & ~guessable & texts.str.contains("^[A-Za-z]{2,}$"), _UNKNOWN)
+
+    def _look_up(self, typed: Typed, chosen: pl.Series) -> pl.Series:
+        """Which words are training words. Of several pronunciations, the weightiest is taken."""
+        if self.entries is None:
+            return chosen & False
+        spellings, english = folded(typed.texts).to_frame("spelling"), self.inventory.is_arpabet
+        ways = (
+            self.entries.join(spellings, "spelling", how="semi")
+            .group_by("spelling")
+            .agg(
+                pl.col("form").sort_by("weight", "form", descending=[True, False]).first(),
+                ways=pl.col("form").n_unique(),
+            )
+        )
+        rows = spellings.join(ways, "spelling", how="left", maintain_order="left")
+        several = (rows["ways"] > 1).fill_null(False)
+        # The English dictionary knows which way is the usual one.
+        found = chosen & rows["form"].is_not_null() & ~(several & english)
+        changed = rows["form"].str.replace_all(" ", "") != typed.texts.str.replace_all(" ", "")
+        typed.note(found & changed, self._read_note)
+        typed.note(found & several, "it has other pronunciations too")
+        typed.replace_spellings(found.arg_true(), rows["form"].filter(found))
+        return found
+
+    def _guess(self, typed: Typed, rows: pl.Series) -> None:
+        if (speller := self.speller) is None:
+            raise PhonotaxError(
+                "This model holds no spellings, so it cannot read any. Learn it from a list with a "
+                'column "spelling", or give the rules of spelling with ',
+                Option("recode"),
+                ".",
+            )
+        spellings = typed.texts.gather(rows)
+        best = speller.readings(spellings).unique("word", keep="first", maintain_order=True)
+        read = rows.gather(best["word"])
+        for row, known in zip(read, best["known"], strict=True):
+            typed.add_note(row, self._read_note if known else GUESSED)
+        for row in set(rows) - set(read):
+            text = typed.texts[row]
+            typed.faults[row] = f"{quoted(text)} cannot be read: {speller.unreadable(text)}"
+        typed.replace_spellings(read, best["text"])
+
+    @property
+    def _read_note(self) -> str:
+        return "read as English spelling" if self.inventory.is_arpabet else "read as spelling"
