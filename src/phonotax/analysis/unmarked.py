@@ -7,10 +7,9 @@ import numpy as np
 from phonotax.arrays import Bools
 from phonotax.errors import counted, remark
 from phonotax.formats.reading import Marks, Transcriptions
-from phonotax.formats.tables import form_column
+from phonotax.formats.stress_marks import are_spelled, marks_stress
 from phonotax.formats.words import ReadWords
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.notations import to_ipa
 from phonotax.phonology.symbols import prosody, without
 
 
@@ -26,10 +25,7 @@ def unmarked_prosody(
         marked = _marked(words.lexicon, kind)
         if kind == "stress":
             # Reading English gives stress to a word that was typed without it.
-            typed = words.table.text(form_column(words.table, reading.form))
-            stressed = to_ipa(typed, reading.notation).str.contains("[ˈˌ']|[A-Za-z][012]")
-            spelled = np.isin(np.arange(len(typed)), list(words.spellings))
-            marked &= (stressed.to_numpy() | spelled)[words.readable]
+            marked &= marks_stress(words, reading) | are_spelled(words)
         short, usual = real.syllable_counts < 2, _marked(real, kind)
         expected = np.array([usual[some].sum() > 0.9 * some.sum() for some in (short, ~short)])
         syllables = words.lexicon.syllable_counts

@@ -248,6 +248,10 @@ class Model(Presentable, ABC):
         """The words for new ones to resemble. They may mark stress though the model does not."""
         return self._training_words()
 
+    def _with_stress(self, words: Lexicon, stressed: Lexicon) -> Lexicon:
+        """`words` in its own segments, to measure, given the same words with any stress marks."""
+        return words
+
     def _populations(self) -> tuple[str, ...]:
         """Those that it sorts words into, each with a column `p_<name>`."""
         return ()

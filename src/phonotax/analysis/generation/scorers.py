@@ -19,7 +19,7 @@ from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.windows import windows
 from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.words import read_words
-from phonotax.models.base import Model, Ngrams
+from phonotax.models.base import Columns, Model, Ngrams
 from phonotax.models.kinds import DEFAULT_MODEL, load
 from phonotax.models.ngram import NgramModel
 from phonotax.models.settings import NgramSettings
@@ -69,7 +69,10 @@ class Scorer:
         return converted(words, self.inventory)
 
     def scores(self, words: Lexicon, column: str = "score") -> Floats:
-        return np.asarray(self.model._measure(self.read(words))[column], dtype=np.float64)
+        return np.asarray(self.measured(words)[column], dtype=np.float64)
+
+    def measured(self, words: Lexicon) -> Columns:
+        return self.model._measure(self.model._with_stress(self.read(words), words))
 
     def is_real(self, words: Lexicon) -> Bools:
         return self.real.sound_like(self.own(words))
@@ -248,7 +251,7 @@ class Scorers:
             columns |= {f"score_{scorer.name}": scorer.scores(words) for scorer in self.languages}
         for scorer in self.classifiers:
             suffix = f"_{scorer.name}" if len(self.classifiers) > 1 else ""
-            measured = scorer.model._measure(scorer.read(words))
+            measured = scorer.measured(words)
             columns |= {n + suffix: np.asarray(c) for n, c in measured.items() if n != "note"}
         return pl.DataFrame(columns)
 

@@ -104,7 +104,9 @@ def shared_inventory(
         return own
     inventories = [model.inventory for model in models.values()]
     fullest = max(inventories, key=lambda i: (not i.is_arpabet, *_prosody(i)), default=None)
-    if fullest is not None and (not constrained or _prosody(fullest) >= _prosody(own)):
+    # The bundled model has no stress among its segments, but judges it where it is given.
+    judged = own.has_stress and any(getattr(model, "stress", None) for model in models.values())
+    if fullest is not None and (not (constrained or judged) or _prosody(fullest) >= _prosody(own)):
         return fullest
     if own.is_arpabet or (fullest is not None and fullest.is_arpabet):
         return read_lexicon("english", ignore=() if own.has_stress else ("stress",)).inventory

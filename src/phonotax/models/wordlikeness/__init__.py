@@ -1,1 +1,1 @@
-"""The wordlikeness model: sequence statistics, neighbours and bias at the margins."""
+"""The wordlikeness model: sequence statistics, learned bans, neighbours and phonetic bias."""

@@ -4,26 +4,18 @@ A margin is the consonants before a word's first vowel (its onset) or after its 
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints, Json
-from phonotax.models.parts import first_vowels
+from phonotax.models.explanation import Part
+from phonotax.models.parts import Parts, first_vowels
 from phonotax.phonology.lexicon import Lexicon
 
 Side = Literal["onset", "coda"]
 # An unmarked onset rises as far as pl does, and an unmarked coda falls as far as nt does.
 _LEAST_STEP = {"onset": 2, "coda": -1}
-
-
-class MarginMeasures(NamedTuple):
-    """For each word: its margin, the training words with that margin, and the two penalties."""
-
-    margins: Lexicon
-    counts: Floats
-    novelty: Floats
-    sonority: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +34,25 @@ class Margins:
         respect = float(unmarked.sum() + 1) / (len(unmarked) + 1)
         return cls(side, dict(zip(margins.forms, margins.weights.tolist(), strict=True)), respect)
 
-    def measure(self, lexicon: Lexicon, levels: Ints) -> MarginMeasures:
+    def parts(self, lexicon: Lexicon, levels: Ints) -> tuple[Parts, Parts]:
+        """Each word's margin, with its count for a value, and any bias against a margin."""
         margins = _margins(self.side, lexicon)
-        counts = np.array([self.counts.get(form, 0.0) for form in margins.forms])
-        novelty = 1 / (1 + counts)
-        sonority = novelty * self.respect * _shortfalls(self.side, margins, levels)
-        return MarginMeasures(margins, counts, novelty, sonority)
+        forms, words = margins.forms.to_list(), np.arange(len(lexicon))
+        counts = np.array([self.counts.get(form, 0.0) for form in forms])
+        biases = -self.respect * _shortfalls(self.side, margins, levels) / (1 + counts)
 
-    def span(self, word: Lexicon) -> list[int]:
-        """Where the margin is in a single word."""
-        return word.positions[_inside(self.side, word)].tolist()  # type: ignore[no-any-return]
+        def margin(word: int) -> Part:
+            name = f"{self.side} {forms[word]}" if forms[word] else f"no {self.side}"
+            span = np.flatnonzero(_inside(self.side, lexicon.take([word]))).tolist()
+            return Part(name, counts[word], [span], f"{counts[word]:,.10g} in training")
+
+        def bias(word: int) -> Part:
+            why = f"sonority {'rises' if self.side == 'onset' else 'falls'} too little"
+            return Part(f"bias against {forms[word]}", biases[word], margin(word).spans, why)
+
+        ends = margins.lengths if self.side == "onset" else lexicon.lengths
+        biased = Parts(words, ends, biases, bias).take(np.flatnonzero(biases))
+        return Parts(words, ends, counts, margin), biased
 
     def to_json(self) -> Json:
         return {"respect": self.respect, "counts": self.counts}
