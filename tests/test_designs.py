@@ -49,7 +49,8 @@ def test_matches_are_nearer_in_score_than_words_of_the_same_shape(matched):
 
 
 def test_the_table_of_matching_has_the_groups_means(matched):
-    given, new = phonotax.score(GIVEN)["score"].to_numpy(), matched.words["score"].to_numpy()
+    stressed = matched.words["like_form"].unique()
+    given, new = phonotax.score(stressed)["score"].to_numpy(), matched.words["score"].to_numpy()
     rows = matched.balance.filter(measure="score")
     assert rows["mean"].to_list() == pytest.approx([given.mean(), new.mean()])
     pooled = np.sqrt((given.var() + new.var()) / 2)

@@ -54,9 +54,9 @@ def test_a_taboo_word_is_found_inside_another():
 
 
 def test_a_match_is_not_its_target_with_another_reduced_vowel():
-    target = "B L IH1 N D IH0 K"
-    words = phonotax.generate(like=target, n=40, require="# b l ɪ n d V k #").words
-    assert "B L IH1 N D AH0 K" not in words["form"]
+    target = "M AE1 D IH0 T"
+    words = phonotax.generate(like=target, n=40, require="# m æ d V t #").words
+    assert "M AE1 D AH0 T" not in words["form"]
     assert words["form"].count() > 0
 
 
