@@ -10,6 +10,7 @@ import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.symbols import prosody
 
 Sounds = tuple[str, ...]
 
@@ -53,7 +54,19 @@ class Affixes:
         return starts - lexicon.offsets[:-1], stops - lexicon.offsets[:-1]
 
     def stems(self, lexicon: Lexicon) -> Lexicon:
-        return stretches(lexicon, *self.bounds(lexicon)) if self else lexicon
+        """Where an affix took the main stress away, the stem's first secondary becomes main."""
+        if not self:
+            return lexicon
+        starts, stops = self.bounds(lexicon)
+        positions = lexicon.positions
+        kept = (positions >= starts[lexicon.owners]) & (positions < stops[lexicon.owners])
+        stems = replace(
+            lexicon,
+            segments=lexicon.segments[kept],
+            offsets=np.append(0, np.cumsum(stops - starts)),
+            breaks=None if lexicon.breaks is None else lexicon.breaks[kept],
+        )
+        return _restressed(stems, stems.lengths < lexicon.lengths)
 
     def to_json(self) -> Json:
         return {"prefixes": list(map(list, self.prefixes)), "suffixes": list(map(list, self.suffixes))}
@@ -75,16 +88,16 @@ def _having(
     return words
 
 
-def stretches(lexicon: Lexicon, starts: Ints, stops: Ints) -> Lexicon:
-    """Each word from its start up to its stop."""
-    positions = lexicon.positions
-    kept = (positions >= starts[lexicon.owners]) & (positions < stops[lexicon.owners])
-    return replace(
-        lexicon,
-        segments=lexicon.segments[kept],
-        offsets=np.append(0, np.cumsum(stops - starts)),
-        breaks=None if lexicon.breaks is None else lexicon.breaks[kept],
-    )
+def _restressed(stems: Lexicon, cut: Bools) -> Lexicon:
+    marks = [prosody(symbol) for symbol in stems.inventory.segments]
+    mains = {(m.bare, m.tone): number for number, m in enumerate(marks) if m.stress == 1}
+    promoted = np.array([mains.get((m.bare, m.tone), -1) if m.stress == 2 else -1 for m in marks])
+    lacking = cut & (stems.count(np.array([m.stress == 1 for m in marks])) == 0)
+    places = np.flatnonzero(lacking[stems.owners] & (promoted[stems.segments] >= 0))
+    places = places[np.unique(stems.owners[places], return_index=True)[1]]
+    segments = stems.segments.copy()
+    segments[places] = promoted[segments[places]]
+    return replace(stems, segments=segments)
 
 
 def usual_sounds(lexicon: Lexicon, words: Ints, sizes: Ints, *, final: bool) -> list[Sounds]:
