@@ -217,7 +217,7 @@ def test_labels_that_differ_in_case_are_one_population():
 def test_bad_input_gets_one_message_and_overwrites_nothing(
     command, write, words, constraints, message
 ):
-    model = write("model.json", "precious")
+    model = write("model.json", '{"format": "phonotax"}')
     outcome = command(
         "compare",
         write("words.tsv", words),
@@ -228,7 +228,7 @@ def test_bad_input_gets_one_message_and_overwrites_nothing(
     )
     assert (outcome.status, outcome.out, outcome.err.count("Error:")) == (2, "", 1)
     assert message in outcome.err
-    assert model.read_bytes() == b"precious"
+    assert model.read_bytes() == b'{"format": "phonotax"}'
 
 
 def test_the_command_saves_scores_and_will_not_overwrite_its_input(command, write, toy):

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from phonotax.learning.contrast import learn_constraints
 from phonotax.learning.contrast.penalty import entry_threshold, lasso, score_gain
-from phonotax.learning.contrast.shapes import all_cells
+from phonotax.learning.contrast.shapes import Edges, all_cells
 from phonotax.learning.fitter import Populations, Prior, fit_weights
 from phonotax.learning.pruning import pruned
 from phonotax.learning.search.slots import ANY, EDGE, OPEN
@@ -44,9 +44,9 @@ def labelled(lexicon, *grammar, seed=0):
 def refit(learned, lexicon, counts):
     others = list(range(1, counts.shape[1]))
     columns = [np.ones(len(lexicon))] * len(others)
-    columns += [matches(each.pattern, lexicon) for each in learned.constraints]
-    prefers = others + [each.prefers for each in learned.constraints]
-    sd = [np.inf] * len(others) + [each.sd for each in learned.constraints]
+    columns += [matches(each.pattern, lexicon) for each in learned]
+    prefers = others + [each.prefers for each in learned]
+    sd = [np.inf] * len(others) + [each.sd for each in learned]
     return fit_weights(Populations(np.array(columns).T, prefers, counts), Prior(sd=sd))
 
 
@@ -58,7 +58,7 @@ def lexicon():
 @pytest.fixture(scope="module")
 def small():
     words = transcribe([*invent(150, seed=1).forms, "s t", "a"]).lexicon
-    return words, all_cells(words)
+    return words, all_cells(words, Edges())
 
 
 def random_pattern(frame, random):
@@ -153,9 +153,9 @@ def test_lasso_and_pruning_agree_with_general_solvers(seed):
 )
 def test_a_planted_constraint_is_found_first_and_with_little_else(lexicon, truth):
     learned = learn_constraints(lexicon, labelled(lexicon, (truth, 5, -2.5)))
-    first = learned.constraints[0]
+    first = learned[0]
     assert (first.prefers, *matches(first.pattern, lexicon)) == (1, *matches(truth, lexicon))
-    assert len(learned.constraints) <= 6
+    assert len(learned) <= 6
 
 
 def test_labels_given_at_random_teach_next_to_nothing(lexicon):
@@ -167,7 +167,7 @@ def test_labels_given_at_random_teach_next_to_nothing(lexicon):
 def test_three_strata_each_get_their_own_constraint(lexicon):
     counts = labelled(lexicon, ("[+nasal] #", 5, -2), ("# [+strident]", 5, -2))
     learned = learn_constraints(lexicon, counts, max_constraints=2)
-    found = {each.prefers: matches(each.pattern, lexicon).tolist() for each in learned.constraints}
+    found = {each.prefers: matches(each.pattern, lexicon).tolist() for each in learned}
     assert found == {
         1: matches("[+nasal] #", lexicon).tolist(),
         2: matches("# [+strident]", lexicon).tolist(),
@@ -177,14 +177,14 @@ def test_three_strata_each_get_their_own_constraint(lexicon):
 def test_a_stated_constraint_is_not_learned_again(lexicon):
     counts = labelled(lexicon, ("([+nasal] #) | (# [+strident])", 5, -2.5))
     stated = matches("[+nasal] #", lexicon)[:, None]
-    (learned,) = learn_constraints(lexicon, counts, stated, np.array([1]), 1).constraints
+    (learned,) = learn_constraints(lexicon, counts, stated, np.array([1]), 1)
     assert matches(learned.pattern, lexicon).tolist() == matches("# [+strident]", lexicon).tolist()
 
 
 def test_a_stated_size_is_met_with_positive_weights_and_no_twins(lexicon):
     counts = labelled(lexicon, ("[+nasal] #", 3, -1))
     learned = learn_constraints(lexicon, counts, max_constraints=12)
-    assert len({tuple(matches(each.pattern, lexicon)) for each in learned.constraints}) == 12
+    assert len({tuple(matches(each.pattern, lexicon)) for each in learned}) == 12
     assert (refit(learned, lexicon, counts).weights[1:] > 0).all()
 
 

@@ -52,6 +52,8 @@ def make(kind, words):
         return phonotax.compare(words, constraints=["C . C"], max_constraints=2)
     if kind == "compared-absolute":
         return phonotax.compare(words, method="absolute", kind="ngram")
+    if kind == "strata":
+        return phonotax.strata(words.drop("label"), strata=2, max_constraints=2)
     if kind == "rescored":
         return phonotax.learn(words, "ngram").rescored(combine="worst", over="onset")
     return phonotax.ratings(words, phonotax.learn(words, "ngram"), constraints=["[+nasal]"]).model

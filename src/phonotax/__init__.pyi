@@ -18,6 +18,7 @@ from .analysis.searching import Matches as Matches
 from .analysis.searching import search as search
 from .analysis.spelling import spell as spell
 from .analysis.spelling import transcribe as transcribe
+from .analysis.stratifying import strata as strata
 from .analysis.tableaux import SideBySide as SideBySide
 from .analysis.tableaux import TableauAnalysis as TableauAnalysis
 from .analysis.tableaux import compare_fits as compare_fits
@@ -29,6 +30,7 @@ from .models.base import Model as Model
 from .models.class_bigram import ClassBigramModel as ClassBigramModel
 from .models.comparative.absolute import ComparedAbsolute as ComparedAbsolute
 from .models.comparative.grammar import ComparativeGrammar as ComparativeGrammar
+from .models.comparative.strata import Strata as Strata
 from .models.constituent import ConstituentModel as ConstituentModel
 from .models.explanation import Explanation as Explanation
 from .models.export import export_grammar as export_grammar

@@ -26,6 +26,9 @@ VERBS = {
     "check": Verb("Show how a word list is read.", "lexicons", ("lexicon",)),
     "learn": Verb("Learn which sound sequences a language allows.", "grammars", ("lexicon",)),
     "compare": Verb("Learn what tells groups of words apart.", "comparisons", ("lexicon",)),
+    "strata": Verb(
+        "Find a lexicon's strata, with no labels or a few.", "comparisons", ("lexicon",)
+    ),
     "measures": Verb("Give every standard wordlikeness measure in one table.", "words", ("words",)),
     "ratings": Verb("Find what explains speakers' ratings.", "ratings", ("source",)),
     "tableau": Verb(

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from phonotax import limits
 from phonotax.analysis import validation
+from phonotax.arrays import Floats, Ints
 from phonotax.errors import Option, PhonotaxError, listing, quoted, suggestion
-from phonotax.formats import populations
+from phonotax.formats import populations, stems
 from phonotax.formats.constraints import read_constraints
 from phonotax.formats.lexicons import UNMERGEABLE, lexicon_from
+from phonotax.formats.populations import Labelled
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import Statements
+from phonotax.formats.stems import Stemming
 from phonotax.formats.tables import LexiconSource
 from phonotax.models.base import Model
 from phonotax.models.comparative.absolute import ComparedAbsolute
@@ -25,6 +28,8 @@ from phonotax.models.kinds import ModelSource, load, model_class
 from phonotax.models.settings import LEARNED, LearnedKind
 from phonotax.models.stated import remark_on_refitting
 from phonotax.phonology.omissions import without_rare_segments
+from phonotax.phonology.constraint import Constraint
+from phonotax.phonology.relatives import families
 from phonotax.settings import Parallel, Seeded, setting, several, verb
 
 
@@ -75,9 +80,45 @@ class CompareSettings(LexiconReading, Seeded, Parallel):
         default=0,
         column=True,
     )
+    group: str | None = setting(
+        "A column that names each word's family, such as its lemma. Relatives share a fold, and "
+        "are not independent evidence. By default they are found by their forms.",
+        default=None,
+        column=True,
+    )
+    confirm: bool = setting(
+        "Choose the constraints on half of the words, and test them on the others.", default=False
+    )
+    affixes: str | Sequence[str] | None = setting(
+        "Affixes that learned constraints are not to see: un-,-ness. By default, those of a "
+        "labelling rule.",
+        default=None,
+        repeats=True,
+    )
+    stems: str | None = setting(
+        "A column of transcribed stems, for learned constraints to see.", default=None, column=True
+    )
+    whole_words: bool = setting(
+        "Show learned constraints the affixes of a labelling rule, and take its labels as true.",
+        default=False,
+    )
+    unlabelled: str | None = setting(
+        "A label whose words may belong to any population, since it only means not marked.",
+        default=None,
+    )
 
     def check(self) -> None:
         super().check()
+        if self.whole_words:
+            self.refuse(["affixes", "stems"], "cannot go with ", Option("whole_words"))
+        if self.stems:
+            self.refuse(["affixes"], "cannot go with ", Option("stems"))
+        if self.counts:
+            self.refuse(["unlabelled"], "cannot go with ", Option("counts"))
+        if not self.learns:
+            self.refuse(
+                ["confirm"], "tests learned constraints, so it needs ", Option("max_constraints")
+            )
         if self.label:
             self.refuse(["counts"], "cannot go with ", Option("label"))
         if self.distinct == "forms":
@@ -87,7 +128,7 @@ class CompareSettings(LexiconReading, Seeded, Parallel):
             self.refuse(["kind", "sides", "prior"], "goes only with ", Option("method", "absolute"))
         else:
             self.refuse(
-                ["constraints", "keep_weights", "sigma"],
+                ["constraints", "keep_weights", "sigma", "confirm", "unlabelled"],
                 "goes only with ",
                 Option("method", "direct"),
             )
@@ -144,38 +185,101 @@ def compare(settings: CompareSettings) -> Classifier:
     ('Latinate', 'Native')
     """
     words, seed, progress = _labelled(settings), settings.seed, settings.progress
+    recipe, words = (_direct if settings.method == "direct" else _absolute)(words, settings)
     folds = settings.folds or 0
+    words = replace(words, families=_families(words, settings, folds))
     numbers = None if str(folds) == "0" else validation.population_folds(words, folds, seed)
-    recipe = (_direct if settings.method == "direct" else _absolute)(words, settings)
     model: Classifier = recipe(words, progress, tests=True)
-    fitted = model._probabilities(words.lexicon)
-    unseen = (
-        None
-        if numbers is None
-        else validation.held_out(recipe, words, numbers, settings.jobs, settings.cluster, progress)
-    )
-    tested = {
-        "training": fitted,
-        "held_out": unseen,
-        "majority": validation.majority(words, numbers),
-    }
+    fitted = model.predictions.fitted if model.predictions else model._probabilities(words.lexicon)
+    unseen, repeated = None, recipe.for_folds() if isinstance(recipe, Recipe) else recipe
+    if numbers is not None:
+        jobs, cluster = settings.jobs, settings.cluster
+        unseen = validation.held_out(repeated, words, numbers, jobs, cluster, progress)
+    sources = {"training": fitted, "held_out": unseen}
+    tested = {name: _of_labels(p, model) for name, p in sources.items() if p is not None}
+    tested["majority"] = validation.majority(words, numbers)
+    own = ("method", "max_constraints", "sigma", "confirm", "keep_weights", "learns")
     return replace(
         model,
         settings={
-            **{name: getattr(settings, name) for name in ("method", "max_constraints", "sigma")},
+            **{name: getattr(settings, name) for name in own},
             "folds": 0 if numbers is None else int(numbers.max()) + 1,
             "seed": seed,
             "words": len(words.lexicon),
-            "sizes": words.in_order().counts.sum(axis=0).tolist(),
+            "families": int(words.families.max()) + 1,
+            "sizes": words.counts[words.order].sum(axis=0).tolist(),
+            "stems": None if words.stems is words.lexicon else _source_of_stems(settings),
+            "relearned": repeated is not recipe,
+            **model.settings,
         },
-        performance={
-            name: validation.performance(words, p) for name, p in tested.items() if p is not None
-        },
+        performance={name: validation.performance(words, p) for name, p in tested.items()},
         predictions=Predictions(words, fitted, unseen),
     )
 
 
-def _labelled(settings: CompareSettings) -> populations.Labelled:
+def _of_labels(probabilities: Floats, model: Classifier) -> Floats:
+    """The probability of each label, where only a share of a population's words is marked so."""
+    if "unlabelled" not in model.settings:
+        return probabilities
+    labelled: Floats = probabilities * model.settings["marked"]
+    labelled[:, model.populations.index(model.settings["unlabelled"])] += 1 - labelled.sum(axis=1)
+    return labelled
+
+
+def _families(words: Labelled, settings: CompareSettings, folds: int | str) -> Ints:
+    rows = words.lexicon.rows
+    if column := settings.group or (validation.names_groups(rows, folds) and str(folds)):
+        return validation.group_numbers(rows, column)
+    return families(words.lexicon, words.stems if settings.stems else None)
+
+
+def _source_of_stems(settings: CompareSettings) -> str:
+    return "column" if settings.stems else "affixes" if settings.affixes else "rule"
+
+
+def _stemmed(
+    words: Labelled, settings: CompareSettings, *, learns: bool
+) -> tuple[Stemming, Labelled]:
+    lexicon = words.lexicon
+    if not learns:
+        settings.refuse(["affixes", "stems"], "bears only on what is learned, and here nothing is")
+    if settings.stems:
+        stemming, own = stems.by_column(lexicon, settings.stems, settings.notation)
+        return stemming, replace(words, stems=own)
+    if settings.affixes:
+        listed = [each.strip() for text in several(settings.affixes) for each in text.split(",")]
+        stemming = stems.by_affixes(lexicon, listed, settings.notation)
+    else:
+        stemming = stems.by_rule(lexicon) if learns and _by_rule(settings) else Stemming()
+    return stemming, replace(words, stems=stemming.affixes.stems(lexicon))
+
+
+def _by_rule(settings: CompareSettings) -> bool:
+    """Whether a rule that made the column `label` bears on this comparison."""
+    return (
+        not (settings.whole_words or settings.counts)
+        and (settings.label or "label").casefold() == "label"
+    )
+
+
+def _unlabelled(
+    words: Labelled, stated: Sequence[Constraint], settings: CompareSettings
+) -> str | None:
+    """A stated constraint is tested against labels, so beside one they are taken as they are."""
+    if settings.keep_weights or any(each.pattern and not each.learned for each in stated):
+        settings.refuse(["unlabelled"], "cannot go with stated constraints")
+        return None
+    if settings.unlabelled is None:
+        name = words.lexicon.rows.unlabelled
+        return name if _by_rule(settings) and name in words.populations else None
+    spelled = {name.casefold(): name for name in words.populations}
+    if settings.unlabelled.casefold() not in spelled:
+        advice = suggestion(settings.unlabelled, words.populations)
+        raise PhonotaxError(f"There is no population {quoted(settings.unlabelled)}. {advice}")
+    return spelled[settings.unlabelled.casefold()]
+
+
+def _labelled(settings: CompareSettings) -> Labelled:
     label, counts = settings.label, several(settings.counts)
     columns = [name.strip() for name in counts[0].split(",")] if len(counts) == 1 else counts
     lexicon = lexicon_from(
@@ -200,7 +304,7 @@ def _labelled(settings: CompareSettings) -> populations.Labelled:
     return populations.by_label(lexicon, label or "label")
 
 
-def _direct(words: populations.Labelled, settings: CompareSettings) -> Recipe:
+def _direct(words: Labelled, settings: CompareSettings) -> tuple[Recipe, Labelled]:
     words.lexicon.require_features()
     source, inventory = settings.constraints, words.lexicon.inventory
     stated = [] if source is None else read_constraints(source, inventory, settings.encoding)
@@ -214,12 +318,32 @@ def _direct(words: populations.Labelled, settings: CompareSettings) -> Recipe:
                 place=constraint.place,
             )
     stated = with_populations(stated, words.populations)
-    return Recipe(
-        stated, settings.learns, settings.size, settings.keep_weights, settings.sigma, settings.seed
+    earlier = any(each.learned for each in stated)
+    if earlier and settings.keep_weights and str(settings.folds or 0) != "0":
+        raise PhonotaxError(
+            "These weights were learned, perhaps from the very words that would be held out. "
+            "Leave out ",
+            Option("folds"),
+            " or ",
+            Option("keep_weights"),
+            ".",
+        )
+    stemming, words = _stemmed(words, settings, learns=settings.learns or earlier)
+    recipe = Recipe(
+        stated,
+        settings.learns,
+        settings.size,
+        settings.keep_weights,
+        settings.sigma,
+        settings.seed,
+        stemming,
+        _unlabelled(words, stated, settings),
+        settings.confirm,
     )
+    return recipe, words
 
 
-def _absolute(words: populations.Labelled, settings: CompareSettings) -> AbsoluteRecipe:
+def _absolute(words: Labelled, settings: CompareSettings) -> tuple[AbsoluteRecipe, Labelled]:
     chosen: dict[str, str | Model] = dict.fromkeys(words.populations, settings.kind or "maxent")
     for name, side in (settings.sides or {}).items():
         if name not in chosen:
@@ -236,4 +360,7 @@ def _absolute(words: populations.Labelled, settings: CompareSettings) -> Absolut
             Option("method", "direct"),
             ", or a maxent side to learn",
         )
-    return AbsoluteRecipe(chosen, settings.prior == "size", settings.size, settings.seed)
+    learns = all(isinstance(each, str) for each in chosen.values())
+    stemming, words = _stemmed(words, settings, learns=learns)
+    by_size = settings.prior == "size"
+    return AbsoluteRecipe(chosen, by_size, settings.size, settings.seed, stemming.affixes), words

@@ -1,6 +1,7 @@
 """Cross-validating a way of sorting words, and measuring how well it does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from numbers import Integral
 
@@ -13,7 +14,7 @@ from phonotax.formats.populations import Labelled
 from phonotax.models.comparative.classifier import Classifier
 from phonotax.phonology.table import Table
 
-_MOST_FOLDS = 100
+_MOST_FOLDS, _USUAL_FOLDS = 100, 5
 
 
 def fold_numbers(
@@ -42,7 +43,7 @@ def fold_numbers(
     if table is None or not isinstance(folds, str):
         column = "" if table is None else ", or the name of a column"
         raise PhonotaxError(Option("folds"), f" takes a whole number{column}.")
-    numbers = table.labels(folds).rank("dense").to_numpy().astype(np.int64) - 1
+    numbers = group_numbers(table, folds)
     if not 1 <= numbers.max() < most:
         raise PhonotaxError(
             f"the column {quoted(folds)} gives {counted(numbers.max() + 1, 'fold')}. "
@@ -52,10 +53,22 @@ def fold_numbers(
     return numbers
 
 
+def group_numbers(table: Table, column: str) -> Ints:
+    return table.labels(column).rank("dense").to_numpy().astype(np.int64) - 1
+
+
+def names_groups(table: Table, folds: int | str) -> bool:
+    """Whether `folds` is a column with too many values for each to be a fold."""
+    named = isinstance(folds, str) and not folds.removeprefix("-").isdecimal()
+    return named and group_numbers(table, str(folds)).max() >= _MOST_FOLDS
+
+
 def population_folds(words: Labelled, folds: int | str, seed: int) -> Ints:
-    """Folds that keep identical forms together, and leave some of each population to learn from."""
+    """Folds that keep relatives together, and leave some of each population to learn from."""
     rows = words.lexicon.rows
-    numbers = fold_numbers(words.lexicon.form_numbers, folds, seed, rows)
+    if names_groups(rows, folds):
+        words, folds = replace(words, families=group_numbers(rows, str(folds))), _USUAL_FOLDS
+    numbers = fold_numbers(words.families, folds, seed, rows, unit="unrelated word")
     for name, present in zip(words.populations, words.counts.T > 0, strict=True):
         if not np.ptp(numbers[present]):
             raise PhonotaxError(

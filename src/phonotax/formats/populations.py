@@ -1,7 +1,7 @@
 """Which population each word belongs to, from a column of labels or columns of counts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -18,18 +18,40 @@ _COMMONER = 10
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """Words with their populations. `counts[word, population]` includes the word's weight."""
+    """Words with their populations. `counts[word, population]` includes the word's weight.
+
+    Learned constraints see the `stems`. Related words have the same number in `families`.
+    """
 
     lexicon: Lexicon
     populations: tuple[str, ...]
     counts: Floats
+    stems: Lexicon
+    families: Ints
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, populations: tuple[str, ...], counts: Floats) -> "Labelled":
+        """Whole words, with no relatives but their homophones."""
+        return cls(lexicon, populations, counts, lexicon, lexicon.form_numbers)
 
     def take(self, which: Ints | Bools) -> "Labelled":
-        return Labelled(self.lexicon.take(which), self.populations, self.counts[which])
+        lexicon = self.lexicon.take(which)
+        stems = lexicon if self.stems is self.lexicon else self.stems.take(which)
+        return Labelled(lexicon, self.populations, self.counts[which], stems, self.families[which])
+
+    @property
+    def order(self) -> Ints:
+        """An order of the words that does not depend on the file's, so that no digit does."""
+        forms = (self.stems.form_numbers, self.lexicon.form_numbers)
+        return np.lexsort((self.families, *self.counts.T, *forms))
 
     def in_order(self) -> "Labelled":
-        """The same words in an order that does not depend on the file's, so that no digit does."""
-        return self.take(np.lexsort((*self.counts.T, self.lexicon.form_numbers)))
+        return self.take(self.order)
+
+    def as_evidence(self) -> "Labelled":
+        """With counts that sum to Kish's effective number of words, whatever their unit."""
+        totals = self.counts.sum(axis=1)
+        return replace(self, counts=self.counts * (totals.sum() / (totals @ totals)))
 
     @property
     def shares(self) -> Floats:
@@ -97,4 +119,4 @@ def _weighted(lexicon: Lexicon, populations: tuple[str, ...], counts: Floats) ->
     counts = counts * lexicon.weights[:, None]
     if empty := [name for name, n in zip(populations, counts.sum(axis=0), strict=True) if not n]:
         raise PhonotaxError(f"no word of {listing(empty)} has any weight.", place=lexicon.rows.name)
-    return Labelled(lexicon, populations, counts)
+    return Labelled.of(lexicon, populations, counts)

@@ -15,6 +15,8 @@ from numpy.typing import ArrayLike, DTypeLike
 from phonotax.arrays import Floats
 from phonotax.errors import PhonotaxError
 
+_WORDS_AT_ONCE = 2_048  # keeps a block of matches in cache
+
 
 class Choices(ABC):
     """Candidate sets. Every array with one value for each candidate has the shape of `counts`."""
@@ -97,13 +99,13 @@ class Populations(Choices):
         counts: ArrayLike,
         precision: DTypeLike = np.float64,
     ) -> None:
-        by_constraint = _finite(matches, "matches", precision).T
+        by_constraint = np.asarray(matches).T
         self._precision = precision
         self.prefers = np.asarray(prefers, dtype=np.int64)
         self.counts = np.asfortranarray(_counts(counts))
         self.n_constraints = len(self.prefers)
         self._groups = [np.flatnonzero(self.prefers == p) for p in range(self.counts.shape[1])]
-        self._matches = [np.ascontiguousarray(by_constraint[group]) for group in self._groups]
+        self._matches = [_finite(by_constraint[g], "matches", precision) for g in self._groups]
 
     def harmony(self, weights: Floats) -> Floats:
         pairs = zip(self._groups, self._matches, strict=True)
@@ -122,15 +124,15 @@ class Populations(Choices):
         result = np.empty((self.n_constraints, self.n_constraints))
         expected = probabilities * sizes
         for a, b in combinations_with_replacement(range(len(self._groups)), 2):
-            if a == b:
-                spread = np.sqrt(expected[:, a] * (1 - probabilities[:, a]))
-                scaled = self._matches[a] * spread.astype(self._precision)
-                block = scaled @ scaled.T
-            else:
-                scaled = self._matches[a] * -(expected[:, a] * probabilities[:, b]).astype(
-                    self._precision
+            block = np.zeros((len(self._groups[a]), len(self._groups[b])))
+            spread = np.sqrt(expected[:, a] * np.abs((a == b) - probabilities[:, b]))
+            for start in range(0, len(spread) if block.size else 0, _WORDS_AT_ONCE):
+                some = slice(start, start + _WORDS_AT_ONCE)
+                root = spread[some].astype(self._precision)
+                first = self._matches[a][:, some] * root
+                block += (
+                    first @ first.T if a == b else -first @ (self._matches[b][:, some] * root).T
                 )
-                block = scaled @ self._matches[b].T
             result[np.ix_(self._groups[a], self._groups[b])] = block
             result[np.ix_(self._groups[b], self._groups[a])] = block.T
         return result

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from phonotax.arrays import Bools, Floats, Ints
@@ -17,6 +18,7 @@ from phonotax.automata.mixture import (
 )
 from phonotax.phonology.lexicon import Lexicon
 
+Singles = NDArray[np.float32]
 UNKNOWN = -1
 
 # Pseudo-counts that draw a factor towards 1. They and the factors were chosen among about twenty
@@ -38,17 +40,23 @@ class Estimate:
 class MixtureLearner:
     """For one list of words, with their weights. `known` is each word's stratum, or UNKNOWN.
 
-    With `open_ended`, the words are cut short, and where they end says nothing.
+    With `open_ended`, the words are cut short, and where they end says nothing. With `bigrams`,
+    a stratum sees only the last segment.
     """
 
-    def __init__(self, lexicon: Lexicon, known: Ints, *, open_ended: bool = False) -> None:
+    def __init__(
+        self, lexicon: Lexicon, known: Ints, *, open_ended: bool = False, bigrams: bool = False
+    ) -> None:
         self.weights, self.known = lexicon.weights.astype(np.float32), known
         self.harmonic, self.shape = harmonic_vowels(lexicon), table_shape(len(lexicon.inventory))
         words, symbols, histories, self.contexts = steps_of(lexicon, self.harmonic)
+        self.factors = 1 if bigrams else None
         self.possible = np.ones(self.shape[1], dtype=np.float32)
         if open_ended:
             self.possible[len(lexicon.inventory)] = 0
-            words, symbols, histories = (a[self.possible[symbols] > 0] for a in (words, symbols, histories))
+            words, symbols, histories = (
+                a[self.possible[symbols] > 0] for a in (words, symbols, histories)
+            )
         size, cells = self.contexts.shape[1], self.shape[0] * self.shape[1]
         self.histories = _tallies(words, histories, (len(lexicon), size))
         self.cells = [
@@ -63,17 +71,17 @@ class MixtureLearner:
             self._scale_shared(self.shared, odds, visits)
 
     def fit(self, strata: int, seed: int) -> Estimate:
-        """From the best of several random starts, or from the known words if each stratum has one."""
+        """From the known words if each stratum has one, or else the best of some random starts."""
         random = np.random.default_rng(seed)
         if set(range(strata)) <= set(self.known.tolist()):
-            return self.improved(self.known[:, None] == np.arange(strata))
+            return self.improved(1.0 * (self.known[:, None] == np.arange(strata)))
         starts = (random.dirichlet(np.ones(strata), len(self.known)) for _ in range(_STARTS))
         if strata == 1:
             return self.improved(next(starts))
         trials = (self.improved(start, _TRIAL_ROUNDS) for start in starts)
         return self.improved(max(trials, key=lambda each: each.log_likelihood).memberships)
 
-    def improved(self, memberships: Floats | Bools, rounds: int = _MOST_ROUNDS) -> Estimate:
+    def improved(self, memberships: Floats, rounds: int = _MOST_ROUNDS) -> Estimate:
         """EM from these memberships. Each M step is one round of iterative scaling."""
         strata, unknown = memberships.shape[1], self.known == UNKNOWN
         barred = np.where(unknown[:, None] | (self.known[:, None] == np.arange(strata)), 0, -np.inf)
@@ -100,25 +108,25 @@ class MixtureLearner:
         tables = (np.log(each, dtype=np.float64).round(3) for each in (shared, own))
         return Estimate(Mixture(self.harmonic, shares, *tables), memberships, fit)
 
-    def _odds(self, contexts: tuple[int, ...], factors: Floats) -> Floats:
+    def _odds(self, contexts: tuple[int, ...], factors: Singles) -> Singles:
         rows = [table[self.contexts[c]] for c, table in zip(contexts, factors, strict=True)]
         return np.asarray(np.prod(rows, axis=0) * self.possible)
 
-    def _expected(self, context: int, odds: Floats, visits: Floats) -> Floats:
+    def _expected(self, context: int, odds: Singles, visits: Singles) -> Singles:
         """The counts in a factor's table that each stratum predicts."""
         scales, groups = visits / (odds @ self.possible), self.groups[context]
         return np.array([groups @ each for each in odds * scales[:, :, None]])
 
-    def _scale_own(self, own: Floats, odds: Floats, visits: Floats, counted: Floats) -> None:
-        for factor, context in enumerate(OWN):
+    def _scale_own(self, own: Singles, odds: Singles, visits: Singles, counted: Singles) -> None:
+        for factor, context in enumerate(OWN[: self.factors]):
             observed = (self.cells[context].T @ counted).T.reshape(-1, *self.shape)
             expected = self._expected(context, odds, visits)
             change = (observed + _OWN_SMOOTHING) / (expected + _OWN_SMOOTHING * own[:, factor])
             own[:, factor] *= change
             odds *= change[:, self.contexts[context]]
 
-    def _scale_shared(self, shared: Floats, odds: Floats, visits: Floats) -> None:
-        for factor, context in enumerate(SHARED):
+    def _scale_shared(self, shared: Singles, odds: Singles, visits: Singles) -> None:
+        for factor, context in enumerate(SHARED[: self.factors]):
             expected = self._expected(context, odds, visits).sum(axis=0)
             smoothing = _SHARED_SMOOTHING
             change = (self.counts[context] + smoothing) / (expected + smoothing * shared[factor])

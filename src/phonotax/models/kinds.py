@@ -34,6 +34,7 @@ KINDS = {
     "spelling": "spelling_model.SpellingModel",
     "comparative": "comparative.grammar.ComparativeGrammar",
     "compared-absolute": "comparative.absolute.ComparedAbsolute",
+    "strata": "comparative.strata.Strata",
     "rescored": "base.Rescored",
     "regression": "regression.RegressionModel",
 }

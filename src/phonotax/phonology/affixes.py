@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,23 +20,30 @@ _WORDS_ALIGNED, _ROUNDS = 4_000, 6
 
 @dataclass(frozen=True)
 class Affixes:
-    """Sequences of segments to take off the start and the end of any word that has them."""
+    """Sequences of segments to take off the start and the end of any word that has them.
+
+    A word loses the longest at each end or, if they are `stacked`, one after another.
+    """
 
     prefixes: tuple[Sounds, ...] = ()
     suffixes: tuple[Sounds, ...] = ()
+    stacked: bool = False
 
     @classmethod
-    def of(cls, prefixes: Iterable[Sequence[str]], suffixes: Iterable[Sequence[str]]) -> Self:
-        return cls(*(tuple(sorted(set(map(tuple, each)) - {()})) for each in (prefixes, suffixes)))
+    def of(
+        cls,
+        prefixes: Iterable[Sequence[str]],
+        suffixes: Iterable[Sequence[str]],
+        stacked: bool = False,
+    ) -> Self:
+        before, after = (tuple(sorted(set(map(tuple, s)) - {()})) for s in (prefixes, suffixes))
+        return cls(before, after, stacked)
 
     def __bool__(self) -> bool:
         return bool(self.prefixes or self.suffixes)
 
     def bounds(self, lexicon: Lexicon) -> tuple[Ints, Ints]:
-        """Where each word's stem starts and stops. The longest affix goes first, and so on inwards.
-
-        A stem keeps a vowel, if the word has one.
-        """
+        """Where each word's stem starts and stops. It keeps a vowel, if the word has one."""
         vowels = lexicon.inventory.vowels[lexicon.segments]
         needed = np.append(0, np.cumsum(vowels | (lexicon.syllable_counts == 0)[lexicon.owners]))
         starts, stops = lexicon.offsets[:-1].copy(), lexicon.offsets[1:].copy()
@@ -45,12 +52,14 @@ class Affixes:
             while len(words):
                 cut = np.zeros(len(lexicon), dtype=np.int64)
                 for affix in sorted(affixes, key=len):
-                    found = _having(lexicon, affix[::way], words, edges - (way < 0), way, stops - starts)
+                    found = _having(
+                        lexicon, affix[::way], words, edges - (way < 0), way, stops - starts
+                    )
                     inner = edges[found] + way * len(affix)
                     other = (starts if way < 0 else stops)[found]
                     cut[found[needed[inner] != needed[other]]] = len(affix)
                 edges += way * cut
-                words = np.flatnonzero(cut)
+                words = np.flatnonzero(cut * self.stacked)
         return starts - lexicon.offsets[:-1], stops - lexicon.offsets[:-1]
 
     def stems(self, lexicon: Lexicon) -> Lexicon:
@@ -69,12 +78,12 @@ class Affixes:
         return _restressed(stems, stems.lengths < lexicon.lengths)
 
     def to_json(self) -> Json:
-        return {"prefixes": list(map(list, self.prefixes)), "suffixes": list(map(list, self.suffixes))}
+        return asdict(self)
 
     @classmethod
     def from_json(cls, saved: Json) -> Self:
-        sides = ([list(map(str, affix)) for affix in saved[side]] for side in ("prefixes", "suffixes"))
-        return cls.of(*sides)
+        before, after = ([list(map(str, a)) for a in saved[s]] for s in ("prefixes", "suffixes"))
+        return cls.of(before, after, bool(saved["stacked"]))
 
 
 def _having(
@@ -156,7 +165,10 @@ class _Alignment:
         some, sizes = self.lexicon.bare().take(words), self.sizes[words]
         each = sizes[some.owners]
         segment = np.repeat(np.arange(len(each)), each)
-        owners, places = some.owners[segment], np.arange(len(segment)) - (np.cumsum(each) - each)[segment]
+        owners, places = (
+            some.owners[segment],
+            np.arange(len(segment)) - (np.cumsum(each) - each)[segment],
+        )
         letters = self.letters[self.firsts[words][owners] + places]
         cells = letters * self.table.shape[1] + some.segments[segment]
         diagonal = (some.positions[segment] + 0.5) * (sizes / some.lengths)[owners]

@@ -80,7 +80,8 @@ def _cuts(words: Lexicon) -> pl.DataFrame:
     """Each way to cut a word into a stem and a shorter or equal ending, both as hashes."""
     stems, chances = _beginnings(words)
     word, last = np.arange(len(words)), words.offsets[1:] - 1
-    affix, following = np.zeros(len(words), np.uint64), np.full(len(words), -1, np.int32)
+    affix: Ints = np.zeros(len(words), np.uint64)
+    following: Ints = np.full(len(words), -1, np.int32)
     found = []
     for size in range(_LONGEST_AFFIX + 1):
         fits = words.lengths[word] - size >= max(_SHORTEST_STEM, size - 1)

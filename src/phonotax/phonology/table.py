@@ -67,6 +67,9 @@ class Table:
     omitted: tuple[Fault, ...] = field(default=(), repr=False)
     # False where the user named no column, as in a bare list.
     has_header: bool = True
+    # If a rule made the column `label`: its patterns, and any label that only means "not marked".
+    rule: tuple[str, ...] = ()
+    unlabelled: str | None = None
 
     def __len__(self) -> int:
         return self.frame.height

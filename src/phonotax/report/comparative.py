@@ -11,8 +11,7 @@ from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.absolute import ComparedAbsolute
 from phonotax.models.comparative.classifier import Classifier, Predictions
-from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
-from phonotax.report.classes import class_key
+from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.report.document import (
     Block,
     Document,
@@ -20,9 +19,8 @@ from phonotax.report.document import (
     Listing,
     Paragraph,
     Plot,
-    unbroken,
-    without_empty,
 )
+from phonotax.report.preferences import grammar_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,26 +31,18 @@ _TESTED = {
     "training": "training words",
     "majority": "majority baseline",
 }
+_STEMS = {
+    "rule": "stems, without the affixes that made the labels, and new words lose them too",
+    "affixes": "stems, without the given affixes, and new words lose them too",
+    "column": "the given stems, and new words lose the affixes that those commonly had",
+}
 
 
 def grammar_view(grammar: ComparativeGrammar) -> Document:
     def blocks() -> Iterator[Block]:
         yield from _opening(grammar, counted(grammar.constraints.height, "constraint"))
-        yield _constraints(grammar)
-        yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
-        if any(each.learned for each in grammar.evidence):
-            yield Paragraph(
-                "Tests on learned constraints (†) are optimistic, since the same words chose them. "
-                "Their weights are shrunk towards 0."
-            )
-        if any(_against(grammar)):
-            yield Paragraph(
-                'A negative learned weight speaks "against" its population: a match makes that one '
-                "less likely, and leaves the odds among the others as they were."
-            )
-        patterns, inventory = [each.pattern for each in grammar.preferences], grammar.inventory
-        yield from class_key(patterns, inventory, inventory.attested)
-        yield from _fit(grammar.predictions)
+        yield from grammar_blocks(grammar)
+        yield from _fit(grammar)
 
     def data() -> Json:
         whole = _data(grammar)
@@ -76,7 +66,7 @@ def absolute_view(model: ComparedAbsolute) -> Document:
 
     def blocks() -> list[Block]:
         opening = _opening(model, "an absolute model for each population")
-        return [*opening, Listing(sides, "Sides"), *_fit(model.predictions)]
+        return [*opening, Listing(sides, "Sides"), *_fit(model)]
 
     return Document(_title(model), blocks, sides, lambda: _data(model))
 
@@ -96,6 +86,7 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
     sizes = zip(model.populations, model.settings["sizes"], strict=True)
     populations = ", ".join(f"{size:,.0f} {name}" for name, size in sizes)
     yield Paragraph(f"{counted(model.settings['words'], 'word')} ({populations}), sorted by {how}.")
+    yield from _method(model)
     rows = [
         {"tested on": text, **model.performance[name]}
         for name, text in _TESTED.items()
@@ -103,8 +94,8 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
     ]
     yield Listing(pl.DataFrame(rows).rename({"mean_error": "mean error", "log_loss": "log-loss"}))
     if folds := model.settings["folds"]:
-        yield Paragraph(f"Held out: all learning was repeated without each of {folds} folds.")
-    else:
+        yield Paragraph(_held_out(model, folds))
+    elif not model.settings.get("keep_weights"):
         yield Paragraph(
             Message(
                 "Figures on training words flatter a grammar. To test on unseen words, give ",
@@ -114,57 +105,48 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
         )
 
 
-def _against(grammar: ComparativeGrammar) -> list[bool]:
-    return list(map(Evidence.tells_against, grammar.evidence, grammar.preferences))
+def _method(model: Classifier) -> Iterator[Block]:
+    """What was done to the words and their labels before learning."""
+    settings, sentences = model.settings, list[str | Option]()
+    if source := settings.get("stems"):
+        sentences.append(f"Learning saw only {_STEMS[source]}. ")
+    if rest := settings.get("unlabelled"):
+        sizes = zip(model.populations, settings["marked"], strict=True)
+        marked = ", ".join(f"{share:.0%} of {name} words" for name, share in sizes if name != rest)
+        sentences.append(
+            f"The label {rest} was taken to mean only unmarked: by estimate, just {marked} are "
+            "labelled so. The figures below are for predicting the labels. "
+        )
+    if source == "rule":
+        sentences += "To learn from whole words and plain labels, give ", Option("whole_words"), "."
+    if sentences:
+        yield Paragraph(Message(*sentences))
 
 
-def _constraints(grammar: ComparativeGrammar) -> Listing:
-    shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
-    examples = list(map(unbroken, grammar.examples()))
-    conflicts = [_first_few(each.conflicts) or None for each in grammar.evidence]
-    prefers, against = pl.col("prefers").alias("prefer"), pl.Series(_against(grammar))
-    if against.any():
-        way = pl.when(against).then(pl.lit("against ")).otherwise(pl.lit("for "))
-        prefers = (way + prefers).alias("speaks")
-    dagger = pl.when("learned").then(pl.lit("†")).otherwise(pl.lit(""))
-    shown = grammar.table.select(
-        (pl.col("number").cast(pl.String) + dagger).alias("#"),
-        pl.col("name").replace("", None),
-        pl.col("pattern").fill_null("(by default)").alias("if"),
-        prefers,
-        "weight",
-        pl.col("standard_error").alias("SE"),
-        pl.col("wald_p").alias("Wald p"),
-        pl.col("likelihood_ratio_p").alias("LR p"),
-        *(pl.col(name).alias(heading) for name, heading in shares.items() if name in grammar.table),
-        pl.Series("conflicts", conflicts, dtype=pl.String),
-        examples=pl.Series(examples, dtype=pl.String),
-    )
-    formats = {"weight": ".2f", "SE": ".2f", "Wald p": "p", "LR p": "p"} | dict.fromkeys(
-        shares.values(), ".2%"
-    )
-    return Listing(
-        without_empty(shown),
-        "The grammar",
-        formats,
-        page_only=["examples", "name"],
-        notes=[each.note for each in grammar.evidence],
-    )
+def _held_out(model: Classifier, folds: int) -> str:
+    settings = model.settings
+    if settings.get("keep_weights"):
+        return "Held out: nothing was fitted, so the figures are the same."
+    if settings.get("relearned"):
+        return (
+            f"Held out: the constraints marked as learned have seen every word, so each of {folds} "
+            "folds learned as many of its own in their place. Edits to them are not tested."
+        )
+    if not settings.get("learns", True):
+        return f"Held out: the stated constraints were weighted anew without each of {folds} folds."
+    return f"Held out: all learning was repeated without each of {folds} folds."
 
 
-def _first_few(numbers: list[int], most: int = 3) -> str:
-    return ", ".join(map(str, numbers[:most])) + "…" * (len(numbers) > most)
-
-
-def _fit(predictions: Predictions | None) -> Iterator[Block]:
-    if predictions is None:
+def _fit(model: Classifier) -> Iterator[Block]:
+    if (predictions := model.predictions) is None:
         return
-    yield Heading("The worst-fitted words")
-    worst = predictions.worst(10)
+    yield Heading("The words that sound least like their labels")
+    worst = predictions.worst(5)
     tested = "p" if predictions.held_out is None else "held_out_p"
     columns = {f"{tested}_{name}": f"p({name})" for name in predictions.words.populations}
     named = [] if (worst["word"] == worst["form"]).all() else ["word"]
-    yield Listing(worst.select(*named, "form", "population", *columns).rename(columns))
+    shown = worst.select(*named, "form", "population", *columns).rename(columns)
+    yield Listing(shown, formats=dict.fromkeys(columns.values(), ".3f"))
     yield Plot(
         partial(_sorted_probabilities, predictions),
         "Sorted predicted probabilities, as in Figure 1 of Hayes (2014). "

@@ -6,7 +6,7 @@ import polars as pl
 
 from phonotax.models.base import Model
 from phonotax.models.regression import RegressionModel
-from phonotax.report import comparative, maxent, wordlikeness
+from phonotax.report import comparative, maxent, strata, wordlikeness
 from phonotax.report.document import Document, Listing
 
 
@@ -39,4 +39,5 @@ def _regression_view(model: RegressionModel) -> Document:
 model_view.register(maxent.grammar_view)
 model_view.register(comparative.grammar_view)
 model_view.register(comparative.absolute_view)
+model_view.register(strata.strata_view)
 model_view.register(wordlikeness.wordlikeness_view)

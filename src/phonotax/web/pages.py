@@ -51,7 +51,7 @@ def lexicon_of(run: Run) -> str:
     return run.form.get("lexicon", [""])[0]
 
 
-_OF_LEARNING = ("max_constraints", "bans_only", "resamples")
+_OF_LEARNING = ("max_constraints", "bans_only", "resamples", "confirm")
 
 
 def refitting(run: Run) -> tuple[Task, Form]:

@@ -148,6 +148,12 @@ COMPARE = Task(
     ),
     (
         Label("folds", "Test on unseen words", example="5"),
+        Label("confirm", "Test learned constraints on half"),
+        Label("group", "Column of word families", example="found by their forms"),
+        Label("affixes", "Affixes to set aside", field=Field, example="un-,-ness"),
+        Label("stems", "Column of stems"),
+        Label("whole_words", "Learn from whole words"),
+        Label("unlabelled", "Group that means unknown"),
         Label("counts", "Columns of counts", field=Field, example="back,front"),
         Label(
             "method",
@@ -162,6 +168,24 @@ COMPARE = Task(
         ("Learn twelve constraints", {"max_constraints": "12"}),
     ),
     makes="comparison",
+)
+STRATA = Task(
+    "strata",
+    "Find strata",
+    "Find the layers of a vocabulary, such as native words and loans, with no labels or a few.",
+    "Find strata",
+    (
+        _LEXICON,
+        Label("strata", "Number of strata", example="automatic"),
+        Label("label", "Column of known strata", example="blank where unknown"),
+    ),
+    (
+        Label("min_gain", "Least gain for a stratum, in %"),
+        Label("max_constraints", "Constraints to explain them"),
+        Label("group", "Column of word families", example="found by their forms"),
+    ),
+    (("The strata of English", {"lexicon": "english"}),),
+    makes="strata",
 )
 SHOW = Task(
     "show",
@@ -334,7 +358,7 @@ TABLEAU = Task(
 
 MENU = {
     "Words": (EXPLAIN, SCORE, MEASURES, TRANSCRIBE, SPELL),
-    "Grammars": (CHECK, LEARN, COMPARE, SHOW),
+    "Grammars": (CHECK, LEARN, COMPARE, STRATA, SHOW),
     "Experiments": (GENERATE, DESIGN, RATINGS),
     "Patterns": (SEARCH, OBSERVED_EXPECTED, TABLEAU),
 }

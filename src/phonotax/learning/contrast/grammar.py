@@ -51,6 +51,11 @@ class WorkingGrammar:
     def precisions(self) -> Floats:
         return np.repeat([tuning.STATED_PRECISION, self.ridge], [self.fixed, len(self.learned)])
 
+    @property
+    def variances(self) -> Floats:
+        """For each learned weight, of the Gaussian prior that pulls as hard as its penalties do."""
+        return 1 / (self.l1[self.fixed :] / np.abs(self.weights[self.fixed :]) + self.ridge)
+
     @cached_property
     def choices(self) -> Populations:
         return Populations(self.matches.T, self.populations, self.counts, np.float32)
@@ -97,6 +102,12 @@ class WorkingGrammar:
             l1=self.l1[kept],
             learned=tuple(self.learned[row - self.fixed] for row in kept[self.fixed :]),
         )
+
+    def relaxed(self, factor: float) -> Self:
+        """Refitted with its penalties multiplied by `factor`."""
+        if factor == 1:
+            return self
+        return replace(self, l1=self.l1 * factor, ridge=self.ridge * factor).refitted()
 
     def refitted(self) -> Self:
         """The best weights of the present signs.

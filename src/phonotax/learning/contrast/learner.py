@@ -1,16 +1,22 @@
 """From sorted words to constraints, with the shrinkage and size that held-out words prefer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from phonotax.arrays import Floats, Ints, Progress
 from phonotax.learning.contrast import tuning
+from phonotax.learning.contrast.averaging import averaged
 from phonotax.learning.contrast.grammar import WorkingGrammar
 from phonotax.learning.contrast.path import PenaltyPath, shortened
+from phonotax.learning.contrast.plainness import plainer
 from phonotax.learning.contrast.proposals import Proposer
+from phonotax.learning.contrast.shapes import Edges
 from phonotax.learning.contrast.validation import HeldOutPaths
+from phonotax.learning.contrast.words import SearchWords
 from phonotax.phonology.lexicon import Lexicon
+
+BOTH_EDGES = Edges()
 
 
 @dataclass(frozen=True)
@@ -23,88 +29,93 @@ class LearnedConstraint:
     pattern: str
     prefers: int
     sd: float
-
-
-@dataclass(frozen=True)
-class Learned:
-    """The constraints, the most telling first, and the L1 strength that chose them."""
-
-    constraints: tuple[LearnedConstraint, ...]
-    strength: float
+    matches: Ints = field(compare=False, repr=False)  # in each word
 
 
 def learn_constraints(
     lexicon: Lexicon,
     counts: Floats,
-    stated: Floats | None = None,
+    stated: Ints | None = None,
     stated_prefers: Ints | None = None,
     max_constraints: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
-) -> Learned:
+    *,
+    families: Ints | None = None,
+    edges: Edges = BOTH_EDGES,
+) -> list[LearnedConstraint]:
     """Constraints that tell populations apart, beyond the `stated` ones and default preferences.
 
     `counts` is [words, populations], with any row weights already in it; `stated` is [words,
-    constraints]. With `max_constraints`, that many are learned, unless nothing more gains.
+    constraints]. With `max_constraints`, that many are learned, unless nothing more gains. Words of
+    one of the `families` are held out together. The most telling constraints come first.
     """
     report = progress or (lambda *_: None)
-    most = tuning.SIZES[0] if max_constraints is None else max_constraints
+    most = tuning.MOST_CONSTRAINTS * min(counts.shape[1] - 1, 2)
+    most = most if max_constraints is None else max_constraints
     if most == 0 or not counts.any():
-        return Learned((), np.inf)
-    words, bare, scale = _distinct_words(lexicon, counts, stated, stated_prefers)
-    proposer = Proposer(words, counts.shape[1])
-    validation = HeldOutPaths(proposer, bare, words, seed, most)
+        return []
+    every = SearchWords.of(lexicon, counts, stated, stated_prefers, families)
+    words = every.sample(tuning.WORDS_ON_PATH, seed)
+    proposer = Proposer(words.lexicon, counts.shape[1], edges)
+    validation = HeldOutPaths(proposer, words, seed, most)
     # Of steps that do as well, the first is shortest; at a set size, the last is least shrunk.
     steps = validation.good_steps(report, thorough=max_constraints is not None)
     strength, grammars = steps[-1 if max_constraints else 0]
-    size = most if max_constraints else validation.best_size(grammars)
-    path = PenaltyPath(proposer, replace(grammars[0], counts=bare.counts), most)
-    for done in range(tuning.FINAL_REVISIONS):
-        report("Learning from all words", done, tuning.FINAL_REVISIONS)
+    size, relaxation = (most, 1.0) if max_constraints else validation.best_cut(grammars)
+    if not size:
+        return []
+    grammar, revisions = replace(grammars[0], counts=words.bare.counts), tuning.FINAL_REVISIONS
+    if words is not every:
+        words, revisions = every.sample(tuning.WORDS_AT_END, seed), revisions // 2
+        proposer = Proposer(words.lexicon, counts.shape[1], edges)
+        matches = np.vstack([words.bare.matches, proposer.matches(grammar.learned)])
+        grammar = replace(grammar, counts=words.bare.counts, matches=matches)
+    path = PenaltyPath(proposer, grammar, most)
+    for done in range(revisions):
+        report("Learning from all words", done, revisions)
         path.revise(strength)
     weakest = tuning.LEAST_STRENGTH / 10
     while max_constraints and len(path.grammar.learned) < most and strength > weakest:
         strength *= tuning.DECAY
         path.revise(strength)
-    grammar, _ = shortened(path.grammar, size)
-    return Learned(_stated(grammar, proposer, scale), strength)
-
-
-def _distinct_words(
-    lexicon: Lexicon, counts: Floats, stated: Floats | None, stated_prefers: Ints | None
-) -> tuple[Lexicon, WorkingGrammar, float]:
-    """Words sorted and merged, a grammar with nothing learned, and the factor on its counts.
-
-    Counts are scaled to Kish's effective number of words, so that their unit changes nothing.
-    """
-    stated = np.empty((len(lexicon), 0)) if stated is None else stated
-    used = np.flatnonzero(counts.any(axis=1))
-    keys = np.column_stack([lexicon.form_numbers, stated])[used]
-    _, first, numbers = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    order = np.lexsort(counts[used].T)  # so that sums round alike in any order of rows
-    merged: Floats = np.column_stack(
-        [np.bincount(numbers[order], c[order]) for c in counts[used].T]
+    grammar, _ = shortened(plainer(path.grammar, proposer).relaxed(relaxation), size)
+    if not max_constraints and validation.is_diffuse(grammars, size):
+        grammar = averaged([grammar, *(plainer(each, proposer) for each in grammars)], proposer)
+    matches = np.hstack(
+        [
+            Proposer(batch, counts.shape[1], edges).matches(grammar.learned).astype(np.uint8)
+            for batch in lexicon.bare().batches(tuning.WORDS_ON_PATH)
+        ]
     )
-    scale = float(merged.sum() / (merged.sum(axis=1) ** 2).sum())
-    others = np.arange(1, counts.shape[1])
-    matches = np.vstack([np.ones((len(others), len(first))), stated[used[first]].T])
-    prefers = others if stated_prefers is None else np.r_[others, stated_prefers]
-    zeros = np.zeros(len(prefers))
-    bare = WorkingGrammar(merged * scale, matches.astype(np.float32), prefers, zeros, zeros)
-    return lexicon.take(used[first]), bare, scale
+    return _stated(grammar, proposer, matches, every.scale)
 
 
 def _stated(
-    grammar: WorkingGrammar, proposer: Proposer, scale: float
-) -> tuple[LearnedConstraint, ...]:
+    grammar: WorkingGrammar, proposer: Proposer, matches: Ints, scale: float
+) -> list[LearnedConstraint]:
     """Each constraint in words, with a Gaussian prior that shrinks it as its penalties did."""
-    constraints = []
-    telling = grammar.weights**2 * np.diag(grammar.quadratic()[0])
-    for row in sorted(range(grammar.fixed, len(telling)), key=lambda row: -telling[row]):
-        candidate, weight = grammar.learned[row - grammar.fixed], grammar.weights[row]
-        precision = grammar.l1[row] / abs(weight) + grammar.precisions[row]
-        pattern, prefers = proposer.text(candidate), candidate.population
+    constraints, sds = [], np.sqrt(scale * grammar.variances).tolist()
+    for number in _by_importance(grammar):
+        candidate, weight = grammar.learned[number], grammar.weights[grammar.fixed + number]
+        prefers = candidate.population
         if weight < 0 and grammar.counts.shape[1] == 2:
             prefers = 1 - prefers
-        constraints.append(LearnedConstraint(pattern, prefers, float(np.sqrt(scale / precision))))
-    return tuple(constraints)
+        text = proposer.text(candidate)
+        constraints.append(LearnedConstraint(text, prefers, sds[number], matches[number]))
+    return constraints
+
+
+def _by_importance(grammar: WorkingGrammar) -> list[int]:
+    """The learned constraints in the order of forward selection, under the quadratic model."""
+    curvature, order = grammar.quadratic()[0], list(range(grammar.fixed))
+    pull = curvature @ grammar.weights
+    for step in range(len(pull)):
+        if step >= grammar.fixed:
+            gains = pull**2 / np.maximum(np.diag(curvature), 1e-12)
+            gains[order] = -1
+            order.append(int(gains.argmax()))
+        shift = curvature[order[step]] / curvature[order[step], order[step]]
+        pull = pull - shift * pull[order[step]]
+        curvature = curvature - np.outer(shift, curvature[order[step]])
+    return [row - grammar.fixed for row in order[grammar.fixed :]]

@@ -1,7 +1,6 @@
 """Candidates for a grammar: patterns that fit its errors, and variants of its own constraints."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -9,19 +8,21 @@ from phonotax.arrays import Bools, Floats, Ints
 from phonotax.learning.contrast import tuning
 from phonotax.learning.contrast.grammar import Candidate, Matches, WorkingGrammar
 from phonotax.learning.contrast.penalty import position_costs
-from phonotax.learning.contrast.shapes import all_cells
+from phonotax.learning.contrast.shapes import BARRED, Edges, all_cells
 from phonotax.learning.search.cells import WordSums
-from phonotax.learning.search.climb import Statistic
+from phonotax.learning.search.climb import Statistic, Sums
+from phonotax.learning.search.slots import OPEN
 from phonotax.phonology.lexicon import Lexicon
 
 LENGTH = 0  # stands for the frame of `syllables >= n`, whose one "class" is n
+SEGMENTS = 1  # the frame that slides along the segments
 
 
 class Proposer:
     """Searches one list of words, for any grammar over them."""
 
-    def __init__(self, lexicon: Lexicon, populations: int) -> None:
-        self.cells = dict(enumerate(all_cells(lexicon), LENGTH + 1))
+    def __init__(self, lexicon: Lexicon, populations: int, edges: Edges) -> None:
+        self.cells = dict(enumerate(all_cells(lexicon, edges), LENGTH + 1))
         self.syllables = lexicon.syllable_counts
         # Of two populations, what favours one disfavours the other.
         self.populations = [1] if populations == 2 else list(range(populations))
@@ -66,16 +67,26 @@ class Proposer:
                     rivals.append(candidate)
         return sorted(fresh, key=lambda each: -fresh[each]), rivals
 
+    def ngrams(self, grammar: WorkingGrammar, most: int) -> list[Candidate]:
+        """The runs of up to three symbols that would get the largest weights."""
+        cells, sums, found = self.cells[SEGMENTS], self._sums(grammar), {}
+        for table, population in enumerate(self.populations):
+            patterns = cells.seeds(sums[table], _ridge_weight, most)
+            costs = cells.frame.costs(patterns)
+            usable = ((patterns != OPEN).sum(axis=1) <= 3) & (costs < BARRED)
+            totals = cells.counts(patterns[usable]) @ sums[table]
+            values = _ridge_weight(totals.real, totals.imag)
+            for classes, cost, value in zip(patterns[usable], costs[usable], values, strict=True):
+                candidate = Candidate(float(cost), SEGMENTS, tuple(classes.tolist()), population)
+                found[self.text(candidate), population] = (-value, candidate)
+        return [candidate for _, candidate in sorted(found.values())[:most]]
+
     def distinct(
         self, candidates: Iterable[Candidate], grammar: WorkingGrammar
     ) -> tuple[list[Candidate], Matches]:
         """The shortest of each group that splits the training words alike, with its matches."""
         listed = sorted(set(candidates) - set(grammar.learned), key=lambda each: each[1:])
-        blocks = [grammar.matches[:0]]
-        for frame, group in groupby(listed, key=lambda each: each.frame):
-            blocks.append(self._matches(frame, np.array([each.classes for each in group])))
-        matches, trained = np.vstack(blocks), grammar.counts.sum(axis=1) > 0
-
+        matches, trained = self.matches(listed), grammar.counts.sum(axis=1) > 0
         seen = set(
             zip(grammar.populations.tolist(), _splits(grammar.matches, trained), strict=True)
         )
@@ -87,10 +98,19 @@ class Proposer:
                 kept.append(row)
         return [listed[row] for row in kept], matches[kept]
 
-    def _matches(self, frame: int, patterns: Ints) -> Matches:
-        if frame == LENGTH:
-            return (self.syllables >= patterns).astype(np.float32)
-        return self.cells[frame].counts(patterns)
+    def matches(self, candidates: Sequence[Candidate]) -> Matches:
+        """How often each candidate matches in each word."""
+        matches = np.empty((len(candidates), len(self.syllables)), dtype=np.float32)
+        frames = np.array([each.frame for each in candidates])
+        for frame in np.unique(frames).tolist():
+            rows = np.flatnonzero(frames == frame)
+            patterns = np.array([candidates[row].classes for row in rows.tolist()])
+            matches[rows] = (
+                self.syllables >= patterns
+                if frame == LENGTH
+                else self.cells[frame].counts(patterns)
+            )
+        return matches
 
     def _lengths(self) -> list[Candidate]:
         lengths = range(2, min(int(self.syllables.max()), tuning.MOST_SYLLABLES) + 1)
@@ -128,6 +148,10 @@ class Proposer:
             sums[table].real = counts[population] - sizes * share
             sums[table].imag = sizes * share * (1 - share)
         return sums
+
+
+def _ridge_weight(residual: Sums, variance: Sums) -> Sums:
+    return np.asarray(np.abs(residual) / (variance + 1 / tuning.NGRAM_VARIANCE))
 
 
 def _splits(matches: Matches, words: Bools) -> list[bytes]:

@@ -8,8 +8,8 @@ They were tuned together, so a comment gives a constant's purpose and no separat
 # The penalties, which docs/models/learning-comparative.md gives as a formula.
 
 # The precision of the Gaussian prior for each unit of L1 strength, as in an elastic net.
-# It was raised from 4 because a firmer prior steadies small lexicons.
-RIDGE, LEAST_RIDGE = 7.0, 0.05
+# A firm prior steadies small lexicons, and the predictions for nonce words.
+RIDGE, LEAST_RIDGE = 10.0, 0.05
 # Of a prior that only keeps a stated weight finite during the search.
 STATED_PRECISION = 0.02
 # In a full grammar the L1 penalty is slight beside what a constraint gains. So that patterns stay
@@ -21,6 +21,10 @@ LENGTH_PENALTY_SHARE = 0.07
 # Frames: a tier or a gap is harder to state, and so is "anywhere in the word".
 PLAIN_COST, MARKED_COST, SLIDING_COST = 1.0, 3.0, 1.0
 SEGMENT_COST, FEATURE_COST, SYLLABLE_COUNT_COST = 2.0, 0.25, 3.0
+# A class with no familiar name as plain as this costs more.
+PLAIN_NAME, UNFAMILIAR_COST = 3.3, 3.0
+# A plainer class takes the place of one whose matches it changes by no more than this share.
+RESTATED_SHARE = 0.05
 # A position adds this multiple of minus the log of its smoothed share of the grammar's weight.
 # It lets a grammar favour the word edge that decides.
 POSITION_COST, POSITION_SMOOTHING = 3.0, 0.1
@@ -29,7 +33,7 @@ POSITION_COST, POSITION_SMOOTHING = 3.0, 0.1
 
 # Slots in a window that slides, that ends the word, and that begins it.
 SEGMENT_WIDTHS, VOWEL_WIDTHS, CONSONANT_WIDTHS = (5, 5, 4), (3, 4, 3), (3, 3, 2)
-MOST_FEATURES, MOST_SYLLABLES = 3, 8
+MOST_FEATURES, MOST_SYLLABLES = 2, 8
 SEEDS = 4  # of each shape of n-gram, in each frame, for each population
 SEARCH_PRECISION = 0.25  # of the prior (sd 2) under which the search rates a sharper pattern
 # New candidates in a step: this many more than one cut can take, up to a limit.
@@ -38,7 +42,7 @@ SHORTLIST_EXTRA, LONGEST_SHORTLIST = 20, 200
 # The path of falling L1 strengths.
 
 FIRST_STRENGTH = 1 / 40  # times the root of the number of words, and at least 1
-DECAY, LEAST_STRENGTH = 0.8, 0.02
+DECAY, LEAST_STRENGTH = 0.7, 0.02
 FINAL_REVISIONS = 4  # on all the words
 REFIT_TOLERANCE = 5e-6  # nats a word
 # A long grammar is cut in stages, since the quadratic model holds only nearby. A stage keeps the
@@ -49,9 +53,20 @@ STAGE_SHARE, LAST_STAGE = 0.7, 1.43
 
 FOLDS = 5
 WORDS_SEARCHED = 20_000  # a limit on time: a large lexicon runs fewer of the folds
-PATIENCE = 3  # steps without gain
+PATIENCE = 2  # steps without gain
 SLACK = 0.003  # the share of the loss with nothing learned that a simpler grammar may give up
 # As multiples of the slack: the least gain that counts, the loss that a smaller size may add,
 # and the loss at which no smaller size is tried.
 LEAST_GAIN, SIZE_SLACK, HOPELESS_LOSS = 0.1, 0.5, 10
-SIZES = (100, 70, 50, 35, 25, 18, 13, 9, 6, 4, 3, 2, 1, 0)  # the first is the default limit
+MOST_CONSTRAINTS = 100  # by default; twice as many for more than two populations
+SIZES = (140, 100, 70, 50, 35, 25, 18, 15, 13, *range(11, -1, -1))
+# Factors on the penalties, which are tried if the first leaves at most this share of the loss.
+RELAXATIONS, RELAXED_LOSS = (0.2, 0.04, 0.008), 0.75
+# Grammars are averaged from this size up, if they leave this share of the loss with none.
+DIFFUSE_SIZE, DIFFUSE_LOSS = 25, 0.25
+# In an average of grammars: the most of their constraints, and the share of variance they keep;
+# and the most segment n-grams, the variance of their prior, and the rounds of finding them.
+MOST_AVERAGED, CLASS_SHARE = 120, 0.6
+MOST_NGRAMS, NGRAM_VARIANCE, NGRAM_ROUNDS = 200, 0.7, 4
+# Limits on time: the words that the path, and the last revisions, run on. All fit the weights.
+WORDS_ON_PATH, WORDS_AT_END = 25_000, 60_000

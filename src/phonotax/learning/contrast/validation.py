@@ -10,23 +10,22 @@ from phonotax.learning.contrast import tuning
 from phonotax.learning.contrast.grammar import WorkingGrammar
 from phonotax.learning.contrast.path import PenaltyPath, shortened
 from phonotax.learning.contrast.proposals import Proposer
-from phonotax.phonology.lexicon import Lexicon
+from phonotax.learning.contrast.words import SearchWords
 
 
 class HeldOutPaths:
-    """A path for each fold of the forms, learned from the other words."""
+    """A path for each fold of the families, learned from the other words."""
 
-    def __init__(
-        self, proposer: Proposer, bare: WorkingGrammar, words: Lexicon, seed: int, most: int
-    ) -> None:
-        forms = words.form_numbers
-        folds = np.random.default_rng(seed).permutation(int(forms.max()) + 1)[forms] % tuning.FOLDS
-        wanted = int(np.clip(tuning.WORDS_SEARCHED // len(words), 1, tuning.FOLDS))
+    def __init__(self, proposer: Proposer, words: SearchWords, seed: int, most: int) -> None:
+        bare, families = words.bare, np.unique(words.families, return_inverse=True)[1]
+        folds = np.random.default_rng(seed).permutation(families.max() + 1)[families] % tuning.FOLDS
+        wanted = int(np.clip(tuning.WORDS_SEARCHED // len(families), 1, tuning.FOLDS))
         self.tests = [bare.counts * (folds == fold)[:, None] for fold in range(wanted)]
         self.paths = [
             PenaltyPath(proposer, replace(bare, counts=bare.counts - t), most) for t in self.tests
         ]
-        self.slack = tuning.SLACK * self.loss([path.grammar for path in self.paths])
+        self.bare_loss = self.loss([path.grammar for path in self.paths])
+        self.slack = tuning.SLACK * self.bare_loss
 
     def loss(self, grammars: Sequence[WorkingGrammar]) -> float:
         return sum(grammar.loss(test) for grammar, test in zip(grammars, self.tests, strict=True))
@@ -54,13 +53,33 @@ class HeldOutPaths:
             strength, step = strength * tuning.DECAY, step + 1
         return [step[1:] for step in near]
 
-    def best_size(self, grammars: list[WorkingGrammar]) -> int:
-        """The least size whose held-out loss is near the best."""
-        losses: dict[int, float] = {}
-        for size in tuning.SIZES:
+    def best_cut(self, grammars: list[WorkingGrammar]) -> tuple[int, float]:
+        """The least size whose held-out loss is near the best, and the factor on its penalties.
+
+        Where a few patterns decide, shrinkage only spreads their weight over look-alikes. So if
+        relaxing it gains much, each relaxation is tried.
+        """
+        freer = [grammar.relaxed(tuning.RELAXATIONS[0]) for grammar in grammars]
+        decisive = self.loss(freer) < tuning.RELAXED_LOSS * self.loss(grammars)
+        losses: dict[tuple[int, float], float] = {}
+        for relaxation in (1.0, *tuning.RELAXATIONS * decisive):
+            cuts = self._cuts([grammar.relaxed(relaxation) for grammar in grammars])
+            losses |= {(size, relaxation): loss for size, loss in cuts.items()}
+        allowed = min(losses.values()) + tuning.SIZE_SLACK * self.slack
+        good = (cut for cut, loss in losses.items() if loss <= allowed)
+        return min(good, key=lambda cut: (cut[0], losses[cut]))
+
+    def is_diffuse(self, grammars: list[WorkingGrammar], size: int) -> bool:
+        """Whether a small lexicon needs many constraints, and is still sorted poorly by them."""
+        unexplained = self.loss(grammars) > tuning.DIFFUSE_LOSS * self.bare_loss
+        return len(grammars) > 1 and size >= tuning.DIFFUSE_SIZE and unexplained
+
+    def _cuts(self, grammars: list[WorkingGrammar]) -> dict[int, float]:
+        """The held-out loss at ever smaller sizes, until it is hopeless."""
+        most, losses = self.paths[0].most, {}
+        for size in (most, *(size for size in tuning.SIZES if size < most)):
             grammars = [shortened(grammar, size)[0] for grammar in grammars]
             losses[size] = self.loss(grammars)
             if losses[size] > min(losses.values()) + tuning.HOPELESS_LOSS * self.slack:
                 break
-        allowed = min(losses.values()) + tuning.SIZE_SLACK * self.slack
-        return min(size for size in losses if losses[size] <= allowed)
+        return losses

@@ -40,7 +40,8 @@ class ComparedAbsolute(Classifier):
         return [name for side in self.sides for name in side._needs_columns]
 
     def _evidence(self, lexicon: Lexicon) -> Floats:
-        return np.column_stack([side_evidence(side, lexicon)[0] for side in self.sides])
+        stems = self.affixes.stems(lexicon)
+        return np.column_stack([side_evidence(side, stems)[0] for side in self.sides])
 
     def _probabilities(self, lexicon: Lexicon) -> Floats:
         merit = np.nan_to_num(
@@ -65,7 +66,7 @@ class ComparedAbsolute(Classifier):
             )
         ]
         tables = {
-            f"As {name}": side.explain(word, read_as="sounds").table
+            f"As {name}": side.explain(self.affixes.stems(word), read_as="sounds").table
             for name, side, value in zip(self.populations, self.sides, evidence, strict=True)
             if np.isfinite(value)
         }
@@ -73,7 +74,7 @@ class ComparedAbsolute(Classifier):
         unit = "log probability" if (self.slopes == 1).all() else "score"
         return Explanation(
             word.symbols(0), self._verdict(probabilities), values, parts, unit, tables
-        )
+        ).noted(self._stem_note(word))
 
     def _to_json(self, words: bool = True) -> Json:
         return {

@@ -1,7 +1,7 @@
 """Learning an absolute model of each population, and putting their scores on one scale."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from phonotax.models.base import Model
 from phonotax.models.comparative.absolute import ComparedAbsolute, side_evidence
 from phonotax.models.learn import learn_from
 from phonotax.models.settings import LEARNED
+from phonotax.phonology.affixes import Affixes
 from phonotax.phonology.lexicon import Lexicon
 
 
@@ -24,6 +25,7 @@ class AbsoluteRecipe:
     size_prior: bool = False
     max_constraints: int | None = None
     seed: int = 0
+    affixes: Affixes = field(default_factory=Affixes)
 
     def __call__(
         self, words: Labelled, progress: Progress | None = None, *, tests: bool = False
@@ -33,7 +35,7 @@ class AbsoluteRecipe:
         if all(side_evidence(side, words.lexicon.take([0]))[1] for side in model.sides):
             return model
         # Scores that are no probabilities are put on one scale by words that no side has seen.
-        forms = words.lexicon.form_numbers
+        forms = words.families
         held = np.random.default_rng(self.seed).permutation(forms.max() + 1)[forms] % 5 == 0
         evidence = self._unscaled(words.take(~held), progress)._evidence(words.lexicon.take(held))
         scored, size = np.isfinite(evidence).all(axis=1), len(words.populations)
@@ -48,12 +50,13 @@ class AbsoluteRecipe:
         sides = []
         for name, counts in zip(words.populations, words.counts.T, strict=True):
             side = self.sides[name]
-            own = replace(words.lexicon, weights=counts).take(counts > 0)
+            own = replace(words.stems, weights=counts).take(counts > 0)
             sides.append(self._learned(own, side, progress) if isinstance(side, str) else side)
         sizes = words.counts.sum(axis=0) if self.size_prior else np.ones(len(sides))
         return ComparedAbsolute(
             inventory=words.lexicon.inventory,
             populations=words.populations,
+            affixes=self.affixes,
             sides=tuple(sides),
             slopes=np.ones(len(sides)),
             offsets=np.log(sizes / sizes.sum()),

@@ -9,6 +9,7 @@ import polars as pl
 from phonotax.arrays import Floats, Json
 from phonotax.formats.populations import Labelled
 from phonotax.models.base import Columns, Model
+from phonotax.phonology.affixes import Affixes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 
@@ -55,6 +56,8 @@ class Classifier(Model):
     # Mean error, log-loss and accuracy, by what was tested: `training`, `held_out`, `majority`.
     performance: Json = field(default_factory=dict)
     predictions: Predictions | None = field(default=None, repr=False)
+    # What is taken off a word before anything that was learned looks at it.
+    affixes: Affixes = field(default_factory=Affixes)
 
     @abstractmethod
     def _probabilities(self, lexicon: Lexicon) -> Floats:
@@ -67,6 +70,11 @@ class Classifier(Model):
     def _populations(self) -> tuple[str, ...]:
         return self.populations
 
+    def _stem_note(self, word: Lexicon) -> str:
+        stem = self.affixes.stems(word)
+        cut = len(stem.segments) < len(word.segments)
+        return f"What was learned sees only the stem, {stem.forms[0]}" * cut
+
     def _verdict(self, probabilities: Floats) -> str:
         ranked = sorted(zip(-probabilities, self.populations, strict=True))
         return ", ".join(f"p({name}) = {-negated:.3f}" for negated, name in ranked)
@@ -76,6 +84,7 @@ class Classifier(Model):
             "populations": list(self.populations),
             "settings": self.settings,
             "performance": self.performance,
+            "affixes": self.affixes.to_json(),
         }
 
     @staticmethod
@@ -85,6 +94,7 @@ class Classifier(Model):
             "populations": tuple(map(str, saved["populations"])),
             "settings": dict(saved["settings"]),
             "performance": dict(saved["performance"]),
+            "affixes": Affixes.from_json(saved["affixes"]) if "affixes" in saved else Affixes(),
         }
 
     def __repr__(self) -> str:

@@ -1,60 +1,63 @@
 """The tests, shares, conflicts and cautions that go with a comparative grammar's weights."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
-from phonotax.arrays import Floats
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import listing
 from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Fit
 from phonotax.learning.inference import significance
-from phonotax.models.comparative.grammar import Evidence
+from phonotax.models.comparative.dependence import score_variance
+from phonotax.models.comparative.grammar import Evidence, tells_against
 from phonotax.phonology.constraint import Constraint
 
 # Two constraints conflict if they pull different ways, and this share of the words that
 # one of them matches are matched by the other too.
 _OVERLAP = 0.9
+_WORDS_AT_ONCE = 10_000
 
 
-def weigh_evidence(
-    constraints: Sequence[Constraint],
-    known: Sequence[Evidence],
-    matches: Floats,
-    words: Labelled,
-    fit: Fit | None,
+def described(constraints: Sequence[Constraint], matches: Ints, words: Labelled) -> list[Evidence]:
+    """Each constraint's shares and conflicts. `matches` is [words, constraints]."""
+    together = np.zeros((len(constraints),) * 2)
+    found = np.zeros((len(constraints), len(words.populations)))
+    for start in range(0, len(matches), _WORDS_AT_ONCE):
+        present = (matches[start : start + _WORDS_AT_ONCE] > 0).astype(np.float64)
+        together += present.T @ present
+        found += present.T @ words.counts[start : start + _WORDS_AT_ONCE]
+    shares = (found / words.counts.sum(axis=0)).tolist()
+    each = zip(constraints, shares, _conflicts(constraints, together, len(matches)), strict=True)
+    return [Evidence(c.learned, shares=share, conflicts=rivals) for c, share, rivals in each]
+
+
+def with_tests(
+    known: Sequence[Evidence], fit: Fit, matches: Ints, words: Labelled, tested: Bools
+) -> list[Evidence]:
+    """With the tests of the `tested` constraints, which allow for weights and for relatives."""
+    if not tested.any():
+        return list(known)
+    tests = significance(fit, tested, score_variance(fit, matches, words))
+    columns = {
+        "standard_error": tests.standard_errors,
+        "wald_p": tests.wald_p,
+        "likelihood_ratio": tests.likelihood_ratio,
+        "likelihood_ratio_p": tests.likelihood_ratio_p,
+    }
+    rows = pl.DataFrame(columns).fill_nan(None).to_dicts()
+    return [replace(each, **row) for each, row in zip(known, rows, strict=True)]
+
+
+def with_notes(
+    constraints: Sequence[Constraint], known: Sequence[Evidence], fit: Fit, words: Labelled
 ) -> tuple[list[Evidence], list[str]]:
-    """Each constraint's evidence, and cautions on the whole. Given weights have no `fit`."""
-    present = (matches > 0).astype(np.float64)
-    shares = present.T @ words.counts / words.counts.sum(axis=0)
-    evidence = [
-        replace(each, shares=share.tolist(), conflicts=rivals)
-        for each, share, rivals in zip(
-            known, shares, _conflicts(constraints, known, present), strict=True
-        )
-    ]
-    if fit is None:
-        return evidence, []
-    tests = significance(fit)
-    columns = (
-        tests.standard_errors,
-        tests.wald_p,
-        tests.likelihood_ratio,
-        tests.likelihood_ratio_p,
-    )
-    for number, row in enumerate(np.column_stack(columns).tolist()):
-        error, wald, ratio, ratio_p = (None if math.isnan(value) else value for value in row)
-        evidence[number] = replace(
-            evidence[number],
-            standard_error=error,
-            wald_p=wald,
-            likelihood_ratio=ratio,
-            likelihood_ratio_p=ratio_p,
-        )
+    """With a note on each fault of the fit, and cautions on the whole."""
+    evidence = list(known)
     cautions = []
-    for members, note, caution in _faults(constraints, known, fit, words.populations):
+    for members, note, caution in _faults(constraints, fit, words.populations):
         cautions.append(caution)
         for number in members:
             notes = filter(None, (evidence[number].note, note))
@@ -62,15 +65,12 @@ def weigh_evidence(
     return evidence, cautions
 
 
-def _conflicts(
-    constraints: Sequence[Constraint], known: Sequence[Evidence], present: Floats
-) -> list[list[int]]:
-    together = present.T @ present
+def _conflicts(constraints: Sequence[Constraint], together: Floats, words: int) -> list[list[int]]:
     sizes = np.diag(together)
     prefers = np.array([constraint.prefers for constraint in constraints])
-    specific = (sizes > 0) & (sizes < _OVERLAP * len(present))
+    specific = (sizes > 0) & (sizes < _OVERLAP * words)
     clash = together >= _OVERLAP * np.minimum.outer(sizes, sizes)
-    against = np.array(list(map(Evidence.tells_against, known, constraints)))
+    against = np.array(list(map(tells_against, constraints)))
     patterns = np.array([str(constraint.pattern) for constraint in constraints])
     same = prefers[:, None] == prefers
     opposed = np.where(same, against[:, None] != against, np.outer(~against, ~against))
@@ -81,7 +81,6 @@ def _conflicts(
 
 def _faults(
     constraints: Sequence[Constraint],
-    known: Sequence[Evidence],
     fit: Fit,
     populations: Sequence[str],
 ) -> Iterator[tuple[Sequence[int], str, str]]:
@@ -98,7 +97,13 @@ def _faults(
             "matches no word",
             f"No word matches {named(idle)}, so nothing can be learned about it.",
         )
-    for group in (group for group in fit.collinear if len(group) > 1):
+    for group in fit.collinear:
+        # Learned weights have a prior that settles them, and no tests to lose.
+        if (
+            sum(bool(constraints[n].pattern) and not constraints[n].learned for n in group) < 1
+            or len(group) == 1
+        ):
+            continue
         yield (
             group,
             "collinear",
@@ -118,7 +123,7 @@ def _faults(
         )
     arbitrary = {number for group in fit.collinear for number in group}
     for number in np.flatnonzero(fit.weights < -1e-9).tolist():
-        if number not in arbitrary and not known[number].learned:
+        if number not in arbitrary and not constraints[number].learned:
             prefers = constraints[number].prefers
             others = " or ".join(name for name in populations if name != prefers)
             yield (

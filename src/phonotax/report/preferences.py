@@ -1,0 +1,89 @@
+"""A comparative grammar's constraints, with those that do most of the work first."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from phonotax.errors import Message, Option, counted
+from phonotax.models.comparative.fit import leading
+from phonotax.models.comparative.grammar import ComparativeGrammar, tells_against
+from phonotax.phonology.patterns.gloss import shown
+from phonotax.report.classes import class_key
+from phonotax.report.document import Block, Listing, Paragraph, unbroken, without_empty
+
+
+def grammar_blocks(grammar: ComparativeGrammar, title: str = "The grammar") -> Iterator[Block]:
+    first = leading(grammar.preferences).tolist()
+    rest = np.setdiff1d(np.arange(len(grammar.preferences)), first).tolist()
+    yield _constraints(grammar, first, title)
+    if rest:
+        share = grammar.settings.get("leading_share")
+        alone = f" Those above get {share:.0%} of the grammar's gain alone." if share else ""
+        yield Paragraph(f"There are {counted(len(rest), 'lesser constraint')}.{alone}")
+    yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
+    if grammar.settings.get("confirm"):
+        yield Paragraph(
+            "Learned constraints (†) were chosen on half of the words. Tests are of the confirmed "
+            "weights, which the other half gives alone; a negative one goes against the constraint."
+        )
+    elif any(each.learned for each in grammar.preferences) and grammar.performance:
+        yield Paragraph(
+            Message(
+                "Learned constraints (†) have no tests, since these words chose them. To choose "
+                "on some words and test on the others, learn with ",
+                Option("confirm"),
+                ".",
+            )
+        )
+    if any(tells_against(grammar.preferences[row]) for row in first):
+        yield Paragraph(
+            'A negative learned weight speaks "against" its population: a match makes that one '
+            "less likely, and leaves the odds among the others as they were."
+        )
+    stated = [each.pattern for each in grammar.preferences if not each.learned]
+    yield from class_key(stated, grammar.inventory, grammar.inventory.attested)
+
+
+def _constraints(grammar: ComparativeGrammar, rows: Sequence[int], title: str) -> Listing:
+    shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
+    preferences, evidence = grammar.preferences, grammar.evidence
+    prefers, against = pl.col("prefers").alias("prefer"), pl.Series(map(tells_against, preferences))
+    if against[rows].any():
+        way = pl.when(against).then(pl.lit("against ")).otherwise(pl.lit("for "))
+        prefers = (way + prefers).alias("speaks")
+    patterns = [shown(each.pattern) if each.pattern else "(by default)" for each in preferences]
+    conflicts = [None if each.learned else _first_few(each.conflicts) for each in evidence]
+    table, dagger = grammar.table, pl.when("learned").then(pl.lit("†")).otherwise(pl.lit(""))
+    tests = {
+        "confirmed_weight": "confirmed",
+        "standard_error": "SE",
+        "wald_p": "Wald p",
+        "likelihood_ratio_p": "LR p",
+    }
+    frame = table.select(
+        (pl.col("number").cast(pl.String) + dagger).alias("#"),
+        pl.col("name").replace("", None),
+        prefers,
+        pl.Series("if", patterns),
+        pl.col("gloss").alias("that is"),
+        "weight",
+        *(pl.col(name).alias(title) for name, title in (tests | shares).items() if name in table),
+        pl.Series("conflicts", conflicts, dtype=pl.String),
+        examples=pl.Series(map(unbroken, grammar.examples()), dtype=pl.String),
+    )
+    frame = without_empty(frame[list(rows)])
+    formats = dict.fromkeys(("weight", "confirmed", "SE"), ".2f") | {"Wald p": "p", "LR p": "p"}
+    # A terminal has room for the tests, or for the pattern in words.
+    tested = "LR p" in frame.columns
+    return Listing(
+        frame,
+        title,
+        formats | dict.fromkeys(shares.values(), ".2%" if tested else ".1%"),
+        page_only=["examples", "name", *["that is"] * tested],
+        notes=[evidence[row].note for row in rows],
+    )
+
+
+def _first_few(numbers: list[int], most: int = 3) -> str | None:
+    return ", ".join(map(str, numbers[:most])) + "…" * (len(numbers) > most) or None

@@ -1,0 +1,97 @@
+"""The view of a lexicon's strata."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from phonotax import limits
+from phonotax.arrays import Floats, Json
+from phonotax.errors import Message, Option, counted
+from phonotax.models.comparative.strata import Strata
+from phonotax.report.document import (
+    Block,
+    Document,
+    Listing,
+    Paragraph,
+    Plot,
+    unbroken,
+    without_empty,
+)
+from phonotax.report.preferences import grammar_blocks
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def strata_view(model: Strata) -> Document:
+    size = len(model.populations)
+    typical = pl.Series("typical", map(unbroken, model.table["typical"].to_list()), dtype=pl.String)
+    summary = model.table.with_columns(typical)
+
+    def blocks() -> Iterator[Block]:
+        yield Paragraph(_method(model))
+        if size == 1:
+            return
+        shown = without_empty(summary.rename({"typical": "most typical words"}))
+        yield Listing(shown, "The strata", {"share": ".0%"})
+        if model.grammar:
+            yield from grammar_blocks(model.grammar, "What tells them apart")
+            yield Paragraph(
+                f"This grammar puts {model.grammar.settings['agreement']:.0%} of the words that it "
+                "was learned from in their strata. The strata came from the same sounds, so it "
+                "describes them and is no test of them."
+            )
+        if model.words is not None:
+            yield Plot(
+                partial(_certainty, model.populations, model.words[:, -size:].to_numpy()),
+                "How surely the words of each stratum belong to it.",
+            )
+
+    def data() -> Json:
+        return {
+            "kind": model.kind,
+            "populations": list(model.populations),
+            "settings": model.settings,
+            "gains": list(model.gains),
+            "strata": model.table,
+            "constraints": model.grammar and model.grammar.table,
+            "words": model.words,
+        }
+
+    title = "One stratum" if size == 1 else f"{size} strata"
+    return Document(
+        title, lambda: list(blocks()), summary if model.words is None else model.words, data
+    )
+
+
+def _method(model: Strata) -> Message:
+    settings = model.settings
+    labelled = f"{settings['labelled']:,} of them labelled" if settings["labelled"] else "no labels"
+    opening = f"{counted(settings['words'], 'word')}, with {labelled}."
+    if not model.gains:
+        return Message(opening)
+    first = len(model.populations) + 1 - len(model.gains)
+    first += len(model.populations) < limits.STRATA
+    gains = ", ".join(f"{gain:.1f}% for stratum {n}" for n, gain in enumerate(model.gains, first))
+    return Message(
+        f"{opening} A stratum is added if it saves {settings['min_gain']:g}% of the log-loss on "
+        "held-out words, and more than chance would, over a model that already sees vowel harmony. "
+        f"The savings were {gains}. To choose the number yourself, give ",
+        Option("strata"),
+        ".",
+    )
+
+
+def _certainty(names: tuple[str, ...], probabilities: Floats, figure: "Figure") -> None:
+    axes, members, curves = figure.subplots(), probabilities.argmax(axis=1), []
+    for number in range(len(names)):
+        values = np.sort(probabilities[members == number, number])
+        curves += axes.plot(np.linspace(0, 100, len(values)), values, linewidth=2)
+    axes.set(xlabel="Words of the stratum, in ascending order (%)", ylabel="Probability of it")
+    axes.set(xlim=(0, 100), ylim=(0, 1.02))
+    figure.legend(
+        curves, [f"Stratum {name}" for name in names], loc="outside upper center", ncols=4
+    )
