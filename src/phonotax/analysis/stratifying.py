@@ -45,7 +45,7 @@ class StrataSettings(LexiconReading, Seeded, Slow):
     )
     min_gain: float = setting(
         "The percentage of the held-out log-loss that one more stratum must save.",
-        default=1.0,
+        default=1.25,
         least=0,
     )
     max_constraints: int = setting(

@@ -14,10 +14,10 @@ from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.automata.windows import windows
 from phonotax.phonology.lexicon import Lexicon
 
-# The contexts: the last segment, the one before it, the last vowel that is not transparent, and
-# the number of vowels so far together with whether the last segment is one.
-LAST, SECOND_LAST, HARMONY, PLACE = range(4)
-SHARED, OWN = (LAST, SECOND_LAST, HARMONY), (LAST, SECOND_LAST, PLACE)
+# The contexts: none, the last segment, the one before it, the last vowel that is not transparent,
+# and the number of vowels so far together with whether the last segment is one.
+NONE, LAST, SECOND_LAST, HARMONY, PLACE = range(5)
+SHARED, OWN = (LAST, SECOND_LAST, HARMONY), (NONE, LAST, SECOND_LAST, PLACE)
 _MOST_SYLLABLES = 5
 
 
@@ -45,6 +45,7 @@ def steps_of(lexicon: Lexicon, harmonic: Bools) -> Steps:
     syllables = np.minimum(before - before[places - positions], _MOST_SYLLABLES)
     contexts = np.array(
         [
+            np.zeros_like(symbols),
             grams[:, 1],
             grams[:, 0],
             last_visible(symbols, np.append(harmonic, [True, False])),
@@ -97,7 +98,11 @@ class Mixture:
     @classmethod
     def from_json(cls, saved: Json, segments: int, strata: int) -> Self:
         table = table_shape(segments)
-        shapes = {"shares": (strata,), "shared": (3, *table), "own": (strata, 3, *table)}
+        shapes = {
+            "shares": (strata,),
+            "shared": (len(SHARED), *table),
+            "own": (strata, len(OWN), *table),
+        }
         arrays = {name: np.array(saved[name], float).reshape(s) for name, s in shapes.items()}
         if not all((np.abs(a) < 100).all() for a in arrays.values()) or arrays["shares"].min() <= 0:
             raise ValueError("its probabilities are out of range")

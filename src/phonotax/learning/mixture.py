@@ -1,5 +1,6 @@
 """Fitting a mixture of strata by EM, to words of which some, or none, have a known stratum."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from scipy.sparse import csr_array
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.mixture import (
+    HARMONY,
+    NONE,
     OWN,
     SHARED,
     Mixture,
@@ -20,11 +23,13 @@ from phonotax.phonology.lexicon import Lexicon
 
 Singles = NDArray[np.float32]
 UNKNOWN = -1
+EVERY_CONTEXT = frozenset({*SHARED, *OWN})
 
 # Pseudo-counts that draw a factor towards 1. They and the factors were chosen among about twenty
 # variants, on the Japanese and English lexicons of docs/figures.md.
 _SHARED_SMOOTHING, _OWN_SMOOTHING = 0.5, 5.0
 _STARTS, _TRIAL_ROUNDS, _MOST_ROUNDS = 4, 20, 60
+_FIRST_SCALINGS = 5
 _TOLERANCE = 2e-4  # nats a word
 
 
@@ -40,17 +45,22 @@ class Estimate:
 class MixtureLearner:
     """For one list of words, with their weights. `known` is each word's stratum, or UNKNOWN.
 
-    With `open_ended`, the words are cut short, and where they end says nothing. With `bigrams`,
-    a stratum sees only the last segment.
+    With `open_ended`, the words are cut short, and where they end says nothing. The factors of
+    contexts that it never `sees` stay 1.
     """
 
     def __init__(
-        self, lexicon: Lexicon, known: Ints, *, open_ended: bool = False, bigrams: bool = False
+        self,
+        lexicon: Lexicon,
+        known: Ints,
+        *,
+        open_ended: bool = False,
+        sees: Collection[int] = EVERY_CONTEXT,
     ) -> None:
         self.weights, self.known = lexicon.weights.astype(np.float32), known
         self.harmonic, self.shape = harmonic_vowels(lexicon), table_shape(len(lexicon.inventory))
         words, symbols, histories, self.contexts = steps_of(lexicon, self.harmonic)
-        self.factors = 1 if bigrams else None
+        self.sees, self.vowels = sees, np.append(lexicon.inventory.vowels, [False, False])
         self.possible = np.ones(self.shape[1], dtype=np.float32)
         if open_ended:
             self.possible[len(lexicon.inventory)] = 0
@@ -59,42 +69,61 @@ class MixtureLearner:
             )
         size, cells = self.contexts.shape[1], self.shape[0] * self.shape[1]
         self.histories = _tallies(words, histories, (len(lexicon), size))
+        self.symbols = _tallies(words, symbols, (len(lexicon), self.shape[1]))
         self.cells = [
             _tallies(words, each[histories] * self.shape[1] + symbols, (len(lexicon), cells))
             for each in self.contexts
         ]
         self.groups = [_tallies(c, np.arange(size), (self.shape[0], size)) for c in self.contexts]
         self.counts = [(self.weights @ each).reshape(self.shape) for each in self.cells]
-        self.shared = np.ones((len(SHARED), *self.shape), dtype=np.float32)
-        odds, visits = self._odds(SHARED, self.shared)[None], (self.weights @ self.histories)[None]
-        for _ in range(8):
-            self._scale_shared(self.shared, odds, visits)
 
     def fit(self, strata: int, seed: int) -> Estimate:
-        """From the known words if each stratum has one, or else the best of some random starts."""
+        """From the best of several starts: random ones, or the known words if all strata have some.
+
+        Half of the starts are first sorted by their segments alone. Where strata have different
+        sounds, one n-gram model can mimic them all, and EM would have little to go on.
+        """
         random = np.random.default_rng(seed)
-        if set(range(strata)) <= set(self.known.tolist()):
-            return self.improved(1.0 * (self.known[:, None] == np.arange(strata)))
-        starts = (random.dirichlet(np.ones(strata), len(self.known)) for _ in range(_STARTS))
         if strata == 1:
-            return self.improved(next(starts))
+            return self.improved(np.ones((len(self.known), 1)))
+        if set(range(strata)) <= set(self.known.tolist()):
+            starts = [1.0 * (self.known[:, None] == np.arange(strata))] * 2
+        else:
+            starts = list(random.dirichlet(np.ones(strata), (_STARTS, len(self.known))))
+        starts[::2] = map(self._by_segments, starts[::2])
         trials = (self.improved(start, _TRIAL_ROUNDS) for start in starts)
         return self.improved(max(trials, key=lambda each: each.log_likelihood).memberships)
+
+    def _by_segments(self, memberships: Floats) -> Floats:
+        """EM for a mixture of unigram models."""
+        barred = self._barred(memberships.shape[1])
+        for _ in range(_TRIAL_ROUNDS):
+            counts = self.symbols.T @ (memberships * self.weights[:, None]) + 1
+            memberships = posteriors(self.symbols @ np.log(counts / counts.sum(axis=0)) + barred)[0]
+        return memberships
+
+    def _barred(self, strata: int) -> Floats:
+        known = self.known[:, None]
+        return np.where((known == UNKNOWN) | (known == np.arange(strata)), 0, -np.inf)
 
     def improved(self, memberships: Floats, rounds: int = _MOST_ROUNDS) -> Estimate:
         """EM from these memberships. Each M step is one round of iterative scaling."""
         strata, unknown = memberships.shape[1], self.known == UNKNOWN
-        barred = np.where(unknown[:, None] | (self.known[:, None] == np.arange(strata)), 0, -np.inf)
-        shared, own = self.shared.copy(), np.ones((strata, len(OWN), *self.shape), np.float32)
-        odds, fit = np.tile(self._odds(SHARED, shared), (strata, 1, 1)), -np.inf
+        barred = self._barred(strata)
+        shared = np.ones((len(SHARED), *self.shape), np.float32)
+        own = np.ones((strata, len(OWN), *self.shape), np.float32)
+        odds, fit = np.tile(self.possible, (strata, self.contexts.shape[1], 1)), -np.inf
         # Labels may have been given to one stratum more readily, so only the others set the sizes.
         sizing = self.weights * (unknown if unknown.any() else 1)
         for done in range(rounds):
             counted = (memberships * self.weights[:, None]).astype(np.float32)
             visits = (self.histories.T @ counted).T
-            self._scale_own(own, odds, visits, counted)
-            if done % 3 == 2:
+            if done == 0:
+                # A stratum's own sounds come first, lest the shared factors explain them away.
+                self._scale_own(own, odds, visits, counted, [NONE])
+            for _ in range(_FIRST_SCALINGS if done == 0 else done % 3 == 2):
                 self._scale_shared(shared, odds, visits)
+            self._scale_own(own, odds, visits, counted, self.sees)
             shares = sizing @ memberships + 1
             shares = shares / shares.sum()
             logs = np.log(own).reshape(strata, len(OWN), -1)
@@ -108,17 +137,20 @@ class MixtureLearner:
         tables = (np.log(each, dtype=np.float64).round(3) for each in (shared, own))
         return Estimate(Mixture(self.harmonic, shares, *tables), memberships, fit)
 
-    def _odds(self, contexts: tuple[int, ...], factors: Singles) -> Singles:
-        rows = [table[self.contexts[c]] for c, table in zip(contexts, factors, strict=True)]
-        return np.asarray(np.prod(rows, axis=0) * self.possible)
-
     def _expected(self, context: int, odds: Singles, visits: Singles) -> Singles:
         """The counts in a factor's table that each stratum predicts."""
         scales, groups = visits / (odds @ self.possible), self.groups[context]
         return np.array([groups @ each for each in odds * scales[:, :, None]])
 
-    def _scale_own(self, own: Singles, odds: Singles, visits: Singles, counted: Singles) -> None:
-        for factor, context in enumerate(OWN[: self.factors]):
+    def _scale_own(
+        self,
+        own: Singles,
+        odds: Singles,
+        visits: Singles,
+        counted: Singles,
+        contexts: Collection[int],
+    ) -> None:
+        for factor, context in (each for each in enumerate(OWN) if each[1] in contexts):
             observed = (self.cells[context].T @ counted).T.reshape(-1, *self.shape)
             expected = self._expected(context, odds, visits)
             change = (observed + _OWN_SMOOTHING) / (expected + _OWN_SMOOTHING * own[:, factor])
@@ -126,10 +158,12 @@ class MixtureLearner:
             odds *= change[:, self.contexts[context]]
 
     def _scale_shared(self, shared: Singles, odds: Singles, visits: Singles) -> None:
-        for factor, context in enumerate(SHARED[: self.factors]):
+        for factor, context in (each for each in enumerate(SHARED) if each[1] in self.sees):
             expected = self._expected(context, odds, visits).sum(axis=0)
             smoothing = _SHARED_SMOOTHING
             change = (self.counts[context] + smoothing) / (expected + smoothing * shared[factor])
+            if context == HARMONY:
+                change[:, ~self.vowels] = 1
             shared[factor] *= change
             odds *= change[self.contexts[context]]
 

@@ -4,12 +4,14 @@ import numpy as np
 
 from phonotax import limits
 from phonotax.arrays import Ints, Progress
-from phonotax.automata.mixture import Mixture, posteriors
-from phonotax.learning.mixture import UNKNOWN, MixtureLearner
+from phonotax.automata.mixture import SECOND_LAST, Mixture, posteriors
+from phonotax.learning.mixture import EVERY_CONTEXT, UNKNOWN, MixtureLearner
 from phonotax.phonology.lexicon import Lexicon
 
 # Limits on time: the words that random starts are tried on, tested on, and refined on.
 _WORDS_TRIED, _WORDS_TESTED, _WORDS_REFINED = 8_000, 5_000, 30_000
+# A model that sees two segments back can mimic a mixture, so strata are sought without that.
+_SEARCHING = EVERY_CONTEXT - {SECOND_LAST}
 _HELD_OUT = 5  # one family in so many
 _STANDARD_ERRORS = 2.0  # by which a gain must be above 0
 
@@ -36,7 +38,7 @@ def learn_strata(
         order[~held[order]][:_WORDS_TRIED],
         lexicon.take(order[held[order]][:_WORDS_TESTED]),
     )
-    learner, gains = MixtureLearner(lexicon.take(tried), known[tried]), []
+    learner, gains = MixtureLearner(lexicon.take(tried), known[tried], sees=_SEARCHING), []
     report("Looking for strata", 0, None)
     mixture = learner.fit(number or 1 + (known.max() == 0), seed).mixture
     while number is None and len(tested) and (size := len(mixture.shares)) < limits.STRATA:
@@ -48,8 +50,7 @@ def learn_strata(
         if gains[-1] < min_gain or (after - before).sum() <= noise:
             break
         mixture = larger
-    if len(tried) < len(lexicon):
-        report("Learning from all words", 0, None)
-        words, known = lexicon.take(order[:_WORDS_REFINED]), known[order[:_WORDS_REFINED]]
-        mixture = MixtureLearner(words, known).improved(posteriors(mixture.joint(words))[0]).mixture
-    return mixture, gains
+    report("Learning from all words", 0, None)
+    words, known = lexicon.take(order[:_WORDS_REFINED]), known[order[:_WORDS_REFINED]]
+    refined = MixtureLearner(words, known).improved(posteriors(mixture.joint(words))[0])
+    return refined.mixture, gains

@@ -20,7 +20,7 @@ from phonotax.report.document import (
     Paragraph,
     Plot,
 )
-from phonotax.report.preferences import grammar_blocks
+from phonotax.report.preferences import constraint_listing, grammar_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,7 +51,11 @@ def grammar_view(grammar: ComparativeGrammar) -> Document:
             record["examples"] = examples[record["number"] - 1]
         return whole
 
-    return Document(_title(grammar), lambda: list(blocks()), grammar.table, data)
+    def paper() -> list[Listing]:
+        rows = range(len(grammar.preferences))
+        return [constraint_listing(grammar, rows, "The grammar", grammar.examples())]
+
+    return Document(_title(grammar), lambda: list(blocks()), grammar.table, data, paper=paper)
 
 
 def absolute_view(model: ComparedAbsolute) -> Document:

@@ -8,19 +8,29 @@ import polars as pl
 from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.fit import leading
 from phonotax.models.comparative.grammar import ComparativeGrammar, tells_against
+from phonotax.phonology.english import UNSTRESSED
 from phonotax.phonology.patterns.gloss import shown
+from phonotax.phonology.symbols import decomposed
 from phonotax.report.classes import class_key
-from phonotax.report.document import Block, Listing, Paragraph, unbroken, without_empty
+from phonotax.report.document import Block, Folded, Listing, Paragraph, unbroken, without_empty
 
 
 def grammar_blocks(grammar: ComparativeGrammar, title: str = "The grammar") -> Iterator[Block]:
     first = leading(grammar.preferences).tolist()
     rest = np.setdiff1d(np.arange(len(grammar.preferences)), first).tolist()
-    yield _constraints(grammar, first, title)
+    examples = grammar.examples()
+    yield constraint_listing(grammar, first, title, examples)
     if rest:
-        share = grammar.settings.get("leading_share")
-        alone = f" Those above get {share:.0%} of the grammar's gain alone." if share else ""
-        yield Paragraph(f"There are {counted(len(rest), 'lesser constraint')}.{alone}")
+        if share := grammar.settings.get("leading_share"):
+            yield Paragraph(
+                f"Weighted alone, these get {share:.0%} of what the whole grammar gains in "
+                "log-likelihood."
+            )
+        yield Folded(
+            counted(len(rest), "lesser constraint"),
+            lambda: [constraint_listing(grammar, rest, "", examples)],
+            "a report lists them, and so does the table that a pipe gets.",
+        )
     yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
     if grammar.settings.get("confirm"):
         yield Paragraph(
@@ -41,11 +51,15 @@ def grammar_blocks(grammar: ComparativeGrammar, title: str = "The grammar") -> I
             'A negative learned weight speaks "against" its population: a match makes that one '
             "less likely, and leaves the odds among the others as they were."
         )
-    stated = [each.pattern for each in grammar.preferences if not each.learned]
-    yield from class_key(stated, grammar.inventory, grammar.inventory.attested)
+    patterns = [pattern for row in first if (pattern := grammar.preferences[row].pattern)]
+    if grammar.inventory.is_arpabet and UNSTRESSED in decomposed("".join(map(shown, patterns))):
+        yield Paragraph("A breve marks an unstressed vowel.")
+    yield from class_key(patterns, grammar.inventory, grammar.inventory.attested)
 
 
-def _constraints(grammar: ComparativeGrammar, rows: Sequence[int], title: str) -> Listing:
+def constraint_listing(
+    grammar: ComparativeGrammar, rows: Sequence[int], title: str, examples: list[list[str]]
+) -> Listing:
     shares = {f"share_{name}": f"in {name}" for name in grammar.populations}
     preferences, evidence = grammar.preferences, grammar.evidence
     prefers, against = pl.col("prefers").alias("prefer"), pl.Series(map(tells_against, preferences))
@@ -66,11 +80,11 @@ def _constraints(grammar: ComparativeGrammar, rows: Sequence[int], title: str) -
         pl.col("name").replace("", None),
         prefers,
         pl.Series("if", patterns),
-        pl.col("gloss").alias("that is"),
+        pl.col("gloss").alias("meaning"),
         "weight",
         *(pl.col(name).alias(title) for name, title in (tests | shares).items() if name in table),
         pl.Series("conflicts", conflicts, dtype=pl.String),
-        examples=pl.Series(map(unbroken, grammar.examples()), dtype=pl.String),
+        examples=pl.Series(map(unbroken, examples), dtype=pl.String),
     )
     frame = without_empty(frame[list(rows)])
     formats = dict.fromkeys(("weight", "confirmed", "SE"), ".2f") | {"Wald p": "p", "LR p": "p"}
@@ -80,7 +94,7 @@ def _constraints(grammar: ComparativeGrammar, rows: Sequence[int], title: str) -
         frame,
         title,
         formats | dict.fromkeys(shares.values(), ".2%" if tested else ".1%"),
-        page_only=["examples", "name", *["that is"] * tested],
+        page_only=["examples", "name", *["meaning"] * tested],
         notes=[evidence[row].note for row in rows],
     )
 

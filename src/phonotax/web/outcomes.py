@@ -178,5 +178,6 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
         patterns=[
             *patterns,
             *(map(gloss.shown, model.patterns) if isinstance(model, MaxentGrammar) else ()),
+            *(gloss.shown(c.pattern) for c in getattr(model, "preferences", ()) if c.pattern),
         ],
     )

@@ -16,8 +16,10 @@ from phonotax.learning.contrast.proposals import Proposer
 from phonotax.learning.fitter import Prior, objective
 
 
-def averaged(grammars: Sequence[WorkingGrammar], proposer: Proposer) -> WorkingGrammar:
-    """On the first one's words, the constraints of all, and the most telling segment n-grams.
+def averaged(
+    grammars: Sequence[WorkingGrammar], proposer: Proposer, *, with_ngrams: bool
+) -> WorkingGrammar:
+    """On the first one's words, the constraints of all, and perhaps the best segment n-grams.
 
     A constraint has its mean weight and prior variance, with 0 for each grammar that lacks it.
     """
@@ -32,6 +34,8 @@ def averaged(grammars: Sequence[WorkingGrammar], proposer: Proposer) -> WorkingG
     weights, variances = np.array([sums[each] for each in candidates]).reshape(-1, 2).T
     kept = np.argsort(-np.abs(weights) * matches.std(axis=1) ** 0.5)[: tuning.MOST_AVERAGED]
     union = bare.extended([candidates[row] for row in kept], matches[kept])
+    if not with_ngrams:
+        return _under_priors(union, variances[kept])
     ngrams, matches = proposer.distinct(_ngram_regression(bare, proposer), union)
     variances = np.append(variances[kept], np.full(len(ngrams), tuning.NGRAM_VARIANCE))
     return _under_priors(union.extended(ngrams, matches), variances)

@@ -50,6 +50,21 @@ def learn_constraints(
     constraints]. With `max_constraints`, that many are learned, unless nothing more gains. Words of
     one of the `families` are held out together. The most telling constraints come first.
     """
+    sizable = np.flatnonzero((counts > 0).sum(axis=0) >= tuning.FEWEST_WORDS)
+    if 2 <= len(sizable) < counts.shape[1] and stated is None:
+        # A population of a word or two teaches nothing, and would only blur the others' contrast.
+        found = learn_constraints(
+            lexicon,
+            counts[:, sizable],
+            None,
+            None,
+            max_constraints,
+            seed,
+            progress,
+            families=families,
+            edges=edges,
+        )
+        return [replace(each, prefers=int(sizable[each.prefers])) for each in found]
     report = progress or (lambda *_: None)
     most = tuning.MOST_CONSTRAINTS * min(counts.shape[1] - 1, 2)
     most = most if max_constraints is None else max_constraints
@@ -80,8 +95,10 @@ def learn_constraints(
         strength *= tuning.DECAY
         path.revise(strength)
     grammar, _ = shortened(plainer(path.grammar, proposer).relaxed(relaxation), size)
-    if not max_constraints and validation.is_diffuse(grammars, size):
-        grammar = averaged([grammar, *(plainer(each, proposer) for each in grammars)], proposer)
+    if not max_constraints and len(grammars) > 1 and size >= tuning.AVERAGED_SIZE:
+        unexplained = validation.loss(grammars) / validation.bare_loss
+        runs = [grammar, *(plainer(each, proposer) for each in grammars)]
+        grammar = averaged(runs, proposer, with_ngrams=unexplained > tuning.DIFFUSE_LOSS)
     matches = np.hstack(
         [
             Proposer(batch, counts.shape[1], edges).matches(grammar.learned).astype(np.uint8)

@@ -10,6 +10,8 @@ from phonotax.learning.contrast.proposals import LENGTH, Proposer
 from phonotax.learning.search.cells import Cells
 from phonotax.learning.search.slots import ANY, OPEN
 
+_VARIANTS = 3  # of stress, that one vowel may have
+
 
 def plainer(grammar: WorkingGrammar, proposer: Proposer) -> WorkingGrammar:
     """The grammar with each class restated, so that what is really one ending reads as one."""
@@ -36,8 +38,8 @@ def _restated(candidate: Candidate, cells: Cells) -> Candidate:
         differing = (slot.members != now) @ by_symbol
         alike = differing <= tuning.RESTATED_SHARE * (now @ by_symbol)
         alike[:ANY] = False
-        # A single segment is plainest, and then the classes that are shortest to state.
-        costs = np.where(slot.members.sum(axis=1) == 1, 0, slot.costs)
+        # A segment is plainest, even beside `[]` and `C`, and then what is shortest to state.
+        costs = slot.costs + 2 * tuning.SLIGHT_COST * (slot.members.sum(axis=1) > _VARIANTS)
         classes[place] = np.lexsort((differing, costs, ~alike))[0]
     cost = float(cells.frame.costs(classes[None])[0])
     return candidate._replace(cost=cost, classes=tuple(classes.tolist()))

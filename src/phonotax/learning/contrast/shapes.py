@@ -11,12 +11,16 @@ from phonotax.arrays import Bools, Ints
 from phonotax.learning.contrast import tuning
 from phonotax.learning.search.cells import Cells
 from phonotax.learning.search.frames import Frame
-from phonotax.learning.search.slots import ANY, EDGE, SlotClasses, built_in_class, slot_classes
-from phonotax.phonology.familiar import familiar_classes
+from phonotax.learning.search.readable import ReadableClasses
+from phonotax.learning.search.slots import (
+    ANY,
+    EDGE,
+    OPEN,
+    SlotClasses,
+    built_in_class,
+)
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.patterns.syntax import segment_text
-from phonotax.phonology.symbols import prosody
 
 BARRED = 1e9  # nats: a cost that no pattern can pay
 
@@ -31,7 +35,7 @@ class Edges(NamedTuple):
 def all_cells(lexicon: Lexicon, edges: Edges) -> list[Cells]:
     """Windows on the segments and on the vowel and consonant tiers, and gaps up to a vowel."""
     inventory = lexicon.inventory
-    classes = _readable(inventory)
+    classes = _classes(inventory)
     found = list(_windows(lexicon, classes, "", tuning.SEGMENT_WIDTHS, edges))
     vowels, consonants = (inventory.values("syllabic") == sign for sign in (1, -1))
     if (vowels & inventory.attested).any() and (consonants & inventory.attested).any():
@@ -39,66 +43,31 @@ def all_cells(lexicon: Lexicon, edges: Edges) -> list[Cells]:
         for name, sign, widths in tiers:
             prefix = f"on {built_in_class(name, inventory)}:"
             projected = lexicon.on_tier(inventory.tier(vowels if sign > 0 else consonants))
-            found += _windows(projected, _readable(inventory, sign), prefix, widths, edges)
+            found += _windows(projected, _classes(inventory, sign), prefix, widths, edges)
         if edges.end:
             found += _gapped(lexicon, classes, classes.inside(vowels), consonants)
     return found
 
 
 @lru_cache(maxsize=6)
-def _readable(inventory: Inventory, syllabic: int = 0) -> SlotClasses:
-    """Segments, familiar classes, and at a price other short bundles and complements.
+def _classes(inventory: Inventory, syllabic: int = 0) -> SlotClasses:
+    """The readable classes, or those of the tier with this sign, with description lengths in nats.
 
     A class never costs much more than a segment times the root of its size. Otherwise listing
-    its members, one constraint each, would be penalised less than the generalisation. With a sign
-    for `syllabic`, the classes are those of that tier.
+    its members, one constraint each, would be penalised less than the generalisation.
     """
-    tier = inventory.values("syllabic") == syllabic if syllabic else None
-    classes = _with_plain_vowels(slot_classes(inventory, tier, complements=True), inventory)
-    names = map(classes.name, range(len(classes)))
-    features = np.array([name.count(",") + 1 if name[:1] == "[" else 0 for name in names])
-    members = classes.members[:, :-1][:, inventory.attested]
-    listed = tuning.SEGMENT_COST * np.sqrt(members.sum(axis=1)) + tuning.FEATURE_COST * features
-    costs = np.minimum(classes.costs, listed) + classes.complement * tuning.FEATURE_COST
-    familiar = _familiar(members, features, inventory, tier)
-    costs += tuning.UNFAMILIAR_COST * ~familiar
-    costs[:ANY] = classes.costs[:ANY]
-    for sign in (1, -1):
-        major = inventory.values("syllabic")[inventory.attested] == sign
-        costs[ANY:][(members[ANY:] == major).all(axis=1)] = tuning.SEGMENT_COST
-    costs[ANY] = tuning.SEGMENT_COST - tuning.FEATURE_COST
-    brief = features <= np.where(classes.complement, 1, tuning.MOST_FEATURES)
-    return replace(classes, costs=costs).take(
-        np.flatnonzero(brief | familiar | (members.sum(axis=1) == 1))
-    )
-
-
-def _with_plain_vowels(classes: SlotClasses, inventory: Inventory) -> SlotClasses:
-    """Adds each vowel with any stress or tone, where no bundle of features picks that out."""
-    names = sorted({prosody(symbol).bare for symbol in inventory.segments})
-    rows = np.array([np.isin(np.arange(len(inventory) + 1), inventory.family(n)) for n in names])
-    present = np.append(inventory.attested, True)
-    known = {row.tobytes() for row in classes.members & present}
-    new = [
-        number
-        for number, row in enumerate(rows & present)
-        if row.any() and classes.members[ANY][row].all() and row.tobytes() not in known
-    ]
-    size = len(classes)
-    return SlotClasses(
-        np.vstack([classes.members, rows[new]]),
-        np.append(classes.costs, np.full(len(new), np.inf)),
-        np.append(classes.complement, np.zeros(len(new), dtype=bool)),
-        lambda row: classes.name(row) if row < size else segment_text(names[new[row - size]]),
-    )
-
-
-def _familiar(members: Bools, features: Ints, inventory: Inventory, tier: Bools | None) -> Bools:
-    """Which classes are one segment, or have a plain name."""
-    named = [each.members for each in familiar_classes(inventory) if each.cost < tuning.PLAIN_NAME]
-    rows = np.array(named) & (True if tier is None else tier)
-    known = {row.tobytes() for row in rows[:, inventory.attested]}
-    return np.asarray(np.array([row.tobytes() in known for row in members]) | (features == 0))
+    signs, seen = inventory.values("syllabic"), inventory.attested
+    classes = ReadableClasses(inventory, seen).on(signs == syllabic if syllabic else None)
+    members = classes.members[:, :-1] & seen
+    plain = np.array(inventory._plains)
+    sizes = (members @ (plain[:, None] == np.unique(plain))).sum(axis=1)
+    listed = tuning.SEGMENT_COST * np.sqrt(sizes) + tuning.SLIGHT_COST * classes.costs
+    named = tuning.CLASS_COST + tuning.FEATURE_COST * classes.costs
+    costs = np.where(classes.complement, named, np.minimum(named, listed))
+    costs[sizes == 1] -= tuning.SLIGHT_COST * classes.costs[sizes == 1].min(initial=1)
+    costs[classes.costs < tuning.MAJOR_CLASS] = tuning.SEGMENT_COST
+    costs[[OPEN, EDGE, ANY]] = 0, tuning.EDGE_COST, tuning.SEGMENT_COST - tuning.SLIGHT_COST
+    return replace(classes, costs=costs)
 
 
 def _windows(

@@ -20,9 +20,11 @@ LENGTH_PENALTY_SHARE = 0.07
 
 # Frames: a tier or a gap is harder to state, and so is "anywhere in the word".
 PLAIN_COST, MARKED_COST, SLIDING_COST = 1.0, 3.0, 1.0
-SEGMENT_COST, FEATURE_COST, SYLLABLE_COUNT_COST = 2.0, 0.25, 3.0
-# A class with no familiar name as plain as this costs more.
-PLAIN_NAME, UNFAMILIAR_COST = 3.3, 3.0
+SEGMENT_COST, EDGE_COST, SYLLABLE_COUNT_COST = 2.0, 1.0, 3.0
+# A class costs the first, and the second for each feature that it feels like. A small class costs
+# about what a list of its members does, and the third for each feature.
+CLASS_COST, FEATURE_COST, SLIGHT_COST = 2.5, 1.8, 0.25
+MAJOR_CLASS = 0.5  # what feels like fewer features, as C and V do, costs what a segment does
 # A plainer class takes the place of one whose matches it changes by no more than this share.
 RESTATED_SHARE = 0.05
 # A position adds this multiple of minus the log of its smoothed share of the grammar's weight.
@@ -33,7 +35,7 @@ POSITION_COST, POSITION_SMOOTHING = 3.0, 0.1
 
 # Slots in a window that slides, that ends the word, and that begins it.
 SEGMENT_WIDTHS, VOWEL_WIDTHS, CONSONANT_WIDTHS = (5, 5, 4), (3, 4, 3), (3, 3, 2)
-MOST_FEATURES, MOST_SYLLABLES = 2, 8
+MOST_SYLLABLES = 8
 SEEDS = 4  # of each shape of n-gram, in each frame, for each population
 SEARCH_PRECISION = 0.25  # of the prior (sd 2) under which the search rates a sharper pattern
 # New candidates in a step: this many more than one cut can take, up to a limit.
@@ -52,6 +54,7 @@ STAGE_SHARE, LAST_STAGE = 0.7, 1.43
 # The choice of strength and size on held-out words.
 
 FOLDS = 5
+FEWEST_WORDS = 3  # of a population, for it to take part in the search
 WORDS_SEARCHED = 20_000  # a limit on time: a large lexicon runs fewer of the folds
 PATIENCE = 2  # steps without gain
 SLACK = 0.003  # the share of the loss with nothing learned that a simpler grammar may give up
@@ -62,8 +65,8 @@ MOST_CONSTRAINTS = 100  # by default; twice as many for more than two population
 SIZES = (140, 100, 70, 50, 35, 25, 18, 15, 13, *range(11, -1, -1))
 # Factors on the penalties, which are tried if the first leaves at most this share of the loss.
 RELAXATIONS, RELAXED_LOSS = (0.2, 0.04, 0.008), 0.75
-# Grammars are averaged from this size up, if they leave this share of the loss with none.
-DIFFUSE_SIZE, DIFFUSE_LOSS = 25, 0.25
+# Grammars are averaged from this size up. N-grams join if they leave this share of the loss.
+AVERAGED_SIZE, DIFFUSE_LOSS = 25, 0.25
 # In an average of grammars: the most of their constraints, and the share of variance they keep;
 # and the most segment n-grams, the variance of their prior, and the rounds of finding them.
 MOST_AVERAGED, CLASS_SHARE = 120, 0.6

@@ -69,11 +69,6 @@ class HeldOutPaths:
         good = (cut for cut, loss in losses.items() if loss <= allowed)
         return min(good, key=lambda cut: (cut[0], losses[cut]))
 
-    def is_diffuse(self, grammars: list[WorkingGrammar], size: int) -> bool:
-        """Whether a small lexicon needs many constraints, and is still sorted poorly by them."""
-        unexplained = self.loss(grammars) > tuning.DIFFUSE_LOSS * self.bare_loss
-        return len(grammars) > 1 and size >= tuning.DIFFUSE_SIZE and unexplained
-
     def _cuts(self, grammars: list[WorkingGrammar]) -> dict[int, float]:
         """The held-out loss at ever smaller sizes, until it is hopeless."""
         most, losses = self.paths[0].most, {}

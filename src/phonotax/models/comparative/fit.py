@@ -26,6 +26,8 @@ from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.patterns import Pattern
 
 DEFAULT = Constraint(None)
+# Learned patterns are often rare, and with no prior their likelihood ratios would run high.
+_CONFIRMING_SD = 2.0
 LEADING = 20  # how many learned constraints a reader is shown first
 
 
@@ -170,7 +172,7 @@ class Recipe:
             return with_tests(known, fit, matrix(columns), words, tested)
         words = words.take(kept).as_evidence()
         columns = [
-            replace(c, matches=c.matches[kept], sd=np.inf if c.constraint.learned else c.sd)
+            replace(c, matches=c.matches[kept], sd=_CONFIRMING_SD if c.constraint.learned else c.sd)
             for c in columns
         ]
         fit = plain_fit(columns, words)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from phonotax.automata.mixture import LAST, NONE
 from phonotax.formats.populations import Labelled
 from phonotax.learning.mixture import UNKNOWN, MixtureLearner
 
@@ -19,7 +20,7 @@ def completed(words: Labelled, unlabelled: str, *, open_ended: bool) -> Labelled
     guess[rest] = 1 - _FIRST_GUESS
     known = np.where(members == rest, UNKNOWN, members)
     learner = MixtureLearner(
-        replace(words.stems, weights=totals), known, open_ended=open_ended, bigrams=True
+        replace(words.stems, weights=totals), known, open_ended=open_ended, sees=[NONE, LAST]
     )
     start = np.where(known[:, None] == UNKNOWN, guess, words.shares)
     return replace(words, counts=learner.improved(start).memberships * totals[:, None])
