@@ -4,8 +4,10 @@ BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
 .PHONY: demo test test-install test-oldest test-wheels lint reference bundle
 
+# The readable view, even where the output goes to a log.
+demo: export TTY_COMPATIBLE = 1
 demo: .venv/installed
-	$(BIN)/phonotax compare english-latinate --folds 5 --jobs -1 -o latinate.json --report latinate.html
+	$(BIN)/phonotax compare english-latinate -o latinate.json --report latinate.html
 	$(BIN)/phonotax score --model latinate.json --file examples/nonce.tsv
 
 test: .venv/installed-test

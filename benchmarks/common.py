@@ -51,6 +51,16 @@ def cpu_seconds(job: Callable[[], Result]) -> tuple[Result, float]:
     return result, time.process_time() - start
 
 
+def auc(scores: Sequence[float], positive: Sequence[bool]) -> float:
+    """The chance that a positive case outscores a negative one."""
+    from scipy.stats import mannwhitneyu
+
+    first, second = (
+        [s for s, p in zip(scores, positive, strict=True) if p == each] for each in (1, 0)
+    )
+    return mannwhitneyu(first, second).statistic / len(first) / len(second)
+
+
 def figure(
     name: str,
     value: float,

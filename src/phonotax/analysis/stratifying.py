@@ -83,7 +83,9 @@ def strata(settings: StrataSettings) -> Strata:
     """
     from phonotax.learning.strata import learn_strata
 
-    lexicon = lexicon_from(settings.lexicon, settings, [settings.label, settings.group])
+    lexicon = lexicon_from(
+        settings.lexicon, settings, [settings.label, settings.group], features="wanted"
+    )
     _check_size(lexicon)
     labels, known = _known(lexicon, settings)
     group = settings.group
