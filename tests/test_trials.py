@@ -237,6 +237,14 @@ def test_previews_in_qualtrics_are_no_participants(write):
 def test_a_survey_that_does_not_give_its_words_is_told_how_to(write):
     with pytest.raises(PhonotaxError, match=r"Qualtrics.*second row"):
         phonotax.ratings(write("q.csv", qualtrics(",".join(["How good is this?"] * 4))))
+    with pytest.raises(PhonotaxError, match=r"wide table.*top row"):
+        phonotax.ratings(write("w.csv", "\n".join(["Q1,Q2,Q3,Q4", *ANSWERS])))
+
+
+def test_a_scale_in_words_is_not_taken_for_yes_and_no():
+    answers = {"form": FORMS[:4], "rating": ["good", "bad", "good", "very bad"]}
+    with pytest.raises(PhonotaxError, match="Write ratings as numbers"):
+        phonotax.ratings(answers)
 
 
 def pcibex(elements):

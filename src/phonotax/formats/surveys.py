@@ -24,6 +24,7 @@ _SET_OFF = re.compile(r"\[([^\]]+)\]|(?<!\w)/([^/]+)/(?!\w)|[\"“]([^\"”]+)[\
 _TRANSCRIBED = re.compile(r"[^\s\d_?]*[æðøŋœθɐ-ʯːˈ][^\s_?,]*")
 _SPACED = re.compile(r"([A-Z]{1,2}[012]? )+[A-Z]{1,2}[012]?|([^\sA-Z\d]{1,3} )+[^\sA-Z\d]{1,3}")
 _PLAIN = re.compile(r"[^\sA-Z\d_?.:#]+")
+_NUMBERED = re.compile(r"(q|question|item|word|stim)[ _]?\d[\d_.]*", re.IGNORECASE)
 _FEWEST_ITEMS = 3
 
 
@@ -36,12 +37,13 @@ def read_wide(grid: Grid) -> Table | None:
     asked = dict(enumerate(below[0] if qualtrics else names))
     forms = {n: form for n, text in asked.items() if (form := _form(text)) and n < len(names)}
     forms = _on_one_scale({n: form for n, form in forms.items() if (body[:, n] != "").any()}, body)
-    if len(forms) < _FEWEST_ITEMS and qualtrics:
+    numbered = sum(bool(_NUMBERED.fullmatch(name)) for name in names) >= _FEWEST_ITEMS
+    if len(forms) < _FEWEST_ITEMS and (qualtrics or numbered):
         raise PhonotaxError(
-            "this is a Qualtrics export, with a row for each participant and a column for each "
-            "question, but its second row does not give the words. Type each item's transcription "
-            "there, in place of the question. Or make a table with a row for each answer, and the "
-            "columns participant, form and rating.",
+            f"this is a {'Qualtrics export' if qualtrics else 'wide table'}, with a row for each "
+            f"participant and a column for each question, but its {'second' if qualtrics else 'top'}"
+            " row does not give the words. Type each item's transcription there. Or make a table "
+            "with a row for each answer, and the columns participant, form and rating.",
             place=grid.name,
         )
     about = {

@@ -41,7 +41,7 @@ def read_answers(table: Table, column: str) -> Floats:
         cells = table.text(column).str.to_lowercase()
         given = filled(table, column).str.to_lowercase()
         pair = max(_YES_NO, key=lambda pair: given.is_in(pair).sum())
-        if 2 * given.is_in(pair).sum() > len(given):
+        if given.is_in(pair).sum() > 0.9 * len(given):
             return _either(table, column, cells == pair[0], cells == pair[1], " or ".join(pair))
         if not given.str.contains(r"\d").any():
             words = listing([quoted(word) for word in given.unique().sort()], 5)

@@ -116,9 +116,7 @@ def rated_items(
         column[starts]
         for column in trials.table.frame
         if column.name in keys
-        or not (
-            column.name in (ratings.name, person) or column.ne_missing(column[starts[items]]).any()
-        )
+        or not (column.name == ratings.name or column.ne_missing(column[starts[items]]).any())
     ]
     frame = pl.DataFrame([*constant, pl.Series(ratings.name, means)])
     return Items(replace(table.take(first), frame=frame), first, means, trials)
