@@ -287,7 +287,7 @@ def test_folds_that_cannot_be_made_are_refused(means, folds):
 
 
 def test_predictions_say_how_each_word_was_read():
-    table = {"form": ["pit", "B L IH K", "B N IH K", "table", ""], "rating": [6, 5, 2, 7, 1]}
+    table = {"word": ["pit", "B L IH K", "B N IH K", "table", ""], "rating": [6, 5, 2, 7, 1]}
     with pytest.warns(PhonotaxWarning, match=r"2 items \(row 1, 4\): read as English spelling"):
         items = phonotax.ratings(table).items
     assert items["read_as"].to_list() == ["P IH T", "B L IH K", "B N IH K", "T EY B AH L", None]

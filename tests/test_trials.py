@@ -222,6 +222,20 @@ def test_a_wide_table_is_read_by_the_words_in_its_headings(write, template):
     assert dict(found.items.select("form", "rating").rows()) == pytest.approx(MEANS)
 
 
+def test_spelled_headings_are_read_as_spellings(write):
+    rows = [f"{number},{answers}" for number, answers in enumerate(ANSWERS)]
+    found = phonotax.ratings(write("w.csv", "\n".join(["id,blick,shrub,thick,chop", *rows])))
+    assert found.items["read_as"].to_list()[1:] == ["SH R AH B", "TH IH K", "CH AA P"]
+
+
+def test_a_long_table_with_odd_headings_is_not_taken_for_wide():
+    trials = null_trials("items", "ordinal", 0).rename({"form": "token", "rating": "resp"})
+    trials = trials.with_columns(rt=1, block=2)
+    assert phonotax.ratings(trials, rating="resp", predictor="x").mixed.trials == len(trials)
+    with pytest.raises(PhonotaxError, match="holds the ratings"):
+        phonotax.ratings(trials, predictor="x")
+
+
 def qualtrics(questions):
     rows = [f"R_{n},anonymous,{answers}" for n, answers in enumerate(ANSWERS)]
     top = ["ResponseId,DistributionChannel,Q1,Q2,Q3,Q4", f"Response ID,Channel,{questions}"]

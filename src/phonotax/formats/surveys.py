@@ -14,9 +14,10 @@ PARTICIPANT_NAMES = (
     *("participant", "subject", "participant_id", "subject_id", "subj", "rater"),
     *("responseid", "response_id", "respondent", "respondent_id"),
 )
+_ROW_NAMES = (*PARTICIPANT_NAMES, "id", "timestamp")
 _ABOUT_PARTICIPANTS = {
-    *PARTICIPANT_NAMES,
-    *("id", "timestamp", "time", "date", "duration", "age", "sex", "gender", "language", "native"),
+    *_ROW_NAMES,
+    *("time", "date", "duration", "age", "sex", "gender", "language", "native"),
     *("list", "group", "condition", "version", "name", "email", "consent", "comments", "score"),
 }
 # The word in a question: in brackets, slashes or quotes, or after the dash of a matrix question.
@@ -29,7 +30,10 @@ _FEWEST_ITEMS = 3
 
 
 def read_wide(grid: Grid) -> Table | None:
-    """One row for each answer, with `participant`, `form` and `rating`. None if it is not wide."""
+    """One row for each answer, or None if the grid is not wide.
+
+    It has `participant`, `rating`, and `form`, or `word` if the headings may be spellings.
+    """
     names, *below = grid.top(3)
     qualtrics = [heading_key(name) for name in names].count("responseid") and _is_qualtrics(below)
     top = 1 + bool(qualtrics) + any("ImportId" in "".join(row) for row in below)
@@ -41,21 +45,33 @@ def read_wide(grid: Grid) -> Table | None:
     if len(forms) < _FEWEST_ITEMS and (qualtrics or numbered):
         raise PhonotaxError(
             f"this is a {'Qualtrics export' if qualtrics else 'wide table'}, with a row for each "
-            f"participant and a column for each question, but its {'second' if qualtrics else 'top'}"
-            " row does not give the words. Type each item's transcription there. Or make a table "
+            "participant and a column for each question, but its "
+            f"{'second' if qualtrics else 'top'} row does not give the words. Type each item's transcription there. Or make a table "
             "with a row for each answer, and the columns participant, form and rating.",
             place=grid.name,
         )
     about = {
         name: body[:, n]
         for n, name in enumerate(names)
-        if name and n not in forms and heading_key(name) not in ("form", "rating")
+        if name and n not in forms and heading_key(name) not in ("form", "word", "rating")
     }
-    sure = qualtrics or not _ABOUT_PARTICIPANTS.isdisjoint(map(heading_key, about))
-    if len(forms) < _FEWEST_ITEMS or not (sure or any(map(_is_transcribed, forms.values()))):
+    transcribed = any(map(_is_transcribed, forms.values()))
+    if len(forms) < _FEWEST_ITEMS or not (
+        qualtrics or transcribed or _is_wide(about, body[:, list(forms)])
+    ):
         return None
     people = Table(pl.DataFrame(about or {"participant": lines}), grid.name, lines, grid.unit)
-    return _lengthened(people, forms, body, grid.separator == ";")
+    return _lengthened(
+        people, "form" if transcribed else "word", forms, body, grid.separator == ";"
+    )
+
+
+def _is_wide(about: dict[str, pl.Series], answers: pl.DataFrame) -> bool:
+    """Plain headings may be words, if each row is a new participant and they head only answers."""
+    people = [cells for name, cells in about.items() if heading_key(name) in _ROW_NAMES]
+    given = pl.concat(answers).replace("", None).drop_nulls()
+    numeric = given.str.contains(r"^-?[\d.,]+$").all()
+    return any(cells.is_unique().all() for cells in people) and (numeric or given.n_unique() <= 12)
 
 
 def _is_qualtrics(below: Sequence[Sequence[str]]) -> bool:
@@ -97,7 +113,9 @@ def _on_one_scale(forms: dict[int, str], body: pl.DataFrame) -> dict[int, str]:
     return {n: form for n, form in forms.items() if alike(body[:, n])}
 
 
-def _lengthened(people: Table, forms: dict[int, str], body: pl.DataFrame, commas: bool) -> Table:
+def _lengthened(
+    people: Table, heading: str, forms: dict[int, str], body: pl.DataFrame, commas: bool
+) -> Table:
     """An empty cell is an item that the participant did not answer."""
     real = np.ones(len(people), bool)
     if people.find("DistributionChannel"):
@@ -106,7 +124,7 @@ def _lengthened(people: Table, forms: dict[int, str], body: pl.DataFrame, commas
     rows, columns = np.nonzero((cells != "") & real[:, None])
     answers = people.take(rows)
     frame = answers.frame.with_columns(
-        form=pl.Series(list(forms.values()))[columns],
+        pl.Series(heading, list(forms.values()))[columns],
         rating=pl.Series(cells[rows, columns].tolist(), dtype=pl.String),
     )
     if not any(map(people.find, PARTICIPANT_NAMES)):

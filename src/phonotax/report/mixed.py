@@ -45,7 +45,8 @@ def mixed_blocks(model: MixedModel) -> Iterator[Block]:
     )
     for caution in model.cautions:
         yield Paragraph(caution, caution=True)
-    effects = pl.concat([model.effects, model.intercepts], how="diagonal")
+    named = "threshold " * (model.response == "ordinal") + pl.col("term")
+    effects = pl.concat([model.effects, model.intercepts.with_columns(term=named)], how="diagonal")
     effects = without_empty(effects.drop("df").rename({"standard_error": "standard error"}))
     unit = "" if model.response == "linear" else " in log odds"
     yield Listing(effects, f"Fixed effects{unit}, with 95% intervals", estimate_formats(effects))

@@ -152,7 +152,9 @@ def _plots(result: Ratings) -> Iterator[Block]:
 
 def _misses(result: Ratings) -> pl.DataFrame:
     fit = result.fit
-    table = pl.DataFrame({"item": result.labels, "rating": fit.ratings, "fitted": fit.fitted})
+    table = pl.DataFrame(
+        {"item": word_labels(result.words), "rating": fit.ratings, "fitted": fit.fitted}
+    )
     return table[np.argsort(-np.abs(fit.ratings - fit.fitted), kind="stable")[:_MISSES]]
 
 

@@ -23,10 +23,10 @@ RATING_NAMES = (
 
 
 def read_ratings(
-    source: TableSource, reading: Transcriptions, named: Sequence[str | None]
+    source: TableSource, reading: Transcriptions, rating: str | None, participant: str | None
 ) -> Table:
-    """`named` are the columns that the user names. A table that has a column of ratings is long."""
-    encoding, headings = reading.encoding, [reading.form, *named, *RATING_NAMES]
+    """A table that has a column of words or of ratings is long, and any other may be wide."""
+    encoding, headings = reading.encoding, [reading.form, rating, participant, *RATING_NAMES]
     if isinstance(source, FILE_TYPES):
         source = file = read_file(source, "lexicons")
         if not is_workbook(file) and is_pcibex(text := file.text(encoding)):
@@ -35,7 +35,11 @@ def read_ratings(
     else:
         source = read_table(source)
         grid = Grid.of(source.name, [source.frame.columns], [0], source.unit)
-    long = {"form", "word", *(heading_key(name) for name in (reading.form, *RATING_NAMES) if name)}
+    long = {
+        "form",
+        "word",
+        *(heading_key(name) for name in (reading.form, rating, *RATING_NAMES) if name),
+    }
     if long.isdisjoint(map(heading_key, grid.top(1)[0])):
         if isinstance(source, Table):
             rows = [

@@ -122,7 +122,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
     True
     """
     constraints, predictor, encoding = settings.constraints, settings.predictor, settings.encoding
-    table = read_ratings(settings.source, settings, [settings.rating, settings.participant])
+    table = read_ratings(settings.source, settings, settings.rating, settings.participant)
     form = form_column(table, settings.form)
     if settings.versus:
         table = both_forms(table, form, table.column(settings.versus))
