@@ -59,7 +59,7 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     # The matrices here are small: more threads cost time, and make the last digits vary.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(400_000)  # Above what the imports make, so a quick command never collects.
     streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -46,8 +46,9 @@ def read_wide(grid: Grid) -> Table | None:
         raise PhonotaxError(
             f"this is a {'Qualtrics export' if qualtrics else 'wide table'}, with a row for each "
             "participant and a column for each question, but its "
-            f"{'second' if qualtrics else 'top'} row does not give the words. Type each item's transcription there. Or make a table "
-            "with a row for each answer, and the columns participant, form and rating.",
+            f"{'second' if qualtrics else 'top'} row does not give the words. Type each item's "
+            "transcription there. Or make a table with a row for each answer, and the columns "
+            "participant, form and rating.",
             place=grid.name,
         )
     about = {

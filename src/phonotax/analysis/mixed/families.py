@@ -69,9 +69,9 @@ class CumulativeLogit:
 
     def _cumulative(self, predictor: Floats, parameters: Floats) -> tuple[Floats, Floats]:
         """The chance of a response up to the one given, and of one below it."""
-        odds = np.exp(-np.r_[0, np.exp(parameters).cumsum()].clip(max=300))
+        odds = np.exp(-np.append(0, np.exp(parameters).cumsum()).clip(max=300))
         scale = np.exp(predictor.clip(-300, 300))
-        upper, lower = np.r_[odds, 0][self.responses], np.r_[np.inf, odds][self.responses]
+        upper, lower = np.append(odds, 0)[self.responses], np.append(np.inf, odds)[self.responses]
         return 1 / (1 + scale * upper), 1 / (1 + scale * lower)
 
     def local(self, predictor: Floats, parameters: Floats) -> Local:

@@ -84,6 +84,9 @@ class LeastSquares:
 
         A term that varies only in the fold left out is unknown to that fit, and counts for nothing.
         """
+        leverages = (self.basis**2).sum(axis=1)
+        if np.bincount(folds).max() == 1 and leverages.max() < 0.999:
+            return np.asarray(self.ratings - (self.ratings - self.fitted) / (1 - leverages))
         design = self._design[:, 1:]
         design = (design - design.mean(axis=0)) / design.std(axis=0)
         ratings = self.ratings - self.ratings.mean()
