@@ -29,7 +29,7 @@ def english(*forms):
 def test_a_nonword_s_spelling_reads_back_and_is_new():
     words = phonotax.generate(n=200, syllables="1-2").words
     read = phonotax.transcribe(words["spelling"].to_list())
-    assert read["form"].to_list() == words["form"].to_list()
+    assert read["form"].str.replace_all("2", "0").equals(words["form"].str.replace_all("2", "0"))
     assert not words["spelling"].is_in(pl.read_parquet(DICTIONARY)["spelling"].implode()).any()
     assert not words["spelling"].str.contains_any(real_words.taboo_spellings()).any()
 

@@ -34,9 +34,9 @@ _ROUNDS, _PARENTS, _CHANGES = 8, 20, 20
 # Unless the user says otherwise, a match is within this many standard deviations.
 _FAR = 1.0
 _NORM_WORDS = 500
-_ATTEMPTS, _MORE_SPARE = 2, 4
+_ATTEMPTS = 2
 # Where a shape has this many strings for each candidate, few of those are real words or repeats.
-_ROOMY = 5_000
+_ROOMY = 1_000
 _UNTRIED = "?"
 # What a match must have: its likeliest spelling; failing that, another; failing that, none.
 _CHOOSY, _ANY_SPELLING, _NO_SPELLING = range(3)
@@ -215,27 +215,19 @@ class MatchFinder:
 
     def _choose(self, standard: int) -> None:
         """Gives each word its nearest free candidates. Only those that it comes to are tried."""
-        queues, spare = {row: self._free(row, standard) for row in self._lacking()}, SPARE
+        queues, done = {row: self._free(row, standard) for row in self._lacking()}, 0
         while queues := {row: queue for row, queue in queues.items() if len(queue)}:
-            self._try(
-                np.unique(
-                    np.concatenate(
-                        [
-                            queue[: spare * (self.n - len(self._found[row]))]
-                            for row, queue in queues.items()
-                        ]
-                    )
-                ),
-                standard,
-            )
+            lacking = {row: self.n - len(self._found[row]) for row in queues}
+            tried = (queues[row][: _to_try(lacking[row], done)] for row in queues)
+            self._try(np.unique(np.concatenate(list(tried))), standard)
             for row, queue in queues.items():
                 queue = queue[self._are_free(queue, standard)]
                 ready = np.logical_and.accumulate(self._spellings[queue] != _UNTRIED)
-                chosen = queue[ready][: self.n - len(self._found[row])]
+                chosen = queue[ready][: lacking[row]]
                 self._found[row] += chosen.tolist()
                 self._taken[chosen] = True
                 queues[row] = queue[len(chosen) :] if len(self._found[row]) < self.n else queue[:0]
-            spare *= _MORE_SPARE
+            done += 1
 
     def _try(self, places: Ints, standard: int) -> None:
         """Finds which of these candidates are real words after all, and spells the others."""
@@ -279,6 +271,11 @@ class MatchFinder:
             f"Hardly any words of its shape are within {limit:g} standard "
             f"deviation{'s' * (limit != 1)} of it, so that {' and '.join(ranges)}."
         )
+
+
+def _to_try(lacking: int, rounds: int) -> int:
+    """About half the words can be spelled. Each round has its own cost, so later ones try more."""
+    return int(1.5 ** (rounds + 1) * lacking) + 4**rounds
 
 
 def _deviations(values: Floats) -> Floats:

@@ -164,7 +164,7 @@ class RejectionSampler:
             proposal,
             [],
             0,
-            _FIRST_GUESS,
+            1.0 if self._repeats else _FIRST_GUESS,
         )
 
 

@@ -12,7 +12,6 @@ from phonotax.analysis.generation.scorers import converted
 from phonotax.arrays import Ints
 from phonotax.models.spelling.pairs import PairNgrams
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.pronouncing import stressless
 
 # How many of a word's likeliest spellings are tried.
 _TRIED = 4
@@ -81,21 +80,20 @@ class Writer:
     def _read_back(self, words: Lexicon, guesses: pl.DataFrame) -> pl.DataFrame:
         readings = self.ngrams.readings(guesses["text"])
         own = converted(words, self.ngrams.inventory)
-        if words.inventory.has_stress:
-            forms, said = own.forms, readings["text"]
-        else:
-            forms, said = stressless(own), readings["text"].str.replace_all(self._stress_marks, "")
-        same = readings.with_columns(
-            same=said == forms.gather(guesses["word"].gather(readings["word"]))
-        )
+        wanted = own.forms.gather(guesses["word"].gather(readings["word"]))
+        said, wanted = (self._compared(each, words) for each in (readings["text"], wanted))
+        same = readings.with_columns(same=said == wanted)
         right, wrong = (pl.col("confidence").filter(pl.col("same") == x) for x in (True, False))
         clear = pl.col("same").first() & (right.sum() >= _CLEARLY * wrong.max().fill_null(0))
         good = same.group_by("word").agg(clear=clear).filter("clear")
         return guesses[good["word"].sort()]
 
-    @property
-    def _stress_marks(self) -> str:
-        return "[012]" if self.ngrams.inventory.is_arpabet else "[ˈˌ]"
+    def _compared(self, forms: pl.Series, words: Lexicon) -> pl.Series:
+        """Without secondary stress, which spelling hardly shows, or any if the words have none."""
+        main = words.inventory.has_stress
+        if self.ngrams.inventory.is_arpabet:
+            return forms.str.replace_all("[02]" if main else "[012]", "")
+        return forms.str.replace_all("ˌ" if main else "[ˈˌ]", "")
 
 
 def _alike(choices: list[list[tuple[str, float]]]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonotax.arrays import Bools, Ints, places_in_runs, ranges, stable_order
+from phonotax.arrays import Ints, places_in_runs, ranges, stable_order
 from phonotax.models.spelling.kneser_ney import NAT, KneserNey, as_costs
 from phonotax.phonology.lexicon import Lexicon
 
@@ -40,12 +40,31 @@ class _Beam(NamedTuple):
     # The row of the search's history that has the path's last step.
     steps: Ints
 
-    def take(self, which: Ints | Bools) -> "_Beam":
-        return _Beam(*(each[which] for each in self))
+    def take(self, which: Ints) -> "_Beam":
+        return _Beam(*(each.take(which) for each in self))
 
 
 def _joined(beams: list[_Beam]) -> _Beam:
     return _Beam(*map(np.concatenate, zip(*beams, strict=True)))
+
+
+class _Runs:
+    """Where each key's run is among sorted keys. A bit for each possible key saves a search."""
+
+    def __init__(self, keys: Ints, limit: int) -> None:
+        self._starts = np.flatnonzero(np.diff(keys, prepend=-1, append=limit))
+        distinct = keys.take(self._starts[:-1])
+        self._bits = np.zeros(limit // 64 + 1, dtype=np.uint64)
+        np.add.at(self._bits, distinct >> 6, np.uint64(1) << (distinct & 63).astype(np.uint64))
+        self._earlier = np.cumsum(np.bitwise_count(self._bits), dtype=np.int32)
+
+    def find(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The start and the size of each run."""
+        cells = keys >> 6
+        from_here = self._bits.take(cells) >> (keys & 63).view(np.uint64)
+        ranks = self._earlier.take(cells) - np.bitwise_count(from_here)
+        starts = self._starts.take(ranks)
+        return starts, self._starts.take(ranks + (from_here.view(np.int64) & 1)) - starts
 
 
 class Decoder:
@@ -61,7 +80,7 @@ class Decoder:
         given = np.append(np.where(given < 0, self.gap, given), self.end)
         keys = ngrams.prefix[1:] * np.int64(self._base) + given.take(ngrams.last[1:])
         order = stable_order(keys)
-        self._keys, self._arcs = keys.take(order), order + 1
+        self._runs, self._arcs = _Runs(keys.take(order), len(ngrams.last) * self._base), order + 1
         # Pairs with one given symbol are told apart by their ranks.
         order = stable_order(given)
         self.ranks = places_in_runs(given[order])[np.argsort(order)]
@@ -84,10 +103,8 @@ class Decoder:
 
     def arcs(self, grams: Ints, symbols: Ints) -> tuple[Ints, Ints]:
         """The n-grams that extend these by a pair with their symbol, and which each extends."""
-        keys = grams * np.int64(self._base) + symbols
-        order = stable_order(keys)  # A search for sorted keys stays in the cache.
-        first, last = (np.searchsorted(self._keys, keys[order] + each) for each in (0, 1))
-        return self._arcs.take(ranges(first, last - first)), np.repeat(order, last - first)
+        starts, sizes = self._runs.find(grams * np.int64(self._base) + symbols)
+        return self._arcs.take(ranges(starts, sizes)), np.repeat(np.arange(len(grams)), sizes)
 
     def paths(self, words: Lexicon, variants: Ints | int = -1, *, breadth: float = 1) -> Paths:
         """`variants` has the variant of each of the words' symbols, or -1 for any."""
@@ -103,8 +120,8 @@ class Decoder:
             best = np.full(len(words), _NO_PATH)
             beam = search.advanced(beam, here, variants[places], following, best)
             done = words.lengths[beam.words] == position
-            finished.append(beam.take(done))
-            beam = beam.take(~done)
+            finished.append(beam.take(np.flatnonzero(done)))
+            beam = beam.take(np.flatnonzero(~done))
         return search.traced(_joined(finished))
 
 
@@ -129,7 +146,7 @@ class _BeamSearch:
         gaps, any_variant = np.full(self.words, self.decoder.gap), np.full(self.words, -1)
         for _ in range(_LONGEST_GAP):
             costs = self.decoder.gap_costs[self.ngrams.last[beam.grams], following[beam.words]]
-            beam = beam.take(beam.outlooks + costs < best[beam.words] + self.margin)
+            beam = beam.take(np.flatnonzero(beam.outlooks + costs < best[beam.words] + self.margin))
             if not len(beam.words):
                 break
             beams.append(beam := self.advanced(beam, gaps, any_variant, following, best))

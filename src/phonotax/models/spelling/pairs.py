@@ -83,6 +83,8 @@ class PairNgrams:
             main = said.count(stresses(self.inventory) == 1).clip(max=2)
             change = _SKELETON_SHARE * (self._skeleton_costs(paths.pairs) - paths.costs)
             costs = paths.costs + change.astype(np.int64) + self._stress_costs[main]
+            letters, both, owners = self._doubles(paths.pairs)
+            np.add.at(costs, owners, both * self._double_costs[letters])
             costs += _ODD_ENDING * ~np.isin(self._endings(paths.pairs), self._known_endings)
             found.append((rows[paths.words], said.forms, costs))
         return _ranked(found)
@@ -111,6 +113,20 @@ class PairNgrams:
 
     def _written(self, words: Lexicon) -> pl.Series:
         return as_lines(_side(words, self.letters, Inventory(self.alphabet, BUILT_IN)))
+
+    def _doubles(self, words: Lexicon) -> tuple[Ints, Bools, Ints]:
+        """Each doubled letter, whether both are said, and its word."""
+        letters, said = self.letters[words.segments], (self.sounds >= 0)[words.segments]
+        at = np.flatnonzero(letters[1:] == letters[:-1])
+        at = at[(words.owners[at] == words.owners[at + 1]) & (letters[at] >= 0)]
+        return letters[at], said[at] & said[at + 1], words.owners[at]
+
+    @cached_property
+    def _double_costs(self) -> Ints:
+        """For saying both of a doubled letter. N-grams forget how rare that is in a new context."""
+        letters, both, _ = self._doubles(self.aligned)
+        twice, doubled = (np.bincount(letters, w, len(self.alphabet)) + 1 for w in (both, None))
+        return as_costs(twice / doubled)
 
     def _endings(self, words: Lexicon) -> Ints:
         """A number for the last two pairs if the first is silent, as in -ed, and otherwise -1."""
