@@ -29,16 +29,18 @@ class Cost:
     megabytes: float
 
 
-def process_cost(command: Sequence[object], repeats: int = 1, **options: object) -> Cost:
+def process_cost(
+    command: Sequence[object], repeats: int = 1, status: int = 0, **options: object
+) -> Cost:
     """The whole cost of a command, start-up included: the best of `repeats` runs. Needs Unix."""
     costs = []
     for _ in range(repeats):
         start = time.perf_counter()
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = subprocess.Popen([str(part) for part in command], **(quiet | options))
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        _, ending, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(ending)
+        if process.returncode != status:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         costs.append(Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes))

@@ -1,8 +1,9 @@
 """Nonce words: exact sampling, the quality of the default words, and speed against Wuggy.
 
-python -m benchmarks.generation [--wuggy PYTHON]
+python -m benchmarks.generation [--wuggy PYTHON] [--dictionary FILE]... [--taboo FILE]
 
-PYTHON is an interpreter that has Wuggy and its `orthographic_english` data.
+PYTHON is an interpreter that has Wuggy and its `orthographic_english` data. A dictionary has the
+columns spelling and form, and the taboo file has a word on each line: lists that the screen lacks.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from scipy.stats import chisquare
 
 import phonotax
@@ -84,6 +86,50 @@ def english():
     figure("English: % of 1,000 words whose every consonant cluster is attested", share)
 
 
+def heard(forms):
+    """Stress aside, with cot and caught alike, and one reduced vowel in longer words."""
+    read = phonotax.score(forms.to_frame("form"))["read_as"].str.replace_all("AO", "AA")
+    longer = read.str.count_matches(r"\b[AEIOU]") > 1
+    return read.str.replace_all("IH", "AH").zip_with(longer, read)
+
+
+def nonwords(dictionaries, taboo):
+    """The worst of three seeds."""
+    sets = [phonotax.generate(n=1000, syllables="1-2", seed=seed).words for seed in range(3)]
+    spelled = set()
+    for path in dictionaries:
+        real = pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
+        spelled |= set(real["spelling"])
+        names = dict(zip(heard(real["form"]), real["spelling"], strict=True))
+        found = [[names[form] for form in heard(w["form"]) if form in names] for w in sets]
+        name = f"Of 1,000 nonwords, those that sound like a word of {'/'.join(path.parts[-2:])}"
+        figure(name, max(map(len, found)), most=3, beside=" | ".join(map(" ".join, found)))
+    new = [sum(s is not None and s not in spelled for s in words["spelling"]) for words in sets]
+    figure("Of 1,000 nonwords, those with a spelling that is in none of those", min(new), least=990)
+    if taboo:
+        listed = taboo.read_text(encoding="utf-8").lower().split("\n")
+        parts = [word for word in listed if len(word) > 3]
+        whole = [words["spelling"].is_in(listed).sum() for words in sets]
+        inside = [words["spelling"].str.contains_any(parts).sum() for words in sets]
+        beside = f"{max(inside)} have one of 4 letters or more inside them"
+        figure("Of 1,000 nonwords, those in the taboo list", max(whole), most=0, beside=beside)
+
+
+def controls():
+    def clusters(form):
+        return set(re.split(r"[AEIOU]\w[012]", f"# {form} #"))
+
+    attested = set().union(*map(clusters, phonotax.read_lexicon("english").forms))
+    words = phonotax.design(["# d l", "m k #"], syllables=1, n=20).words
+    own = words.filter(group="neither")
+    faulty = sum(not clusters(form) <= attested for form in own["form"])
+    figure(
+        f"Of {len(own)} controls for # d l and m k #, those with an unseen cluster", faulty, most=0
+    )
+    best = words.group_by("item", maintain_order=True).agg(pl.col("score").max())["score"]
+    figure("Those that score below one of their violations", (own["score"] < best).sum(), most=0)
+
+
 def refusals():
     requests = {
         "3 syllables in 2 segments": {"length": 2, "syllables": 3},
@@ -102,36 +148,55 @@ def refusals():
         figure(f"CPU s to refuse {name}", cpu_seconds(lambda o=options: refused(o))[1])
 
 
-def matching(folder, wuggy):
+def given_words(folder, number):
     spellings = phonotax.read_lexicon("english").table["spelling"]
-    chosen = spellings.gather(np.random.default_rng(0).choice(len(spellings), WORDS, replace=False))
-    path = Path(folder, "words.txt")
-    path.write_text("\n".join(["form", *chosen]), encoding="utf-8")
-    stimuli = phonotax.generate(like=chosen.to_list(), n=MATCHES)
+    chosen = spellings.gather(
+        np.random.default_rng(0).choice(len(spellings), number, replace=False)
+    )
+    path = Path(folder, f"{number}.txt")
+    path.write_text("\n".join(["spelling", *chosen]), encoding="utf-8")
+    return path
+
+
+def matching(folder, wuggy):
+    path = given_words(folder, 120)
+    close = phonotax.generate(like=path, within=0.25)
+    command = [*PHONOTAX, "generate", "--like", path, "--within", 0.25]
+    cost = process_cost(command, repeats=2, status=int(bool(close.unmatched)))
+    beside = f"{len(close):,} matches; {len(close.unmatched)} words have fewer than {MATCHES}"
+    figure("CPU s for --within 0.25 of 120 words, whole process", cost.cpu, most=5, beside=beside)
+    path = given_words(folder, WORDS)
+    stimuli = phonotax.generate(like=path, n=MATCHES)
     gap = stimuli.balance.filter(measure="score", group="new")["difference"][0]
     figure("Matches less given words in score, in standard deviations", gap)
-    ours = process_cost([*PHONOTAX, "generate", "--like", path, "-n", MATCHES], repeats=3)
-    figure(f"CPU s for {MATCHES} matches of each of {WORDS} words, whole process", ours.cpu)
+    command = [*PHONOTAX, "generate", "--like", path, "-n", MATCHES]
+    ours = process_cost(command, repeats=3, status=int(bool(stimuli.unmatched)))
+    name = f"CPU s for {MATCHES} matches of each of {WORDS} words, whole process"
+    figure(name, ours.cpu, beside=f"{stimuli.words['spelling'].count():,} matches with spellings")
     theirs, how = STATED_WUGGY * WORDS, "stated baseline, not measured here"
     if wuggy:
         with tempfile.TemporaryFile("w+", encoding="utf-8") as printed:
             theirs = process_cost([wuggy, "-c", WUGGY, path], stdout=printed).cpu
             printed.seek(0)
             how = "it knew {} of the words, and found {} matches".format(*printed.read().split())
-    figure("Times faster than Wuggy", theirs / ours.cpu, least=20, beside=f"{theirs:.1f} s; {how}")
+    figure("Times faster than Wuggy", theirs / ours.cpu, least=30, beside=f"{theirs:.1f} s; {how}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wuggy", metavar="PYTHON")
-    wuggy = parser.parse_args().wuggy
+    parser.add_argument("--dictionary", metavar="FILE", type=Path, action="append", default=[])
+    parser.add_argument("--taboo", metavar="FILE", type=Path)
+    options = parser.parse_args()
     warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
     exactness()
     english()
+    controls()
     refusals()
     with tempfile.TemporaryDirectory() as folder:
-        matching(folder, wuggy)
+        matching(folder, options.wuggy)
     require_data()
+    nonwords([DATA / "en_needle" / "lexicon.tsv", *options.dictionary], options.taboo)
     shona()
 
 

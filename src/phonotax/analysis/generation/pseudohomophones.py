@@ -13,7 +13,7 @@ from phonotax.analysis.generation.stimuli import Stimuli, measured, word_table
 from phonotax.errors import Option, PhonotaxError, counted
 
 # Many of a real word's likeliest spellings are real too, and the rest are far less likely.
-_TRIED, _BREADTH = 20, 1.6
+_TRIED, _BREADTH = 20, 2
 
 
 def pseudohomophones(request: Request, n: int, rng: np.random.Generator) -> Stimuli:

@@ -35,7 +35,7 @@ class Writer:
         it is a real word's, the word may well be that one, although no list has its sounds.
         """
         if choosy:
-            guesses = self._guesses(words, breadth=0.5).unique("word", keep="first")
+            guesses = self._guesses(words, breadth=0.6).unique("word", keep="first")
             found = self._read_back(words, guesses.filter(~pl.col("real")).sort("word"))
         else:
             found = self.every_spelling(words, _TRIED).unique("word", keep="first")

@@ -12,9 +12,9 @@ from phonotax.models.spelling.kneser_ney import NAT, KneserNey, as_costs
 from phonotax.phonology.lexicon import Lexicon
 
 # A path is dropped if it costs this much more than its word's best, or this many are better.
-_BEAM, _WIDTH = 8 * NAT, 20
+_BEAM, _WIDTH = 7 * NAT, 12
 # What the next pair and symbol are expected to cost, when asking whether to back off for them.
-_BACKED_OFF = 6 * NAT
+_BACKED_OFF = 5 * NAT
 # Pairs in a row that have nothing on the given side, as gh and e are in a spelling.
 _LONGEST_GAP = 5
 # What follows a pair is smoothed with this many cases of what follows any.
@@ -75,7 +75,7 @@ class Decoder:
 
         Its `variants` tell apart symbols that a word may or may not specify, such as stresses.
         """
-        self.variants = np.append(given if variants is None else variants, -1)
+        self.variants = None if variants is None else np.append(variants, -1)
         self.ngrams, self.gap, self.end, self._base = ngrams, symbols, symbols + 1, symbols + 2
         given = np.append(np.where(given < 0, self.gap, given), self.end)
         keys = ngrams.prefix[1:] * np.int64(self._base) + given.take(ngrams.last[1:])
@@ -87,7 +87,7 @@ class Decoder:
         self.next_costs, self.gap_costs = self._lookahead(given)
 
     def _lookahead(self, given: Ints) -> tuple[Ints, Ints]:
-        """By [pair, symbol]: the cost of that symbol being the next, and of a gap before it."""
+        """By [symbol, pair]: the cost of that symbol being the next, and of a gap before it."""
         pairs, shape = self.ngrams.symbols, (len(given), self._base)
         symbols = given.take(pairs)
         real = np.flatnonzero(symbols != self.gap)
@@ -99,7 +99,7 @@ class Decoder:
         usual = (counts.sum(axis=0) + 1) / len(cells)
         chances = (counts + _PRIOR * usual) / (counts.sum(axis=1, keepdims=True) + _PRIOR)
         usual = (gaps.sum(axis=0) + 1) / (counts.sum(axis=0) + 1)
-        return as_costs(chances), as_costs((gaps + usual) / (counts + 1))
+        return as_costs(chances).T.copy(), as_costs((gaps + usual) / (counts + 1)).T
 
     def arcs(self, grams: Ints, symbols: Ints) -> tuple[Ints, Ints]:
         """The n-grams that extend these by a pair with their symbol, and which each extends."""
@@ -145,7 +145,7 @@ class _BeamSearch:
         np.minimum.at(best, beam.words, beam.outlooks)
         gaps, any_variant = np.full(self.words, self.decoder.gap), np.full(self.words, -1)
         for _ in range(_LONGEST_GAP):
-            costs = self.decoder.gap_costs[self.ngrams.last[beam.grams], following[beam.words]]
+            costs = self.decoder.gap_costs[following[beam.words], self.ngrams.last[beam.grams]]
             beam = beam.take(np.flatnonzero(beam.outlooks + costs < best[beam.words] + self.margin))
             if not len(beam.words):
                 break
@@ -156,42 +156,43 @@ class _BeamSearch:
         self, beam: _Beam, symbols: Ints, variants: Ints, following: Ints, best: Ints
     ) -> _Beam:
         """The paths with one more pair. `best` is each word's best outlook, and is updated."""
-        ngrams, ranks = self.ngrams, self.decoder.ranks
+        decoder, (outcome, backoff) = self.decoder, self.ngrams.left_to_right
         paths, grams, costs = np.arange(len(beam.words)), beam.grams, beam.costs
+        symbols, variants = symbols.take(beam.words), variants.take(beam.words)
+        rows = following.take(beam.words) * decoder.next_costs.shape[1]
         # A pair's cost comes from the longest context that it has followed.
-        seen, found = np.zeros((len(paths), ranks.max() + 1), dtype=bool), []
+        seen, found = np.zeros((len(paths), decoder.ranks.max() + 1), dtype=bool), []
         while len(paths):
-            arcs, sources = self.decoder.arcs(grams, symbols[beam.words[paths]])
-            pairs, extended = ngrams.last.take(arcs), paths.take(sources)
-            words, totals = (
-                beam.words.take(extended),
-                costs.take(sources) + ngrams.left_to_right.outcome.take(arcs),
-            )
-            outlooks = totals + self.decoder.next_costs[pairs, following.take(words)]
-            cells = extended * seen.shape[1] + ranks.take(pairs)
-            wanted = variants.take(words)
-            unfit = (wanted >= 0) & (wanted != self.decoder.variants.take(pairs))
-            outlooks[seen.take(cells) | unfit] = 2 * _NO_PATH
-            seen.put(cells, True)
+            arcs, sources = decoder.arcs(grams, symbols.take(paths))
+            pairs, extended = self.ngrams.last.take(arcs), paths.take(sources)
+            words, totals = beam.words.take(extended), costs.take(sources) + outcome.take(arcs)
+            outlooks = totals + decoder.next_costs.take(rows.take(extended) + pairs)
+            if decoder.variants is not None:
+                wanted = variants.take(extended)
+                outlooks[(wanted >= 0) & (wanted != decoder.variants.take(pairs))] = 2 * _NO_PATH
             np.minimum.at(best, words, outlooks)
-            near = np.flatnonzero(outlooks < best.take(words) + self.margin)
-            found.append(_Beam(words, arcs, totals, outlooks, beam.steps.take(extended)).take(near))
-            costs = costs + ngrams.left_to_right.backoff.take(grams)
+            near = np.flatnonzero(outlooks - best.take(words) < self.margin)
+            cells = extended.take(near) * seen.shape[1] + decoder.ranks.take(pairs.take(near))
+            near = near[~seen.take(cells)]
+            seen.put(cells, True)
+            found.append([each.take(near) for each in (extended, arcs, totals, outlooks)])
+            costs = costs + backoff.take(grams)
             limits = best.take(beam.words.take(paths)) + max(self.margin - _BACKED_OFF, NAT)
             live = np.flatnonzero((grams > 0) & (costs < limits))
-            paths, grams, costs = paths[live], ngrams.suffix.take(grams[live]), costs[live]
-        return self._recorded(self._pruned(_joined(found), best))
+            paths, grams, costs = paths[live], self.ngrams.suffix.take(grams[live]), costs[live]
+        extended, arcs, totals, outlooks = map(np.concatenate, zip(*found, strict=True))
+        kept = self._best_places(beam.words.take(extended), outlooks, best)
+        beam, arcs = beam.take(extended.take(kept)), arcs.take(kept)
+        self.history.append((arcs, beam.steps))
+        steps = np.arange(self.size, self.size + len(kept))
+        self.size += len(kept)
+        return _Beam(beam.words, arcs, totals.take(kept), outlooks.take(kept), steps)
 
-    def _pruned(self, beam: _Beam, best: Ints) -> _Beam:
-        excess = beam.outlooks - best.take(beam.words)
+    def _best_places(self, words: Ints, outlooks: Ints, best: Ints) -> Ints:
+        excess = outlooks - best.take(words)
         near = np.flatnonzero(excess < self.margin)
-        near = near[stable_order(beam.words[near] * self.margin + excess[near])]
-        return beam.take(near[places_in_runs(beam.words[near]) < self.width])
-
-    def _recorded(self, beam: _Beam) -> _Beam:
-        self.history.append((beam.grams, beam.steps))
-        self.size += len(beam.words)
-        return beam._replace(steps=np.arange(self.size - len(beam.words), self.size))
+        near = near.take(stable_order(words.take(near) * self.margin + excess.take(near)))
+        return near[places_in_runs(words.take(near)) < self.width]
 
     def traced(self, beam: _Beam) -> Paths:
         grams, earlier = map(np.concatenate, zip(*self.history, strict=True))

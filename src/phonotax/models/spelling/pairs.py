@@ -23,7 +23,7 @@ from phonotax.phonology.pronouncing import stresses, stressless_symbols
 _ORDER = 6
 _BATCH = 2_000
 # Costs are divided by this before they become confidences, which held-out words then bear out.
-_TEMPERATURE = 1.5
+_TEMPERATURE = 1.6
 # The share of a reading's cost that comes from its skeleton.
 _SKELETON_SHARE = 0.3
 # For a silent letter before a last one that never has it: e is silent in -med, but not in -mep.
