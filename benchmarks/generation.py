@@ -87,25 +87,24 @@ def english():
 
 
 def heard(forms):
-    """Stress aside, with cot and caught alike, and one reduced vowel in longer words."""
-    read = phonotax.score(forms.to_frame("form"))["read_as"].str.replace_all("AO", "AA")
-    longer = read.str.count_matches(r"\b[AEIOU]") > 1
-    return read.str.replace_all("IH", "AH").zip_with(longer, read)
+    """Stress aside, with cot and caught alike, and with one reduced vowel."""
+    read = phonotax.load("hayes2014")._read(forms.to_frame("form"))
+    said = read.lexicon.forms.str.replace_all("IH0", "AH0").str.replace_all(r"\d", "")
+    return said.str.replace_all(r"AO($| [^R])", "AA$1"), read.readable
 
 
 def nonwords(dictionaries, taboo):
     """The worst of three seeds."""
     sets = [phonotax.generate(n=1000, syllables="1-2", seed=seed).words for seed in range(3)]
-    spelled = set()
     for path in dictionaries:
         real = pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
-        spelled |= set(real["spelling"])
-        names = dict(zip(heard(real["form"]), real["spelling"], strict=True))
-        found = [[names[form] for form in heard(w["form"]) if form in names] for w in sets]
+        forms, readable = heard(real["form"])
+        names = dict(zip(forms, real["spelling"].filter(readable), strict=True))
+        found = [[names[form] for form in heard(w["form"])[0] if form in names] for w in sets]
         name = f"Of 1,000 nonwords, those that sound like a word of {'/'.join(path.parts[-2:])}"
         figure(name, max(map(len, found)), most=3, beside=" | ".join(map(" ".join, found)))
-    new = [sum(s is not None and s not in spelled for s in words["spelling"]) for words in sets]
-    figure("Of 1,000 nonwords, those with a spelling that is in none of those", min(new), least=990)
+        new = [(~words["spelling"].is_in(real["spelling"].implode())).sum() for words in sets]
+        figure("Those with a spelling that it lacks", min(new), least=990)
     if taboo:
         listed = taboo.read_text(encoding="utf-8").lower().split("\n")
         parts = [word for word in listed if len(word) > 3]

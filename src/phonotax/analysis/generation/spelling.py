@@ -15,6 +15,7 @@ from phonotax.phonology.lexicon import Lexicon
 
 # How many of a word's likeliest spellings are tried.
 _TRIED = 4
+_LIKELY = 0.1
 # A spelling must be this many times as likely to be read rightly as in any one other way.
 _CLEARLY = 1.5
 # In nats, the cost of a letter that two words of an item do not share.
@@ -31,12 +32,13 @@ class Writer:
     def spelled(self, words: Lexicon, *, choosy: bool = True) -> Lexicon:
         """The words with their spellings, which are empty where none was found.
 
-        If `choosy`, only a word's likeliest spelling will do. It is the most natural one, and if
-        it is a real word's, the word may well be that one, although no list has its sounds.
+        If `choosy`, only a word's likeliest spelling will do, as the most natural one. And none
+        will if a likely one is a real word's: some speakers may say that word so.
         """
         if choosy:
-            guesses = self._guesses(words, breadth=0.6).unique("word", keep="first")
-            found = self._read_back(words, guesses.filter(~pl.col("real")).sort("word"))
+            doubtful = (pl.col("real") & (pl.col("confidence") >= _LIKELY)).any().over("word")
+            first = pl.col("word").is_first_distinct() & ~pl.col("real") & ~doubtful
+            found = self._read_back(words, self._guesses(words, breadth=0.6).filter(first))
         else:
             found = self.every_spelling(words, _TRIED).unique("word", keep="first")
         return words.spelled(words.spelled(None).written.scatter(found["word"], found["text"]))
