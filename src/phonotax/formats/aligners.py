@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.errors import counted, listing, remark
+from phonotax.formats.variants import variant_numbers
 from phonotax.phonology.conventions import is_segment
 from phonotax.phonology.table import Table
 
@@ -22,14 +23,21 @@ def read(name: str, text: str) -> Table | None:
     """The columns `spelling`, `form`, `variant` and any numbers, or None for another format."""
     if not _is_dictionary(text):
         return None
-    lines = pl.Series([text]).str.replace_all(r"\r\n?", "\n").str.split("\n").explode()
+    lines = pl.Series([text.replace("\r\n", "\n").replace("\r", "\n")]).str.split("\n").explode()
     lines = lines.str.strip_chars()
-    tabbed = 2 * lines.str.contains("\t").sum() > (lines != "").sum()
-    entry = (
-        _ENTRY.replace(r"\S+?", r"[^\t]+?").replace(r"(?:\s+", r"(?:\s*\t\s*") if tabbed else _ENTRY
+    if 2 * lines.str.contains("\t", literal=True).sum() <= (lines != "").sum():
+        lines = lines.str.replace(r"\s", "\t")
+    spelling, rest = lines.str.splitn("\t", 2).struct.unnest().fill_null("")
+    entries = pl.DataFrame(
+        {"spelling": spelling.str.replace(r"\(\d+\)$", ""), "form": rest.str.strip_chars_start()}
     )
-    entries = lines.str.extract_groups(entry).struct.unnest().fill_null("")
-    noise = entries["form"].str.to_lowercase().is_in(_NOISES)
+    numbers: dict[str, pl.Series] = {}
+    for heading in _NUMBERS:
+        if (numbered := entries["form"].str.contains(rf"^{_NUMBER}\s")).any():
+            number = entries["form"].str.extract(r"^\S+", 0)
+            numbers[heading] = number.zip_with(numbered, pl.Series([""]))
+            entries = entries.with_columns(pl.col("form").str.replace(rf"^{_NUMBER}\s+", ""))
+    noise = entries["form"].is_in([*_NOISES, *map(str.upper, _NOISES)])
     if noise.any():
         remark(
             f"left out {counted(int(noise.sum()), 'row')} for noise or silence: "
@@ -38,14 +46,8 @@ def read(name: str, text: str) -> Table | None:
         )
     kept = (lines != "") & ~noise
     kept[0] &= not re.fullmatch(_HEADER, lines[0].lower())
-    numbers = pl.col("numbers").str.extract_all(_NUMBER).list
-    frame = entries.filter(kept).select(
-        "spelling",
-        "form",
-        variant=pl.col("form").cum_count().over("spelling").cast(pl.String),
-        **{each: numbers.get(n, null_on_oob=True).fill_null("") for n, each in enumerate(_NUMBERS)},
-    )
-    frame = frame.drop(each for each in _NUMBERS if (frame[each] == "").all())
+    frame = entries.with_columns(**numbers).filter(kept)
+    frame = frame.with_columns(variant=variant_numbers(frame["spelling"]))
     return Table(frame, name, np.flatnonzero(kept.to_numpy()) + 1, "line")
 
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
+from phonotax.formats.variants import variant_numbers
 from phonotax.phonology.english import is_arpabet
 from phonotax.phonology.table import Table
 
@@ -28,7 +29,7 @@ def read(name: str, text: str) -> Table | None:
         rows.append(entry.groups() if entry else [*line.split(maxsplit=1), ""][:2])
         lines.append(number)
     frame = pl.DataFrame(rows, schema=["spelling", "form"], orient="row")
-    variant = pl.col("form").cum_count().over("spelling").cast(pl.String)
+    variant = variant_numbers(frame["spelling"])
     return Table(frame.with_columns(variant=variant), name, np.array(lines), "line")
 
 

@@ -58,6 +58,14 @@ def with_variants(table: Table, column: str, known: Collection[str] = ()) -> Tab
     return replace(longer, frame=frame)
 
 
+def variant_numbers(spellings: pl.Series) -> pl.Series:
+    """1 for a word's first row, 2 for its second, and so on."""
+    later = (~spellings.is_first_distinct()).arg_true()
+    counts = spellings.gather(later).to_frame("word").select(pl.first().cum_count().over("word"))
+    ones = pl.ones(len(spellings), pl.UInt32, eager=True)
+    return ones.scatter(later, counts.to_series() + 1).cast(pl.String)
+
+
 def _parts(text: str, own: set[str]) -> list[str]:
     """`/a/, /b/`, `a ~ b`, `[a, b]` and `pata/bata` each have two."""
     if re.fullmatch(r"""\[['"].*['"]\]""", text):  # A list of segments.

@@ -72,6 +72,7 @@ class Segmenter:
         self.known = frozenset(known)
         self.spaces_separate, self.tones_lead = spaces_separate, tones_lead
         self.keeps_boundaries = False
+        self._parts = lru_cache(maxsize=8192)(self._parts_of)
         # What a word is cut into, the longest first: each known symbol, with its marks or without.
         plain = self.known | {prosody(symbol).bare for symbol in self.known}
         self.symbols = sorted(plain, key=lambda symbol: (-len(key(symbol)), symbol))
@@ -94,9 +95,13 @@ class Segmenter:
         symbol, starter = ("|".join(map(_spellings, s)) or "(?!)" for s in (self.symbols, marked))
         return f"(?:{symbol})(?:(?!{_MODIFIER}|[{TIES}])|(?={starter}))"
 
+    @cached_property
+    def _piece(self) -> re.Pattern[str]:
+        return re.compile(f"{self._symbol}|{_OTHER_PIECE}" if self.known else _OTHER_PIECE)
+
     def _cut(self, text: str) -> list[str]:
         """The longest symbol wins, unless a shorter one leaves less unknown: n dʒ before nd ʒ."""
-        longest = re.findall(f"{self._symbol}|{_OTHER_PIECE}", text)
+        longest: list[str] = self._piece.findall(text)
         if not self.known or not self._unknown(longest):
             return longest
         wary = f"{self._symbol}(?={self._symbol}|{_MARK}|\\s|$)|{self._symbol}|{_OTHER_PIECE}"
@@ -172,7 +177,7 @@ class Segmenter:
 
         return re.sub(f"[{_APOSTROPHES}]", mark, text)
 
-    def _parts(self, piece: str) -> Sequence[str]:
+    def _parts_of(self, piece: str) -> Sequence[str]:
         joined = self.keeps_boundaries and len(piece) > 1 and composed(piece) not in self.known
         if joined and len(apart := BOUNDARY_MARK.split(piece)) > 1:
             return [part for each in apart if each for part in self._parts(each)]
