@@ -295,4 +295,4 @@ def test_an_encoding_applies_only_to_the_users_files(write):
 def test_too_many_segments_for_class_bigrams_are_refused():
     words = [f"p a{tone}" for tone in range(2 * limits.CLASS_BIGRAM_INVENTORY)]
     with pytest.raises(PhonotaxError, match="801 segments, and the limit is 400"):
-        phonotax.learn(words, "wordlikeness")
+        phonotax.learn(words, "class-bigram")

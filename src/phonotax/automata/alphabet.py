@@ -8,6 +8,7 @@ from itertools import compress
 
 import numpy as np
 
+from phonotax import limits
 from phonotax.arrays import Bools, Ints
 from phonotax.automata.boxes import WIDTH, pad
 from phonotax.automata.patterns import machine_of
@@ -17,7 +18,7 @@ from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
-MAX_SEGMENTS = 160
+MAX_SEGMENTS = limits.MAXENT_SEGMENTS
 _SPARE_SHARE = 0.25
 
 

@@ -17,6 +17,13 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.omissions import only_used, without_rare_segments
 from phonotax.settings import Settings, Slow, setting, verb
 
+# The most segments and natural classes that a kind takes. A maxent grammar sees to its own.
+_SIZES = {
+    "class-bigram": limits.CLASS_BIGRAM,
+    "gnm": (limits.INVENTORY, limits.NATURAL_CLASSES),
+    "wordlikeness": (limits.MAXENT_SEGMENTS, limits.NATURAL_CLASSES),
+}
+
 
 class LearnSettings(LexiconReading, Slow):
     lexicon: LexiconSource = setting("A word list, or english.", kw_only=False, bundled="lexicons")
@@ -118,10 +125,8 @@ def learn(settings: LearnSettings) -> Model:
     own = settings.shared_with(of.LEARNED[settings.kind])
     if settings.where and not getattr(own, "constraints", None):
         words = only_used(words)
-    if settings.kind in ("class-bigram", "wordlikeness"):
-        words = without_rare_segments(words, *limits.CLASS_BIGRAM)
-    elif settings.kind == "gnm":
-        words = without_rare_segments(words, limits.INVENTORY, limits.NATURAL_CLASSES)
+    if settings.kind in _SIZES:
+        words = without_rare_segments(words, *_SIZES[settings.kind])
     if needs_features:
         words.require_features()
     if isinstance(own, of.MaxentSettings) and own.constraints is not None:
