@@ -119,8 +119,9 @@ def peers(folder: Path, rscript: str | None) -> None:
         figure(f"{name}: CPU s, whole command", round(cpu, 2))
         if rscript:
             peer = [rscript, Path(__file__).with_name("mixed_peers.R"), file, response, slopes]
-            printed = subprocess.run(peer, capture_output=True, check=True).stdout
-            *theirs, likelihood, seconds = map(float, printed.split())
+            runs = (subprocess.check_output(peer) for _ in range(1 if response == "ordinal" else 5))
+            fits = ([*map(float, printed.split())] for printed in runs)
+            *theirs, likelihood, seconds = min(fits, key=lambda fit: fit[-1])
             beside = f"log likelihoods {mixed['log_likelihood']:.2f} and {likelihood:.2f}"
             gap = round(np.abs(ours - theirs).max(), 4)
             figure(f"{name}: largest gap from R here", gap, most=0.01, beside=beside)

@@ -1,5 +1,6 @@
 """A table with a row for each rating, from the layouts that experiments are saved in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,28 +28,22 @@ def read_ratings(
 ) -> Table:
     """A table that has a column of words or of ratings is long, and any other may be wide."""
     encoding, headings = reading.encoding, [reading.form, rating, participant, *RATING_NAMES]
+    long = {"form", "word", *(heading_key(n) for n in (reading.form, rating, *RATING_NAMES) if n)}
+    grid = None
     if isinstance(source, FILE_TYPES):
         source = file = read_file(source, "lexicons")
-        if not is_workbook(file) and is_pcibex(text := file.text(encoding)):
+        text = "" if is_workbook(file) else file.text(encoding)
+        if is_pcibex(text):
             return _with_forms(read_pcibex(file.name, text, headings), reading.form)
-        grid = read_grid(file, encoding, reading.sheet)
+        if long.isdisjoint(map(heading_key, re.split(r'["\t,;]', text.partition("\n")[0]))):
+            grid = read_grid(file, encoding, reading.sheet)
     else:
         source = read_table(source)
-        grid = Grid.of(source.name, [source.frame.columns], [0], source.unit)
-    long = {
-        "form",
-        "word",
-        *(heading_key(name) for name in (reading.form, rating, *RATING_NAMES) if name),
-    }
-    if long.isdisjoint(map(heading_key, grid.top(1)[0])):
-        if isinstance(source, Table):
-            rows = [
-                source.frame.columns,
-                *zip(*map(source.text, source.frame.columns), strict=True),
-            ]
+        if long.isdisjoint(map(heading_key, names := source.frame.columns)):
+            rows = [names, *zip(*map(source.text, names), strict=True)]
             grid = Grid.of(source.name, rows, range(len(rows)), source.unit)
-        if wide := read_wide(grid):
-            return wide
+    if grid and long.isdisjoint(map(heading_key, grid.top(1)[0])) and (wide := read_wide(grid)):
+        return wide
     return read_table(source, encoding=encoding, sheet=reading.sheet, headings=headings)
 
 
