@@ -17,7 +17,7 @@ from phonotax.analysis.generation import real_words
 from phonotax.analysis.generation.likeness import sound_keys
 from phonotax.formats.english_dictionary import DICTIONARY
 from phonotax.formats.sources import DATA
-from phonotax.models.spelling.speller import ENGLISH_SPELLING
+from phonotax.models.spelling.speller import ENGLISH_SPELLING, Speller
 from phonotax.phonology.transcription import transcribe_for
 
 # A word is not invented by chance if it is longer than this.
@@ -79,7 +79,8 @@ def spelling_model(dictionary, common):
     short = pl.col("spelling").is_in(common) & (pl.col("form").str.count_matches(r"\d") <= 2)
     headword = pl.col("spelling").is_in(phonotax.read_lexicon("english").spellings.implode())
     model = phonotax.learn(usual.filter(short | headword), "spelling")
-    model = replace(model, speller=replace(model.speller, has_dictionary=True))
+    quick = replace(model.speller.ngrams, is_quick=True)
+    model = replace(model, speller=Speller(quick, has_dictionary=True))
     print(model.save(DATA / "models" / f"{ENGLISH_SPELLING}.json"))
     return model.speller
 

@@ -135,7 +135,7 @@ def test_distances_are_rapidfuzz_s(real, words):
 
 def test_a_word_without_a_spelling_has_no_measures_of_spelling():
     assert "old20" not in phonotax.measures(["p a"], {"form": ["p i"], "word": ["py"]})
-    measured = phonotax.measures(["blick", "bnɪk"], only="letters")
+    measured = phonotax.measures({"word": ["blick", "bnɪk"]}, only="letters")
     assert measured["letters"].to_list() == [5, None]
     assert measured["note"][1] == "no letters: the word has no spelling"
     with pytest.raises(phonotax.PhonotaxError, match="real words' spellings"):

@@ -142,6 +142,8 @@ def test_what_cannot_be_done_is_refused(job, message):
 def test_english_is_read_from_the_dictionary_and_then_guessed():
     read = phonotax.transcribe(["children", "Read", "café", "ice cream", "bnick", "a" * 500])
     assert read["form"].to_list()[:3] == ["CH IH1 L D R AH0 N", "R EH1 D", "K AH0 F EY1"]
+    assert read["form"][3] == "AY1 S K R IY2 M"
+    assert phonotax.transcribe("frind-pit")["form"].item().endswith("N D P IH1 T")
     assert read["runner_up", "confidence"].row(1) == ("R IY1 D", 0.5)
     assert read["form", "note"].row(4) == ("B N IH1 K", "a guess")
     assert "more than 200 letters" in read["note"][5]
@@ -162,6 +164,8 @@ def test_plain_letters_are_english_spelling():
     [
         ("pit\n", {}, "P IH T"),
         ("word\npit\n", {}, "P IH T"),
+        ("Item,Word\n1,pit\n", {}, "P IH T"),
+        ("word\nsand pit\n", {}, "S AE N D P IH T"),
         ("form\npit\n", {}, "P IY T"),
         ("n,IPA\n1,pit\n", {}, "P IY T"),
         ("form\npit\n", {"read_as": "spelling"}, "P IH T"),

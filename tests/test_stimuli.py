@@ -69,6 +69,13 @@ def test_another_language_s_words_are_spelled_and_avoided_by_spelling():
     assert "spelling" not in phonotax.generate(toy("ngram"), spelling=False).words
 
 
+def test_a_spelling_model_spells_for_a_model_that_cannot():
+    sounds = phonotax.learn(TRAINING.select("form"), "ngram")
+    words = phonotax.generate([sounds, toy()], 5).words
+    assert words.columns == ["form", "score", "spelling"]
+    assert phonotax.transcribe(words["spelling"].to_list(), toy())["form"].equals(words["form"])
+
+
 def test_pseudohomophones_sound_like_real_words_and_are_spelled_like_none():
     words = phonotax.generate(n=15, syllables=1, pseudohomophones=True).words
     real = dict(zip(lexicon().spellings, lexicon().forms, strict=True))
@@ -95,8 +102,8 @@ def test_a_fault_beyond_the_violations(form, faulty):
 
 
 def test_controls_are_well_formed_and_too_few_sets_are_given_with_the_reason():
-    stimuli = phonotax.design(["# d l", "m k #"], n=60, syllables=1)
-    assert re.match(r"Found \d+ of 60 items\. ", stimuli.unmatched[0])
+    stimuli = phonotax.design(["# d l", "m k #"], n=40, syllables=1)
+    assert re.match(r"Found \d+ of 40 items\. ", stimuli.unmatched[0])
 
     def margins(form):
         return re.split(r"[AEIOU]\w[012]", f"# {form} #")

@@ -152,7 +152,7 @@ def save(model: "Model", path: str | Path | None, no_words: bool = False) -> Non
     if path is None:
         return
     model.save(path, words=not no_words)
-    words = " It holds transcriptions of training words; --no-words leaves them out."
+    words = " It holds training words, with any spellings; --no-words leaves them out."
     say(f"Saved the model to {path}.{words if model.holds_words and not no_words else ''}")
 
 

@@ -8,6 +8,8 @@ from phonotax.phonology.english import ARPABET
 
 # Small letters, capitals, or a name such as McCoy. Other mixtures are more likely SAMPA.
 _LETTERS = r"^((Ma?c|O['’])?[A-Za-z][a-zéèïñ'’-]*|[A-Z'’-]+)$"
+# Several words, which spaced segments are too short to be.
+_PHRASE = r"^[A-Za-z][a-z'’-]*( [A-Za-z][a-z'’-]*)+$"
 # What English spelling uses, and English IPA does not.
 _SPELLED = r"[cqyA-Z]|[stpw]h|ee|oo|ll|ss|ff|tt|[aeiou][b-df-hj-np-tv-z]e[sd]?$"
 _V = "aeiouæɐɑɒɔəɚɛɜɝɪʊʌ"
@@ -28,7 +30,8 @@ _CONVENTIONS = (
 
 def plain_letters(texts: pl.Series) -> pl.Series:
     """Which texts could be English spellings. A lone ARPAbet symbol is a sound."""
-    return texts.str.contains(_LETTERS) & ~texts.is_in(list(ARPABET))
+    phrases = texts.str.contains(_PHRASE) & texts.str.contains("[A-Za-z]{3}")
+    return phrases | (texts.str.contains(_LETTERS) & ~texts.is_in(list(ARPABET)))
 
 
 def remark_on_spellings(typed: Typed, file: str, column: str) -> None:

@@ -61,19 +61,19 @@ def tabled(grid: Grid, usual: set[str], asked: set[str]) -> Table:
     table = replace(table, cells=cells, overfull=tuple(sorted(overfull.values())))
     if not named:
         return _with_form_named(replace(table, has_header=False), asked)
-    numeric = any(_is_numeric(column) for column in table.frame)
+    numeric = any(is_numeric(column) for column in table.frame)
     return replace(
         table, doubtful_header=not numeric and headings.isdisjoint(map(heading_key, header))
     )
 
 
-def _is_numeric(column: pl.Series) -> bool:
+def is_numeric(column: pl.Series) -> bool:
     return 2 * column.head(1_000).cast(pl.Float64, strict=False).count() >= min(len(column), 1_000)
 
 
 def _with_form_named(table: Table, asked: set[str]) -> Table:
     """With no header, the transcriptions are the column that looks far the most like them."""
-    wordy = [column.name for column in table.frame if not _is_numeric(column)]
+    wordy = [column.name for column in table.frame if not is_numeric(column)]
     shares = sorted((share_transcribed(table.frame[name]), name) for name in wordy)
     clear = len(shares) == 1 or (len(shares) > 1 and shares[-1][0] > 1.2 * shares[-2][0] + 0.1)
     if table.frame.width > 1:
@@ -95,7 +95,7 @@ def _is_like_the_rest(cells: pl.DataFrame) -> bool:
     first, rest = [cell or "" for cell in cells.row(0)], cells[1:].fill_null("")
     rest = rest.filter(pl.any_horizontal(pl.nth(n) != cell for n, cell in enumerate(first)))
     columns = [(cell, below) for cell, below in zip(first, rest, strict=True) if cell]
-    if not len(rest) or any(_is_numeric(below) for _, below in columns):
+    if not len(rest) or any(is_numeric(below) for _, below in columns):
         return False
     twice = [cell.casefold() for cell, _ in columns]
 

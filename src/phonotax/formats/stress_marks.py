@@ -17,4 +17,6 @@ def marks_stress(words: ReadWords, reading: Transcriptions) -> Bools:
 
 
 def are_spelled(words: ReadWords) -> Bools:
-    return np.isin(np.flatnonzero(words.readable), list(words.spellings))
+    return np.isin(
+        np.flatnonzero(words.readable), [r for r, text in words.spellings.items() if text]
+    )

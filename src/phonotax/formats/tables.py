@@ -9,7 +9,7 @@ import polars as pl
 from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark
 from phonotax.formats import aligners, cldf, cmudict, lexique, toolbox
 from phonotax.formats.grids import Grid, read_grid
-from phonotax.formats.headers import are_numbered, share_transcribed, tabled
+from phonotax.formats.headers import are_numbered, is_numeric, share_transcribed, tabled
 from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
 from phonotax.formats.workbooks import is_workbook
 from phonotax.phonology.conventions import is_segment
@@ -120,6 +120,8 @@ def form_column(table: Table, form: str | None = None) -> str:
     # phonotax's own output has each word again, as it was read.
     own = [c for c in columns if not c.startswith("read_as")]
     sure, likely, possible = ([c for c in columns if heading_key(c) in n] for n in _FORM_NAMES)
+    # Beside a column of words, one called item only numbers them.
+    possible = [c for c in possible if not is_numeric(table.frame[c])] or possible
     found = sure or likely or [c for c in own if _looks_transcribed(table, c)] or possible
     if len(found) != 1 and "read_as" in columns:
         return "read_as"

@@ -140,6 +140,8 @@ def _typed(
             remark_on_spellings(typed, table.name, column)
     if inventory.is_arpabet:
         follow_conventions(typed)
+        if column in (table.find("spelling"), table.find("word")):  # Its IPA is no spelling.
+            typed.spellings = dict.fromkeys(range(len(table)), "") | typed.spellings
     return typed
 
 

@@ -98,7 +98,8 @@ class Flag(Field):
     widget = "flag"
 
     def value(self, text: str) -> Any:
-        return True
+        """Ticking the box turns off what is on by default."""
+        return not self.setting.default
 
 
 class Menu(Field):

@@ -119,7 +119,7 @@ SHARED_LABELS = {
             "read_as",
             "Plain letters are",
             names={
-                "auto": "A spelling, unless the column is form or ipa",
+                "auto": "As the column's name says",
                 "sounds": "Sounds",
                 "spelling": "A spelling",
             },

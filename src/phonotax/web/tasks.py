@@ -211,7 +211,7 @@ _CHOOSING = (
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
     Label("lexicon", "Real words"),
     Label("lists", "Deal into lists", example="2"),
-    Label("spelling", "Spell the words"),
+    Label("spelling", "No spellings"),
 )
 GENERATE = Task(
     "generate",

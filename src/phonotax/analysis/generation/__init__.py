@@ -3,6 +3,7 @@
 generating    `generate`: a list of new words, or matches for given ones
 matching      the table of matches for given words
 nearest       the search for those matches
+candidates    the words that they are chosen from
 pseudohomophones  new spellings of real words
 factorial     `design`: pairs and 2x2 sets that differ in chosen constraints
 repairs       undoing one violation by changing one segment

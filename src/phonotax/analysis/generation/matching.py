@@ -11,7 +11,6 @@ import polars as pl
 
 from phonotax.analysis.generation.lists import Given
 from phonotax.analysis.generation.nearest import MatchFinder
-from phonotax.analysis.generation.proposals import Proposals
 from phonotax.analysis.generation.request import Request
 from phonotax.analysis.generation.stimuli import (
     Stimuli,
@@ -40,14 +39,13 @@ def match_words(
     names, measures = given.rows["name"], chosen_measures(match, request)
     room = max(request.room, int(given.words.lengths.max(initial=0)))
     request = replace(request, room=room, avoided=request.avoided | given.as_real)
-    finder = MatchFinder(
-        Proposals(request), given.words, names[given.readable].to_list(), measures, n, rng, progress
-    )
-    words, counts = finder.matches(within) if len(given.words) else (given.words, given.readable)
-    obstacles = {
-        word: f"found {counts[word]:,} of {n:,} matches. {why[:-1]}"
-        for word, why in finder.obstacles.items()
-    }
+    words, counts, obstacles = given.words, given.readable, {}
+    if len(given.words):
+        readable = names[given.readable].to_list()
+        finder = MatchFinder(request, given.words, readable, measures, n, rng, progress)
+        words, counts = finder.matches(within)
+        for word, why in finder.obstacles.items():
+            obstacles[word] = f"found {counts[word]:,} of {n:,} matches. {why[:-1]}"
     request.remark_on_gaps(words)
     title = f"{n:,} like {names[0] if len(names) == 1 else f'each of {len(names):,} words'}"
     return matched(request, given, words, counts, obstacles, measures, f"New words: {title}")

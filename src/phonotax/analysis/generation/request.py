@@ -77,7 +77,7 @@ class Choosing(WordReading, Seeded, Slow, title="Choosing words"):
     lexicon: LexiconSource | None = setting(
         "The real words, for a model that holds none.", default=None, bundled="lexicons"
     )
-    spelling: bool = setting("Spell the words, where the model can.", default=True)
+    spelling: bool = setting("Give the words spellings, where the model can.", default=True)
     lists: int | None = setting(
         "Deal the words into this many counterbalanced lists, as a table of trials.",
         default=None,

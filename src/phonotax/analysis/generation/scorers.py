@@ -54,6 +54,8 @@ class Scorer:
     name: str
     model: Model
     words: Lexicon | None = None
+    # A spelling model that was given beside it.
+    given_speller: Speller | None = None
 
     @property
     def inventory(self) -> Inventory:
@@ -89,13 +91,13 @@ class Scorer:
 
     @cached_property
     def spellings(self) -> Spellings:
-        return Spellings(self.inventory, lambda: self.words)
+        return Spellings(self.inventory, lambda: self.words, self.given_speller)
 
     @property
     def speller(self) -> Speller | None:
         """None for a scrap of English, such as its onsets, which has no words to spell."""
         scrap = self.inventory.is_arpabet and not is_english(self.inventory)
-        return None if scrap else self.spellings.speller
+        return None if scrap and not self.given_speller else self.spellings.speller
 
     @cached_property
     def default_conditions(self) -> list[Condition]:
@@ -274,13 +276,18 @@ def read_scorers(models: Models, lexicon: Lexicon | None) -> Scorers:
             Table(), "New words have none, so choose a model that reads only sounds."
         )
     classifiers = tuple(scorer for scorer in given if scorer.model._populations())
-    languages = [scorer for scorer in given if scorer not in classifiers]
+    spellers = [scorer for scorer in given if scorer.model._spellings.own_speller]
+    languages = [scorer for scorer in given if scorer not in (*classifiers, *spellers)]
     # An English model reads IPA, but no other reads ARPAbet.
     languages.sort(key=lambda scorer: scorer.model.inventory.is_arpabet)
-    if not languages:
+    if not languages and spellers:
+        languages = [_proposer(spellers[0], spellers[0].words if lexicon is None else lexicon)]
+    elif not languages:
         languages = [_proposer(classifiers[0], lexicon)]
     elif lexicon is not None:
         languages[0] = _with_words(languages[0], lexicon)
+    if spellers:
+        languages[0] = replace(languages[0], given_speller=spellers[0].model._spellings.own_speller)
     return Scorers(tuple(languages), classifiers)
 
 

@@ -21,9 +21,11 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.pronouncing import stresses, stressless_symbols
 
 _ORDER = 6
-_BATCH = 2_000
+_BATCH, _THOROUGH = 2_000, 1.35
 # Costs are divided by this before they become confidences, which held-out words then bear out.
 _TEMPERATURE = 1.6
+# What the search did not find, as a share of the best that it did. No guess is certain.
+_UNFOUND = 0.05
 # The share of a reading's cost that comes from its skeleton.
 _SKELETON_SHARE = 0.3
 # For a silent letter before a last one that never has it: e is silent in -med, but not in -mep.
@@ -42,6 +44,8 @@ class PairNgrams:
     sounds: Ints
     # The training words, whose segments are pairs.
     aligned: Lexicon
+    # Whether it reads with a narrower beam: twice as fast, and wrong in one more word in 150.
+    is_quick: bool = False
 
     @classmethod
     def learn(cls, spellings: pl.Series, words: Lexicon) -> Self:
@@ -78,7 +82,7 @@ class PairNgrams:
         known = words.count(np.arange(len(words.inventory)) >= len(self.alphabet)) == 0
         found = []
         for rows in _batches(known & (words.lengths > 0)):
-            paths = self._reader.paths(words.take(rows))
+            paths = self._reader.paths(words.take(rows), breadth=1 if self.is_quick else _THOROUGH)
             said = _side(paths.pairs, self.sounds, self.inventory)
             main = said.count(stresses(self.inventory) == 1).clip(max=2)
             change = _SKELETON_SHARE * (self._skeleton_costs(paths.pairs) - paths.costs)
@@ -123,10 +127,10 @@ class PairNgrams:
 
     @cached_property
     def _double_costs(self) -> Ints:
-        """For saying both of a doubled letter. N-grams forget how rare that is in a new context."""
+        """For saying both of a doubled letter, whose rarity each direction forgets."""
         letters, both, _ = self._doubles(self.aligned)
         twice, doubled = (np.bincount(letters, w, len(self.alphabet)) + 1 for w in (both, None))
-        return as_costs(twice / doubled)
+        return 2 * as_costs(twice / doubled)
 
     def _endings(self, words: Lexicon) -> Ints:
         """A number for the last two pairs if the first is silent, as in -ed, and otherwise -1."""
@@ -180,6 +184,7 @@ class PairNgrams:
 
     def to_json(self) -> Json:
         return {
+            "is_quick": self.is_quick,
             "letters": [(*self.alphabet, "")[each] for each in self.letters],
             "sounds": [(*self.inventory.segments, "")[each] for each in self.sounds],
             "aligned": as_lines(self.aligned).str.join(" ").item(),
@@ -196,7 +201,7 @@ class PairNgrams:
         uses = np.bincount(aligned.segments, minlength=len(aligned.inventory))
         if not (len(uses) == len(letters) == len(sounds) and uses.all() and alphabet):
             raise ValueError("its words do not fit its pairs")
-        return cls(alphabet, inventory, letters, sounds, aligned)
+        return cls(alphabet, inventory, letters, sounds, aligned, saved["is_quick"] is True)
 
 
 def _codes(number: int) -> tuple[str, ...]:
@@ -232,5 +237,5 @@ def _ranked(batches: list[tuple[Ints, pl.Series, Ints]]) -> pl.DataFrame:
         .group_by("word", "text")
         .agg(weight.sum())
         .sort("word", "weight", "text", descending=[False, True, False])
-        .select("word", "text", confidence=weight / weight.sum().over("word"))
+        .select("word", "text", confidence=weight / (weight.sum().over("word") + _UNFOUND * 2**30))
     )

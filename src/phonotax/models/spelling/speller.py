@@ -53,12 +53,33 @@ class Speller:
         known = words.join(entries, "spelling", maintain_order="left_right")
         new = words.join(known, "word", how="anti", maintain_order="left")
         found = [_known(known.select("word", text="form"))]
-        if len(new := new.filter(pl.col("spelling").str.len_chars() <= limits.WORD_SEGMENTS)):
+        several = pl.col("spelling").str.contains("[^-]-+[^-]") & self.has_dictionary
+        if len(phrases := new.filter(several)):
+            found.append(self._word_by_word(phrases))
+        if len(
+            new := new.filter(~several, pl.col("spelling").str.len_chars() <= limits.WORD_SEGMENTS)
+        ):
             guesses = self.ngrams.readings(self._in_alphabet(new["spelling"]))
             found.append(
                 guesses.with_columns(word=new["word"].gather(guesses["word"]), known=False)
             )
         return pl.concat(found, how="vertical_relaxed").sort("word", maintain_order=True)
+
+    def _word_by_word(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        parts = phrases.with_columns(pl.col("spelling").str.extract_all("[^-]+")).explode(
+            "spelling"
+        )
+        best = self.readings(parts["spelling"]).unique("word", keep="first", maintain_order=True)
+        read = parts.with_row_index("part").join(
+            best.rename({"word": "part"}), "part", how="left", maintain_order="left"
+        )
+        return (
+            read.filter(pl.col("text").is_not_null().all().over("word"))
+            .group_by("word", maintain_order=True)
+            .agg(
+                pl.col("text").str.join(" "), pl.col("confidence").product(), pl.col("known").all()
+            )
+        )
 
     def spellings(self, words: Lexicon, any_stress: Bools) -> pl.DataFrame:
         """The inventory of the words begins with the speller's. Guesses follow known spellings."""
