@@ -213,7 +213,7 @@ class MatchFinder:
 
 def _to_try(lacking: int, rounds: int) -> int:
     """About half the words can be spelled. Each round has its own cost, so later ones try more."""
-    return int(1.5 ** (rounds + 1) * lacking) + 3**rounds
+    return int(1.5 ** (rounds + 1) * lacking + 3**rounds)
 
 
 def _deviations(values: Floats) -> Floats:
