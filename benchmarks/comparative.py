@@ -182,7 +182,7 @@ def absolute():
 
 if __name__ == "__main__":
     require_data()
-    warnings.simplefilter("ignore", phonotax.errors.PhonotaxWarning)
+    warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--baseline")

@@ -73,6 +73,6 @@ def accuracy(runs):
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", phonotax.errors.PhonotaxWarning)
+    warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
     for part in (levels, accuracy):
         part(int(sys.argv[1]) if sys.argv[1:] else 200)

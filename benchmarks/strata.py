@@ -85,6 +85,6 @@ def mixed():
 
 if __name__ == "__main__":
     require_data()
-    warnings.simplefilter("ignore", phonotax.errors.PhonotaxWarning)
+    warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
     for part in (japanese, english, invented, mixed):
         part()

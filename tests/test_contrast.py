@@ -158,6 +158,13 @@ def test_a_planted_constraint_is_found_first_and_with_little_else(lexicon, truth
     assert len(learned) <= 6
 
 
+def test_a_pattern_that_is_really_one_ending_is_written_in_segments():
+    forms = [f"{form} h a ɪ t" if n % 4 == 0 else form for n, form in enumerate(invent(600).forms)]
+    counts = np.eye(2)[[int(form.endswith("h a ɪ t")) for form in forms]]
+    (learned,) = learn_constraints(transcribe(forms).lexicon, counts, max_constraints=1)
+    assert learned.pattern in "h a ɪ t #"
+
+
 def test_labels_given_at_random_teach_next_to_nothing(lexicon):
     counts = np.eye(2)[np.random.default_rng(3).integers(2, size=len(lexicon))]
     fit = refit(learn_constraints(lexicon, counts), lexicon, counts)

@@ -105,20 +105,31 @@ class Populations(Choices):
         self.counts = np.asfortranarray(_counts(counts))
         self.n_constraints = len(self.prefers)
         self._groups = [np.flatnonzero(self.prefers == p) for p in range(self.counts.shape[1])]
-        self._matches = [_finite(by_constraint[g], "matches", precision) for g in self._groups]
+        if by_constraint.dtype.kind not in "biu":
+            by_constraint = _finite(by_constraint, "matches", precision)
+        # Whole numbers stay in their own small type, and are converted a block at a time.
+        self._matches = [by_constraint[group] for group in self._groups]
+        starts = range(0, len(self.counts), _WORDS_AT_ONCE)
+        self._blocks = [slice(start, start + _WORDS_AT_ONCE) for start in starts]
 
     def harmony(self, weights: Floats) -> Floats:
-        pairs = zip(self._groups, self._matches, strict=True)
-        rewards = [weights[group].astype(self._precision) @ matches for group, matches in pairs]
-        return -np.array(rewards, dtype=np.float64).T
+        harmony = np.empty_like(self.counts)
+        for population, group in enumerate(self._groups):
+            penalties = -weights[group].astype(self._precision)
+            for some in self._blocks:
+                harmony[some, population] = penalties @ self._block(population, some)
+        return harmony
 
     def tally(self, surplus: Floats) -> Floats:
-        totals = np.empty(self.n_constraints)
+        totals = np.zeros(self.n_constraints)
         for population, group in enumerate(self._groups):
-            totals[group] = -(
-                self._matches[population] @ surplus[:, population].astype(self._precision)
-            )
+            own = surplus[:, population].astype(self._precision)
+            for some in self._blocks:
+                totals[group] -= self._block(population, some) @ own[some]
         return totals
+
+    def _block(self, population: int, words: slice) -> Floats:
+        return self._matches[population][:, words].astype(self._precision, copy=False)
 
     def covariance(self, probabilities: Floats, sizes: Floats) -> Floats:
         result = np.empty((self.n_constraints, self.n_constraints))
@@ -126,13 +137,10 @@ class Populations(Choices):
         for a, b in combinations_with_replacement(range(len(self._groups)), 2):
             block = np.zeros((len(self._groups[a]), len(self._groups[b])))
             spread = np.sqrt(expected[:, a] * np.abs((a == b) - probabilities[:, b]))
-            for start in range(0, len(spread) if block.size else 0, _WORDS_AT_ONCE):
-                some = slice(start, start + _WORDS_AT_ONCE)
+            for some in self._blocks if block.size else ():
                 root = spread[some].astype(self._precision)
-                first = self._matches[a][:, some] * root
-                block += (
-                    first @ first.T if a == b else -first @ (self._matches[b][:, some] * root).T
-                )
+                first = self._block(a, some) * root
+                block += first @ first.T if a == b else -first @ (self._block(b, some) * root).T
             result[np.ix_(self._groups[a], self._groups[b])] = block
             result[np.ix_(self._groups[b], self._groups[a])] = block.T
         return result

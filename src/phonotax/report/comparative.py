@@ -134,7 +134,7 @@ def _held_out(model: Classifier, folds: int) -> str:
     if settings.get("relearned"):
         return (
             f"Held out: the constraints marked as learned have seen every word, so each of {folds} "
-            "folds learned as many of its own in their place. Edits to them are not tested."
+            "folds learned its own in their place. Edits to them are not tested."
         )
     if not settings.get("learns", True):
         return f"Held out: the stated constraints were weighted anew without each of {folds} folds."

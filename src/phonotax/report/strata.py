@@ -40,9 +40,9 @@ def strata_view(model: Strata) -> Document:
         if model.grammar:
             yield from grammar_blocks(model.grammar, "What tells them apart")
             yield Paragraph(
-                f"This grammar puts {model.grammar.settings['agreement']:.0%} of the words that it "
-                "was learned from in their strata. The strata came from the same sounds, so it "
-                "describes them and is no test of them."
+                f"These learned constraints (†) put {model.grammar.settings['agreement']:.0%} "
+                "of the words that they were learned from in their strata. The strata came from "
+                "the same sounds, so this describes them and is no test of them."
             )
         if model.words is not None:
             yield Plot(

@@ -11,7 +11,7 @@ from phonotax.arrays import Floats, Ints
 from phonotax.learning.contrast import tuning
 from phonotax.learning.fitter import Populations, Prior, objective
 
-Matches = NDArray[np.float32]
+Matches = NDArray[np.uint8]
 
 
 class Candidate(NamedTuple):

@@ -66,46 +66,55 @@ def learn_constraints(
         )
         return [replace(each, prefers=int(sizable[each.prefers])) for each in found]
     report = progress or (lambda *_: None)
-    most = tuning.MOST_CONSTRAINTS * min(counts.shape[1] - 1, 2)
+    most = tuning.MOST_CONSTRAINTS[2 if counts.shape[1] > 2 else len(lexicon) > tuning.LARGE]
     most = most if max_constraints is None else max_constraints
     if most == 0 or not counts.any():
         return []
     every = SearchWords.of(lexicon, counts, stated, stated_prefers, families)
-    words = every.sample(tuning.WORDS_ON_PATH, seed)
-    proposer = Proposer(words.lexicon, counts.shape[1], edges)
+    grammar, proposer = _searched(every, edges, max_constraints, most, seed, report)
+    if not grammar.learned:
+        return []
+    matches = np.hstack(
+        [
+            Proposer(batch, counts.shape[1], edges).matches(grammar.learned)
+            for batch in lexicon.bare().batches(tuning.WORDS_ON_PATH)
+        ]
+    )
+    return _stated(grammar, proposer, matches, every.scale)
+
+
+def _searched(
+    every: SearchWords, edges: Edges, wanted: int | None, most: int, seed: int, report: Progress
+) -> tuple[WorkingGrammar, Proposer]:
+    """A grammar of the size that is `wanted`, or else of the best size up to `most`."""
+    words, populations = every.sample(tuning.WORDS_ON_PATH, seed), every.bare.counts.shape[1]
+    proposer = Proposer(words.lexicon, populations, edges)
     validation = HeldOutPaths(proposer, words, seed, most)
     # Of steps that do as well, the first is shortest; at a set size, the last is least shrunk.
-    steps = validation.good_steps(report, thorough=max_constraints is not None)
-    strength, grammars = steps[-1 if max_constraints else 0]
-    size, relaxation = (most, 1.0) if max_constraints else validation.best_cut(grammars)
+    strength, grammars = validation.good_steps(report, thorough=bool(wanted))[-1 if wanted else 0]
+    size, relaxation = (wanted, 1.0) if wanted else validation.best_cut(grammars)
     if not size:
-        return []
+        return words.bare, proposer
+    diffuse = validation.loss(grammars) > tuning.DIFFUSE_LOSS * validation.bare_loss
+    del validation  # it holds the sample's n-grams
     grammar, revisions = replace(grammars[0], counts=words.bare.counts), tuning.FINAL_REVISIONS
     if words is not every:
         words, revisions = every.sample(tuning.WORDS_AT_END, seed), revisions // 2
-        proposer = Proposer(words.lexicon, counts.shape[1], edges)
+        proposer = Proposer(words.lexicon, populations, edges)
         matches = np.vstack([words.bare.matches, proposer.matches(grammar.learned)])
         grammar = replace(grammar, counts=words.bare.counts, matches=matches)
     path = PenaltyPath(proposer, grammar, most)
     for done in range(revisions):
         report("Learning from all words", done, revisions)
         path.revise(strength)
-    weakest = tuning.LEAST_STRENGTH / 10
-    while max_constraints and len(path.grammar.learned) < most and strength > weakest:
+    while wanted and len(path.grammar.learned) < wanted and strength > tuning.LEAST_STRENGTH / 10:
         strength *= tuning.DECAY
         path.revise(strength)
     grammar, _ = shortened(plainer(path.grammar, proposer).relaxed(relaxation), size)
-    if not max_constraints and len(grammars) > 1 and size >= tuning.AVERAGED_SIZE:
-        unexplained = validation.loss(grammars) / validation.bare_loss
+    if not wanted and len(grammars) > 1 and size >= tuning.AVERAGED_SIZE:
         runs = [grammar, *(plainer(each, proposer) for each in grammars)]
-        grammar = averaged(runs, proposer, with_ngrams=unexplained > tuning.DIFFUSE_LOSS)
-    matches = np.hstack(
-        [
-            Proposer(batch, counts.shape[1], edges).matches(grammar.learned).astype(np.uint8)
-            for batch in lexicon.bare().batches(tuning.WORDS_ON_PATH)
-        ]
-    )
-    return _stated(grammar, proposer, matches, every.scale)
+        grammar = averaged(runs, proposer, with_ngrams=diffuse)
+    return grammar, proposer
 
 
 def _stated(

@@ -31,7 +31,7 @@ def position_costs(grammar: WorkingGrammar, anchors: Ints) -> Floats:
 
     Where the ends of words decide, say, a pattern at the beginning then needs more evidence.
     """
-    if not grammar.learned:
+    if not grammar.weights[grammar.fixed :].any():
         return np.zeros(len(anchors))
     sizes, used = np.abs(grammar.weights[grammar.fixed :]), [c.frame for c in grammar.learned]
     carried = np.bincount(anchors[used], sizes, anchors.max() + 1)

@@ -100,7 +100,7 @@ class Proposer:
 
     def matches(self, candidates: Sequence[Candidate]) -> Matches:
         """How often each candidate matches in each word."""
-        matches = np.empty((len(candidates), len(self.syllables)), dtype=np.float32)
+        matches = np.empty((len(candidates), len(self.syllables)), dtype=np.uint8)
         frames = np.array([each.frame for each in candidates])
         for frame in np.unique(frames).tolist():
             rows = np.flatnonzero(frames == frame)
@@ -142,7 +142,7 @@ class Proposer:
             share = expected[population]
             if (row := table - len(about)) >= -len(grammar.learned):
                 rest = share * np.exp(
-                    (-float(grammar.weights[row]) * grammar.matches[row]).clip(-30, 30)
+                    (-np.float32(grammar.weights[row]) * grammar.matches[row]).clip(-30, 30)
                 )
                 share = rest / (rest + (1 - share))
             sums[table].real = counts[population] - sizes * share
@@ -156,7 +156,7 @@ def _ridge_weight(residual: Sums, variance: Sums) -> Sums:
 
 def _splits(matches: Matches, words: Bools) -> list[bytes]:
     """A key for each row, which it shares with its opposite: `[+voice] #`, `[-voice] #`."""
-    counts = matches.astype(np.uint8) * words
+    counts = matches * words
     flipped = (counts.max(axis=1) == 1) & (counts[:, words.argmax()] == 1)
     counts[flipped] ^= words
     return [row.tobytes() for row in counts]

@@ -61,7 +61,8 @@ SLACK = 0.003  # the share of the loss with nothing learned that a simpler gramm
 # As multiples of the slack: the least gain that counts, the loss that a smaller size may add,
 # and the loss at which no smaller size is tried.
 LEAST_GAIN, SIZE_SLACK, HOPELESS_LOSS = 0.1, 0.5, 10
-MOST_CONSTRAINTS = 100  # by default; twice as many for more than two populations
+# By default: for two populations, for two in a large lexicon, and for more than two.
+MOST_CONSTRAINTS, LARGE = (100, 150, 200), 10_000
 SIZES = (140, 100, 70, 50, 35, 25, 18, 15, 13, *range(11, -1, -1))
 # Factors on the penalties, which are tried if the first leaves at most this share of the loss.
 RELAXATIONS, RELAXED_LOSS = (0.2, 0.04, 0.008), 0.75
@@ -72,4 +73,4 @@ AVERAGED_SIZE, DIFFUSE_LOSS = 25, 0.25
 MOST_AVERAGED, CLASS_SHARE = 120, 0.6
 MOST_NGRAMS, NGRAM_VARIANCE, NGRAM_ROUNDS = 200, 0.7, 4
 # Limits on time: the words that the path, and the last revisions, run on. All fit the weights.
-WORDS_ON_PATH, WORDS_AT_END = 25_000, 60_000
+WORDS_ON_PATH, WORDS_AT_END = 25_000, 40_000

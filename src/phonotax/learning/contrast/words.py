@@ -43,7 +43,7 @@ class SearchWords:
         matches = np.vstack([np.ones((len(others), len(rows))), stated[rows].T])
         prefers = others if stated_prefers is None else np.r_[others, stated_prefers]
         zeros = np.zeros(len(prefers))
-        bare = WorkingGrammar(merged * scale, matches.astype(np.float32), prefers, zeros, zeros)
+        bare = WorkingGrammar(merged * scale, matches.astype(np.uint8), prefers, zeros, zeros)
         return cls(lexicon.bare().take(rows), bare, families[rows], scale)
 
     def sample(self, size: int, seed: int) -> Self:

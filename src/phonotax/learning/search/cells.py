@@ -29,11 +29,11 @@ class Cells:
         # The extra place has symbol 0 in every cell, and so marks the bits that are in use.
         self.bits = np.array([_bits(row, size) for row in (*self.symbols, 0 * self.symbols[0])])
 
-    def counts(self, patterns: Ints) -> NDArray[np.float32]:
+    def counts(self, patterns: Ints) -> NDArray[np.uint8]:
         """How often each pattern matches in each word."""
         from phonotax.learning.search.kernels import add_counts
 
-        counts = np.zeros((len(patterns), self.words), dtype=np.float32)
+        counts = np.zeros((len(patterns), self.words), dtype=np.uint8)
         add_counts(self.bits, self.members, _plain(patterns), self.owners, counts)
         return counts
 

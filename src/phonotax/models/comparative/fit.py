@@ -28,6 +28,7 @@ from phonotax.phonology.patterns import Pattern
 DEFAULT = Constraint(None)
 # Learned patterns are often rare, and with no prior their likelihood ratios would run high.
 _CONFIRMING_SD = 2.0
+_NARROWEST_SD = 0.1
 LEADING = 20  # how many learned constraints a reader is shown first
 
 
@@ -55,7 +56,7 @@ class Recipe:
         if not (earlier := len(self.stated) - len(own)):
             return self
         size = (self.max_constraints or 0) + earlier
-        automatic = self.learns and self.max_constraints is None
+        automatic = (self.learns and self.max_constraints is None) or earlier > 5 * LEADING
         return replace(self, stated=own, learns=True, max_constraints=None if automatic else size)
 
     def __call__(
@@ -102,6 +103,9 @@ class Recipe:
 
     def _column(self, constraint: Constraint, words: Labelled) -> Counted:
         sd = self.sigma if self.sigma and constraint.pattern else np.inf
+        if constraint.learned and not self.sigma:
+            # Unshrunk, a long learned grammar would fit its words by heart.
+            sd = max(abs(constraint.weight or 1.0), _NARROWEST_SD)
         seen = words.stems if constraint.learned else words.lexicon
         return Counted(constraint, constraint.counts(seen).astype(np.int16), sd)
 
