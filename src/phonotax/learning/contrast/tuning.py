@@ -56,6 +56,7 @@ STAGE_SHARE, LAST_STAGE = 0.7, 1.43
 FOLDS = 5
 FEWEST_WORDS = 3  # of a population, for it to take part in the search
 WORDS_SEARCHED = 20_000  # a limit on time: a large lexicon runs fewer of the folds
+STANDARD_ERRORS = 2.0  # by which a grammar must beat one with nothing learned
 PATIENCE = 2  # steps without gain
 SLACK = 0.003  # the share of the loss with nothing learned that a simpler grammar may give up
 # As multiples of the slack: the least gain that counts, the loss that a smaller size may add,

@@ -24,7 +24,8 @@ class HeldOutPaths:
         self.paths = [
             PenaltyPath(proposer, replace(bare, counts=bare.counts - t), most) for t in self.tests
         ]
-        self.bare_loss = self.loss([path.grammar for path in self.paths])
+        self._families, self._bare = families, [path.grammar for path in self.paths]
+        self.bare_loss = self.loss(self._bare)
         self.slack = tuning.SLACK * self.bare_loss
 
     def loss(self, grammars: Sequence[WorkingGrammar]) -> float:
@@ -59,6 +60,8 @@ class HeldOutPaths:
         Where a few patterns decide, shrinkage only spreads their weight over look-alikes. So if
         relaxing it gains much, each relaxation is tried.
         """
+        if not self._beat_chance(grammars):
+            return 0, 1.0
         freer = [grammar.relaxed(tuning.RELAXATIONS[0]) for grammar in grammars]
         decisive = self.loss(freer) < tuning.RELAXED_LOSS * self.loss(grammars)
         losses: dict[tuple[int, float], float] = {}
@@ -68,6 +71,15 @@ class HeldOutPaths:
         allowed = min(losses.values()) + tuning.SIZE_SLACK * self.slack
         good = (cut for cut, loss in losses.items() if loss <= allowed)
         return min(good, key=lambda cut: (cut[0], losses[cut]))
+
+    def _beat_chance(self, grammars: list[WorkingGrammar]) -> bool:
+        """The best of many steps gains a little even on noise, so the gain must be a clear one."""
+        gains = sum(
+            (test * (grammar.log_probabilities - bare.log_probabilities)).sum(axis=1)
+            for grammar, bare, test in zip(grammars, self._bare, self.tests, strict=True)
+        )
+        by_family = np.bincount(self._families, gains)
+        return bool(by_family.sum() > tuning.STANDARD_ERRORS * np.sqrt(by_family @ by_family))
 
     def _cuts(self, grammars: list[WorkingGrammar]) -> dict[int, float]:
         """The held-out loss at ever smaller sizes, until it is hopeless."""
