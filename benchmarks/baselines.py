@@ -1,6 +1,6 @@
 """Neighbours by RapidFuzz and the GNM in plain NumPy: what phonotax is timed and tested against.
 
-python benchmarks/baselines.py neighbors LEXICON WORDS
+python benchmarks/baselines.py neighbors|pld20 LEXICON WORDS
 python benchmarks/baselines.py gnm LEXICON WORDS FEATURES
 
 Each prints one value for each word. Nothing here uses phonotax.
@@ -17,13 +17,29 @@ def rows(path):
     return [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()[1:]]
 
 
+def as_texts(*lists):
+    letters = defaultdict(lambda: chr(33 + len(letters)))
+    return [["".join(letters[s] for s in word) for word in words] for words in lists]
+
+
+def pld20(lexicon, words):
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    (real, nonce), means = as_texts(lexicon, words), []
+    for start in range(0, len(nonce), 2_000):
+        some = nonce[start : start + 2_000]
+        distances = cdist(some, sorted(set(real)), scorer=Levenshtein.distance, dtype=np.uint8)
+        distances -= 1  # The word itself wraps round to be the farthest.
+        means += (np.partition(distances, 19)[:, :20].mean(axis=1) + 1).tolist()
+    return means
+
+
 def neighbor_counts(lexicon, words):
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    letters = defaultdict(lambda: chr(33 + len(letters)))
-    real, nonce = (["".join(letters[s] for s in w) for w in some] for some in (lexicon, words))
-    counts = []
+    (real, nonce), counts = as_texts(lexicon, words), []
     for start in range(0, len(nonce), 2_000):
         some = nonce[start : start + 2_000]
         distances = cdist(some, real, scorer=Levenshtein.distance, score_cutoff=1, dtype=np.uint8)
@@ -74,5 +90,6 @@ def _distances(costs, block, indel):
 if __name__ == "__main__":
     job, *paths = sys.argv[1:]
     lists = [[row[0].split() for row in rows(path)] for path in paths[:2]]
-    values = neighbor_counts(*lists) if job == "neighbors" else gnm_scores(*lists, rows(paths[2]))
+    jobs = {"neighbors": neighbor_counts, "pld20": pld20, "gnm": gnm_scores}
+    values = jobs[job](*lists, *map(rows, paths[2:]))
     print("\n".join(map(str, values)))

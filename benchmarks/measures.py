@@ -72,6 +72,14 @@ def neighbors(folder, words, size, least=None):
     speedup(f"Neighbours of {size} words: times faster than RapidFuzz", theirs, seconds, least)
 
 
+def pld20(folder, words, size):
+    table, seconds = ours(folder, words, "--only", "pld20", repeats=2)
+    theirs = run([*BASELINES, "pld20", LEXICON, words], folder / "theirs.txt", 1)
+    differing = ~np.isclose(table["pld20"].to_numpy(), np.loadtxt(folder / "theirs.txt"))
+    figure(f"PLD20 of {size} words: values that differ", differing.sum(), most=0)
+    speedup(f"PLD20 of {size} words: times faster than RapidFuzz", theirs, seconds)
+
+
 def gnm(folder):
     table, seconds = ours(folder, WORDS, "--only", "gnm", "--features", FEATURES, repeats=3)
     theirs = run([*BASELINES, "gnm", LEXICON, WORDS, FEATURES], folder / "theirs.txt", 1)
@@ -103,6 +111,7 @@ def main():
         neighbors(folder, WORDS, "8,400", least=2)
         pl.concat([pl.read_csv(WORDS)] * 10).write_csv(folder / "many.tsv")
         neighbors(folder, folder / "many.tsv", "84,000")
+        pld20(folder, WORDS, "8,400")
         if not options.quick:
             gnm(folder)
             scoring(folder)

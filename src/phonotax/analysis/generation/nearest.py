@@ -23,8 +23,8 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.symbols import prosody
 
 # Candidates drawn for each match that is wanted.
-_CANDIDATES = 20
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 200, 200_000
+_CANDIDATES = 16
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 160, 200_000
 # In each round, so many of a given word's nearest candidates are each changed in so many ways.
 _ROUNDS, _PARENTS, _CHANGES = 8, 20, 20
 # Unless the user says otherwise, a match is within this many standard deviations.
@@ -32,7 +32,7 @@ _FAR = 1.0
 _NORM_WORDS = 500
 _ATTEMPTS = 2
 # Where a shape has this many strings for each candidate, few of those are real words or repeats.
-_ROOMY = 1_000
+_ROOMY = 200
 
 
 def shapes(inventory: Inventory) -> list[str]:
@@ -213,7 +213,7 @@ class MatchFinder:
 
 def _to_try(lacking: int, rounds: int) -> int:
     """About half the words can be spelled. Each round has its own cost, so later ones try more."""
-    return int(1.5 ** (rounds + 1) * lacking + 3**rounds)
+    return int((SPARE + rounds / 2) * lacking + 3**rounds - 1)
 
 
 def _deviations(values: Floats) -> Floats:
