@@ -95,7 +95,8 @@ def held_out(name, path, folder, python):
         figure(
             f"{name}, {job}: % of {len(test):,} words right, stress aside", percent(right), **bar
         )
-    exact = {"read": (read, read["form"] == test["form"]), "spell": (spelled, rights["spell"])}
+    forms = phonotax.read_lexicon(test).forms  # With each stress mark on its vowel.
+    exact = {"read": (read, read["form"] == forms), "spell": (spelled, rights["spell"])}
     for job, (table, right) in exact.items():
         claimed = f"mean confidence {100 * table['confidence'].mean():.1f}"
         figure(f"{name}, {job}: % exactly right", percent(right), beside=claimed)
