@@ -104,7 +104,9 @@ def find_bans(survey: Survey, stated: Sequence[Ban], most: int) -> list[Ban]:
         breakers, counter = broken | (ban.term.violations(words) > 0), ban.term.counter
         if isinstance(counter, Machine):
             machine = Terms([each.term for each in (*stated, *bans)], symbols).machine
-            if not affordable(machine, machine.arcs_with(counter), words, constants.BAN_WORK):
+            if not affordable(
+                machine, machine.arcs_with(counter), words, given=ban.tier in tiers.given
+            ):
                 continue
         if words.weights[breakers].sum() <= constants.MOST_BROKEN * total:
             bans, broken = _joined(bans, ban, gaps[tiers.segments], local), breakers

@@ -25,8 +25,10 @@ class ExpectedTrigrams:
     """
 
     def __init__(
-        self, fit: WeightedTerms, evidence: LexiconCounts, rng: np.random.Generator
+        self, fit: WeightedTerms, evidence: LexiconCounts, rng: np.random.Generator, best: float
     ) -> None:
+        """The sample grows as the `best` value shrinks, so that its noise stays well below that."""
+        self._times = np.clip(constants.SAMPLE_NATS / best, *constants.SAMPLED_TIMES)
         self._fit, self._evidence, self._rng = fit, evidence, rng
         self._sampled: set[bytes] = set()
 
@@ -52,7 +54,7 @@ class ExpectedTrigrams:
         counts = self._evidence.words.length_counts
         lengths = np.arange(len(counts))
         real = counts @ (lengths + 1)
-        wanted = np.clip(constants.SAMPLED_TIMES * real, *constants.SAMPLED_SEGMENTS)
+        wanted = np.clip(self._times * real, *constants.SAMPLED_SEGMENTS)
         draws = np.ceil(counts * wanted / real).astype(np.int64)
         drawn = np.repeat(lengths, draws)
         segments = self._fit.terms.distribution(self._fit.weights).sample(drawn, self._rng)

@@ -7,7 +7,7 @@ import numpy as np
 
 from phonotax.arrays import Floats
 from phonotax.automata.machines import Machine
-from phonotax.automata.terms import Term, Terms, contexts
+from phonotax.automata.terms import Term, Terms
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.expected import ExpectedTrigrams
 from phonotax.learning.maxent.prior import WeightPrior
@@ -41,6 +41,7 @@ class Growth:
         self.fit, self.evidence, self.tiers, self.rule = fit, evidence, tiers, rule
         self._prior, self._rng = prior, rng
         self.origins: dict[Term, Origin] = {}
+        self._best = np.inf  # the value of the last round's best constraint
         self.sampled = False  # whether any shortlist came from a sample
         self.crowded = False  # whether a given tier's constraint was refused for its states
 
@@ -55,22 +56,24 @@ class Growth:
 
     def advance(self, limit: int) -> bool:
         """Improves the grammar within `limit` learned constraints; False if nothing does."""
-        expected = ExpectedTrigrams(self.fit, self.evidence, self._rng)
+        expected = ExpectedTrigrams(self.fit, self.evidence, self._rng, self._best)
         search = partial(self._search, expected)
         if not self.origins:
             self.rule.calibrate(lambda: search(self.tiers.all[0]).best)
         while True:
-            shortlists = self.tiers.shortlists(search, self.tiers_of(self.fit))
-            for rank, (candidate, shortlist) in enumerate(shortlists):
-                terms, weights = self._without_weak(shortlist.best)
+            offers = self.tiers.shortlists(search, self.tiers_of(self.fit), self.rule.share)
+            if offers:
+                terms, weights = self._without_weak(offers[0][1].best)
                 if (room := limit - len(self._prior.bans) - len(self.origins.keys() & terms)) <= 0:
                     return False
-                runner_up = shortlists[rank + 1][1].best if rank + 1 < len(shortlists) else 0.0
-                if added := self._additions(candidate, shortlist, terms, room, runner_up):
-                    self._add_and_refit(terms, weights, added, self.rule.tolerance(shortlist.best))
-                    self.sampled |= expected.is_sampled(candidate.tier.visible)
+                if added := self._additions(offers, terms, room):
+                    picks = [self.origins[term] for term in added]
+                    self._best = picks[0].pick.value
+                    self._add_and_refit(terms, weights, added, self.rule.tolerance(self._best))
+                    self.sampled |= any(
+                        expected.is_sampled(o.candidate.tier.visible) for o in picks
+                    )
                     return True
-                candidate.last_value = shortlist.best / 2
             if not self.rule.relax():
                 return False
             self.tiers.reset()
@@ -85,7 +88,15 @@ class Growth:
         taken = [window.classes for window in candidate.taken if not window.relation]
         wanted = self.rule.wanted(taken, single_slots=not (tier.name or self._prior.background))
         counts = candidate.observed, expected.trigrams(tier.visible)
-        return Shortlist(tier, counts, candidate.shapes, self.rule, wanted, candidate.taken)
+        return Shortlist(
+            tier,
+            counts,
+            candidate.shapes,
+            self.rule,
+            wanted,
+            candidate.taken,
+            triples=candidate.triples,
+        )
 
     def _without_weak(self, best: float) -> tuple[list[Term], Floats]:
         """Trading weak constraints for better ones ends once half of all picks have been lost."""
@@ -97,45 +108,45 @@ class Growth:
         return [term for term, keep in zip(fit.terms.terms, kept, strict=True) if keep], weights
 
     def _additions(
-        self,
-        candidate: CandidateTier,
-        shortlist: Shortlist,
-        terms: list[Term],
-        room: int,
-        runner_up: float,
+        self, offers: list[tuple[CandidateTier, Shortlist]], terms: list[Term], room: int
     ) -> list[Term]:
+        """From the best tier that has something to add, and from others that come near it."""
         added: list[Term] = []
         texts = {term.text for term in terms}
-        symbols = self.fit.terms.symbols
-        machine = Terms(terms if candidate.tier.name else [], symbols).machine
+        machine = Terms(terms, self.fit.terms.symbols).machine
+        rival = next((found.best for each, found in offers if not each.tier.name), 0.0)
 
-        def accept(pick: Pick) -> bool:
+        def accept(candidate: CandidateTier, pick: Pick) -> bool:
             nonlocal machine
             if pick.window in candidate.taken:
                 return False
-            term = candidate.tier.term(pick.window)
-            if term.text in texts:
-                candidate.taken.add(pick.window)
-                return False
+            if (term := candidate.terms.get(pick.window)) is None:
+                term = candidate.terms[pick.window] = candidate.tier.term(pick.window)
             if isinstance(term.counter, Machine):
                 arcs = machine.arcs_with(term.counter)
-                growth = contexts(arcs) / contexts(machine.next)
                 # New states slow every later pass, so a found tier must gain in proportion.
-                if candidate.found and not self.rule.outweighs(pick.value, runner_up, growth):
+                growth = len(arcs) / len(machine)
+                if candidate.found and not self.rule.outweighs(pick.value, rival, growth):
                     return False
-                work = constants.FOUND_TIER_WORK if candidate.found else constants.GIVEN_TIER_WORK
-                if not affordable(machine, arcs, self.evidence.words, work):
+                if not affordable(machine, arcs, self.evidence.words, given=not candidate.found):
                     candidate.taken.add(pick.window)
                     self.crowded |= not candidate.found
                     return False
-                machine = machine * term.counter
             candidate.taken.add(pick.window)
+            if term.text in texts:
+                return False
+            machine = machine * term.counter if isinstance(term.counter, Machine) else machine
             self.origins[term] = Origin(candidate, pick)
             added.append(term)
             return True
 
         most = min(room, max(constants.SMALLEST_BATCH, int(constants.BATCH_GROWTH * self.learned)))
-        shortlist.offer(most, self._prior.sigma, accept)
+        for candidate, shortlist in offers:
+            before = len(added)
+            bar = self.rule.share * self.origins[added[0]].pick.value if added else -np.inf
+            shortlist.offer(most - before, bar, self._prior.sigma, partial(accept, candidate))
+            if len(added) == before and candidate.tier.name and shortlist.best >= bar:
+                candidate.last_value = shortlist.best / constants.REFUSED_DELAY
         return added
 
     def _add_and_refit(

@@ -17,7 +17,7 @@ from phonotax.learning.maxent.prior import WeightPrior
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import ByAccuracy, ByGain, first_weight
 from phonotax.learning.maxent.stability import stabilities
-from phonotax.learning.maxent.tiers import TierSearch, promising_tiers
+from phonotax.learning.maxent.tiers import TierSearch, harmonies, promising_tiers
 from phonotax.learning.maxent.tiers_tried import TriedTiers
 from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, evaluate, optimise
 from phonotax.phonology.lexicon import Lexicon
@@ -78,7 +78,9 @@ def learn_terms(
     forms = words if plan.tokens else replace(words, weights=np.ones(len(words)))
     survey = None if plan.limit == 0 else _survey(forms, plan)
     bans = _bans(survey, stated, plan) if survey else []
-    outcome = _first_layer(evidence, stated, start, bans, plan)
+    lenient = survey and plan.limit is None and not (plan.bans_only or plan.by_accuracy)
+    seeds = harmonies(survey, [*stated, *bans]) if survey and lenient else []
+    outcome = _first_layer(evidence, stated, start, bans, seeds, plan)
 
     def bans_of(sample: Lexicon) -> list[Ban]:
         return _bans(_survey(sample, plan), stated, plan)
@@ -92,7 +94,7 @@ def learn_terms(
                 bans, forms, bans_of, plan.resamples, plan.seed, progress
             )
         if survey and not plan.bans_only and plan.limit != len(bans):
-            tiers = promising_tiers(survey, [ban.tier for ban in bans])
+            tiers = promising_tiers(survey, [ban.tier for ban in (*bans, *seeds)])
             _add_tendencies(outcome, evidence, tiers, plan, rng, progress)
         terms, weights = outcome.fit.terms, outcome.fit.weights
         outcome.fit, outcome.converged = optimise(
@@ -114,20 +116,28 @@ def _bans(survey: Survey, stated: Sequence[Ban], plan: Plan) -> list[Ban]:
 
 
 def _first_layer(
-    evidence: LexiconCounts, stated: Sequence[Ban], start: Floats, bans: Sequence[Ban], plan: Plan
+    evidence: LexiconCounts,
+    stated: Sequence[Ban],
+    start: Floats,
+    bans: Sequence[Ban],
+    seeds: Sequence[Ban],
+    plan: Plan,
 ) -> LearnedTerms:
-    """The stated constraints, the bans and the background, at a first guess of their weights."""
+    """All that is settled before tendencies are searched for, at a first guess of its weights."""
     background = _background(evidence) if plan.background else {}
-    listed = [each.term for each in (*stated, *bans)]
+    listed = [each.term for each in (*stated, *bans, *seeds)]
     terms = Terms([*listed, *background], plan.segments.alphabet.symbols)
     terms.check_room(len(evidence.words.length_counts) - 1)
     prior = WeightPrior(plan.sigma, frozenset(background), frozenset(ban.term for ban in bans))
     chance = evaluate(terms, np.r_[np.zeros(len(listed)), [*background.values()]], evidence, prior)
     counts = np.column_stack([evidence.observed(terms), chance.expected])[len(stated) : len(listed)]
-    guesses = [first_weight(observed, expected, plan.sigma) for observed, expected in counts]
+    guesses = [
+        first_weight(*each)
+        for each in np.c_[counts, prior.precisions(terms)[len(stated) : len(listed)] ** -0.5]
+    ]
     weights = np.r_[start, guesses, [*background.values()]]
     before = dict(zip(listed, chance.expected.tolist(), strict=False))
-    before |= {ban.term: ban.expected for ban in bans}
+    before |= {ban.term: ban.expected for ban in (*bans, *seeds)}
     return LearnedTerms(replace(chance, weights=weights), prior, expected_before=before)
 
 
@@ -154,7 +164,12 @@ def _add_tendencies(
     rng: np.random.Generator,
     progress: Progress,
 ) -> None:
-    split = _split(evidence.words, rng, tokens=plan.tokens) if plan.limit is None else None
+    split = None
+    if plan.limit is None:
+        # A pass takes as long as the longest word, so the few longest wait for the final fit.
+        words, shares = evidence.words, np.cumsum(evidence.words.length_counts) / evidence.total
+        usual = words.lengths <= np.searchsorted(shares, constants.SEARCHED_LENGTHS)
+        split = _split(words.take(usual), rng, tokens=plan.tokens)
     training, held_out = split or (evidence, None)
     first, prior = outcome.fit, outcome.prior
     outcome.fit = optimise(first.terms, first.weights, training, prior, constants.FIRST_TOLERANCE)[
@@ -203,11 +218,10 @@ def _grow_while_it_generalises(
             break
         now = _checkpoint(growth, held_out)
         new = growth.tiers_of(growth.fit) - growth.tiers_of(before)
-        if any(candidate.found for candidate in new) and _penalised_cost(now) >= _penalised_cost(
-            last
-        ):
+        found = {candidate for candidate in new if candidate.found}
+        if found and _penalised_cost(now) >= _penalised_cost(last):
             growth.fit = before
-            growth.tiers.all.remove(new.pop())
+            growth.tiers.all = [each for each in growth.tiers.all if each not in found]
             continue
         outcome.curve.append(last := now)
         progress("Learning constraints", growth.learned, None)

@@ -13,8 +13,8 @@ from phonotax.learning.maxent import constants
 class WeightPrior:
     """A Gaussian of width `sigma` on weights that are not negative.
 
-    A segment's weight in the background may have either sign, and is all but free. A ban keeps some
-    weight even where tendencies could do its work.
+    A segment's weight in the background may have either sign, and is all but free. A ban may be
+    heavier than a tendency, and keeps some weight even where tendencies could do its work.
     """
 
     sigma: float
@@ -27,5 +27,6 @@ class WeightPrior:
         return np.array([floors.get(term, 0.0) for term in terms.terms])
 
     def precisions(self, terms: Terms) -> Floats:
-        free = np.array([term in self.background for term in terms.terms], dtype=bool)
-        return np.asarray(np.where(free, constants.BACKGROUND_SIGMA, self.sigma) ** -2.0)
+        widths = dict.fromkeys(self.background, constants.BACKGROUND_SIGMA)
+        widths |= dict.fromkeys(self.bans, constants.BAN_LATITUDE * self.sigma)
+        return np.array([widths.get(term, self.sigma) ** -2.0 for term in terms.terms])

@@ -17,10 +17,12 @@ from phonotax.errors import Option, PhonotaxError, quoted
 from phonotax.learning.search.bound import Triple
 from phonotax.learning.search.frames import Frame
 from phonotax.learning.search.readable import ReadableClasses
-from phonotax.learning.search.slots import SlotClasses, slot_classes
+from phonotax.learning.search.slots import SlotClasses, built_in_class, slot_classes
+from phonotax.phonology.familiar import holders
 from phonotax.phonology.patterns import Pattern, syntax
 
 COPY, OTHER = "₁", "₋₁"
+_LONGEST_LIST = 10  # a tier of more vowels is named by those that it lacks
 
 
 class Window(NamedTuple):
@@ -67,8 +69,12 @@ class Projection:
 
     def subtier(self, members: Bools) -> Projection:
         """The tier of those segments, named as a class if they are one, and else listed."""
-        among = self.alphabet.included
-        return self.named(self.readable.name(members, None) or self.readable.listed(members, among))
+        among, vowels = self.alphabet.included, self.alphabet.inventory.vowels
+        listed = self.readable.listed(members, among)
+        if listed.count(",") >= _LONGEST_LIST and vowels[members].all():
+            neutral = self.readable.listed(vowels & ~members, among).strip("{}")
+            listed = f"{{^{built_in_class('C', self.alphabet.inventory)},{neutral}}}"
+        return self.named(self.readable.name(members, None) or listed)
 
     def class_name(self, members: Bools) -> str | None:
         """A name for some of the tier's segments, if they have a short one."""
@@ -140,7 +146,11 @@ class Projection:
         """The class with a variable, and without a major class that the feature implies."""
         inventory = self.alphabet.inventory
         values = slot.values if isinstance(slot, syntax.Bundle) else ()
-        vowels = inventory.vowels[(inventory.values(feature) != 0) & self.members]
-        if vowels.all() or not vowels.any():
-            values = tuple(each for each in values if each[1] != "syllabic")
+        valued = (inventory.values(feature) != 0) & self.members & self.alphabet.included
+        idle = [
+            value
+            for value in values
+            if value[1] in ("syllabic", "offglide") and holders((value,), inventory)[valued].all()
+        ]
+        values = tuple(value for value in values if value not in idle)
         return syntax.Bundle((*values, (sign, feature)))

@@ -71,6 +71,8 @@ class SelectionRule(ABC):
 
     # Among so many of the simplest classes, the search finds the best window of all.
     exhaustive = constants.EXHAUSTIVE_CLASSES
+    # A round takes windows that are worth this share of its best.
+    share = constants.BATCH_SHARE
 
     @abstractmethod
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted: ...
@@ -114,9 +116,7 @@ class ByGain(SelectionRule):
         self._least = self.penalty = constants.LEAST_PENALTY
 
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
-        return Wanted(
-            Gain(), self.penalty, constants.LEAST_VALUE, constants.BATCH_SHARE, taken, single_slots
-        )
+        return Wanted(Gain(), self.penalty, constants.LEAST_VALUE, self.share, taken, single_slots)
 
     def relax(self) -> bool:
         if self._persistent and self.penalty == self._least:
@@ -150,13 +150,13 @@ class ByAccuracy(SelectionRule):
     """At each level of O/E in turn, the shortest windows first, and then the most general."""
 
     exhaustive = constants.EXHAUSTIVE_BY_ACCURACY
+    share = 1 - 1.5 / _ACCURATE  # windows of one length, and of similar generality
 
     def __init__(self) -> None:
         self._levels = list(constants.ACCURACY_SCHEDULE)
 
     def wanted(self, taken: Collection[Triple], *, single_slots: bool) -> Wanted:
-        # The share keeps a round to windows of one length and of similar generality.
-        return Wanted(Accuracy(self._levels[0]), 1, 0, 1 - 1.5 / _ACCURATE, taken, single_slots)
+        return Wanted(Accuracy(self._levels[0]), 1, 0, self.share, taken, single_slots)
 
     def relax(self) -> bool:
         self._levels, before = self._levels[1:] or self._levels, self._levels

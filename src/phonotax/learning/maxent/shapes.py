@@ -140,7 +140,8 @@ class Copies(Shape):
     anchor: Anchor
 
     def __init__(self, tier: Projection, anchor: Anchor, relation: str) -> None:
-        dearest = constants.DEAREST_RELATED if relation == COPY else constants.DEAREST_HOMORGANIC
+        plain = relation == COPY and anchor is Anchor.ANYWHERE
+        dearest = constants.DEAREST_RELATED if plain else constants.DEAREST_BANNED
         rows, kinds = cheap(tier, dearest), tier.own(copies(tier.alphabet.inventory) + 1)
         sizes = (tier.classes.members[rows] @ (kinds[:, None] == np.unique(kinds))).sum(axis=1)
         super().__init__(tier, anchor, rows[sizes > 1 + (relation == COPY)])

@@ -10,7 +10,7 @@ from phonotax.automata.boxes import WIDTH, Boxes
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.projection import Projection, Window
 from phonotax.learning.maxent.selection import SelectionRule, first_weight
-from phonotax.learning.maxent.shapes import Shape
+from phonotax.learning.maxent.shapes import Anchor, Shape
 from phonotax.learning.search.bound import Wanted, best_windows
 from phonotax.learning.search.climb import Sums, climb
 from phonotax.learning.search.frames import Frame
@@ -30,14 +30,15 @@ class Pick:
     weight: float  # a first guess
 
 
-class _Related:
-    """The best constraint of one shape of agreement or identity, on a table that changes."""
+class _Best:
+    """The best constraint of one shape, on a table that changes."""
 
     def __init__(
         self, shape: Shape, cells: Sums, wanted: Wanted, taken: Collection[Window]
     ) -> None:
         self._shape, self._cells, self._wanted, self._taken = shape, cells, wanted, taken
-        table, nats = shape.table(cells[0]), 2 * constants.SLOT_NATS
+        table = shape.table(cells[0])
+        nats = constants.SLOT_NATS * (2 if shape.anchor is Anchor.ANYWHERE else 3)
         self._observed = shape.sums(table)
         self._costs = wanted.penalty * (nats + constants.FEATURE_NATS * shape.costs)
         self._costs[np.broadcast_to(shape.ceiling(table) == 0, self._costs.shape)] = np.inf
@@ -75,24 +76,30 @@ class Shortlist:
         rule: SelectionRule,
         wanted: Wanted,
         taken: Collection[Window],
+        *,
+        triples: bool = True,
     ) -> None:
         classes = rule.with_costs(tier.classes)
         self._tier, self._classes, self._wanted = tier, classes, wanted
         self._cells = np.stack(counts, dtype=np.float32)
         self._cells[1] += 1e-12  # keeps 0/0 out of ratios
         simplest = classes.take(np.arange(min(len(classes), rule.exhaustive)))
-        windows, values = _varied(*best_windows(self._cells, simplest, wanted))
+        windows: Ints = np.zeros((0, WIDTH), np.int64)
+        values: Sums | Floats = np.zeros(0)
+        if triples:
+            windows, values = _varied(*best_windows(self._cells, simplest, wanted))
         if len(simplest) < len(classes) and len(windows):
             peaks, heights = self._climbed(windows)
             windows, values = _varied(np.vstack([peaks, windows]), np.r_[heights, values])
         self._windows, self._values = windows, values.astype(np.float64)
-        self._related = [_Related(shape, self._cells, wanted, taken) for shape in shapes]
-        self.best = max([self._values.max(initial=-np.inf), *(r.value for r in self._related)])
+        self._shapes = [_Best(shape, self._cells, wanted, taken) for shape in shapes]
+        self.best = max([self._values.max(initial=-np.inf), *(r.value for r in self._shapes)])
         self._counts = np.full((2, len(windows)), np.nan, dtype=np.float32)
         self._fresh = np.zeros(len(windows), dtype=np.bool_)
 
-    def offer(self, most: int, sigma: float, accept: Callable[[Pick], bool]) -> None:
-        """Offers windows still worth their share of the best, until `most` are accepted."""
+    def offer(self, most: int, bar: float, sigma: float, accept: Callable[[Pick], bool]) -> None:
+        """Offers windows worth `bar` and their share of the best, until `most` are accepted."""
+        self._bar = max(bar, self._wanted.share * self.best)
         accepted = refused = 0
         while accepted < most and refused < constants.MOST_REFUSALS:
             if (found := self._next(refine=accepted > 0)) is None:
@@ -108,13 +115,13 @@ class Shortlist:
     def _next(self, *, refine: bool) -> tuple[Window, float, float, float] | None:
         """The best window that is left, with its observed and expected counts and its value."""
         row = self._best_row()
-        bar = self._wanted.share * self.best if row is None else self._values[row]
-        for each in self._related:
+        bar = self._bar if row is None else self._values[row]
+        for each in self._shapes:
             if each.value >= bar and not each.fresh:
                 each.rate()
-        related = max(self._related, key=lambda each: each.value, default=None)
-        if related and related.value >= bar:
-            return related.take()
+        shape = max(self._shapes, key=lambda each: each.value, default=None)
+        if shape and shape.value >= bar:
+            return shape.take()
         if row is None:
             return None
         if refine:
@@ -133,7 +140,7 @@ class Shortlist:
 
     def _best_row(self) -> int | None:
         """Values only fall, by and large, so only the highest need rescoring."""
-        threshold = self._wanted.share * self.best
+        threshold = self._bar
         while len(self._values) and self._values[row := int(self._values.argmax())] >= threshold:
             if self._fresh[row]:
                 return row
@@ -164,7 +171,7 @@ class Shortlist:
         cells *= as_end
         cells *= ends.sum() / cells.sum()
         self._fresh[:] = False
-        for each in self._related:
+        for each in self._shapes:
             each.fresh = False
 
     def _climbed(self, windows: Ints) -> tuple[Ints, Floats]:

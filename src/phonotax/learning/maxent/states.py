@@ -7,10 +7,14 @@ from phonotax.learning.maxent import constants
 from phonotax.phonology.lexicon import Lexicon
 
 
-def affordable(machine: Machine, arcs: Ints, words: Lexicon, work: float) -> bool:
-    """Whether a machine may grow to one with these `arcs`, at `work` multiplications a pass."""
-    longest = len(words.length_counts)
+def affordable(machine: Machine, arcs: Ints, words: Lexicon, *, given: bool) -> bool:
+    """Whether a machine may grow to one with these `arcs`. A tier that was `given` gets more room."""
     if len(arcs) <= max(len(machine), constants.FREE_STATES):
         return True
-    fits = len(arcs) <= MAX_STATES and fits_in_memory(arcs, longest)
-    return fits and pass_cost(arcs, longest) <= work
+    longest = len(words.length_counts)
+    states, work = (MAX_STATES, constants.GIVEN_TIER_WORK) if given else constants.FOUND_TIER_ROOM
+    if not given:
+        states = min(states, max(constants.FEWEST_STATES, len(words) // constants.WORDS_A_STATE))
+    return (
+        len(arcs) <= states and fits_in_memory(arcs, longest) and pass_cost(arcs, longest) <= work
+    )

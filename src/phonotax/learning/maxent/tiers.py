@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phonotax.arrays import Floats
+from phonotax.automata.terms import Term
 from phonotax.automata.windows import trigram_counts
 from phonotax.learning.maxent import constants
-from phonotax.learning.maxent.gaps import Survey, TierGaps
+from phonotax.learning.maxent.gaps import Ban, Survey, TierGaps
 from phonotax.learning.maxent.projection import Projection, Window
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.shapes import Anchor, Disagreements, Shape, TwoSlots, cheap, relations
@@ -24,10 +25,13 @@ class CandidateTier:
     tier: Projection
     observed: Floats
     found: bool  # by the learner, rather than given
-    shapes: list[Shape]  # of agreement and identity
-    # The value of its best window when last searched. It is skipped until that could win a round.
+    shapes: list[Shape]
+    # Whether any window of three slots may be chosen, beside the shapes.
+    triples: bool
+    # The value of its best window when last searched. It is skipped until that could be chosen.
     last_value: float = np.inf
     taken: set[Window] = field(default_factory=set)
+    terms: dict[Window, Term] = field(default_factory=dict)
 
 
 class TierSearch:
@@ -41,25 +45,37 @@ class TierSearch:
         *,
         related: bool,
     ) -> None:
-        self.all = [
-            CandidateTier(
-                tier,
-                trigram_counts(words, tier.visible),
-                found=bool(tier.name) and tier not in given,
-                shapes=relations(tier) if related else [],
+        self.all: list[CandidateTier] = []
+        for tier in tiers:
+            found, shapes = (
+                bool(tier.name) and tier not in given,
+                relations(tier) if related else [],
             )
-            for tier in tiers
-        ]
+            # Triples multiply a tier's states, and but for stress they are seldom laws.
+            triples = not (found and related) or np.array_equal(
+                tier.members, tier.alphabet.inventory.vowels
+            )
+            if not triples:
+                rows = cheap(tier, constants.DEAREST_BANNED)
+                shapes += [
+                    TwoSlots(tier, Anchor.ANYWHERE, rows, edges=True),
+                    TwoSlots(tier, Anchor.START, rows, edges=False),
+                ]
+            observed = trigram_counts(words, tier.visible)
+            self.all.append(CandidateTier(tier, observed, found, shapes, triples))
 
     def shortlists(
-        self, search: Callable[[CandidateTier], Shortlist], used: Collection[CandidateTier]
+        self,
+        search: Callable[[CandidateTier], Shortlist],
+        used: Collection[CandidateTier],
+        share: float,
     ) -> list[tuple[CandidateTier, Shortlist]]:
         """The tiers that were searched and have something to offer, the best first."""
         offers, best = [], -np.inf
         for each in sorted(self.all, key=lambda each: -each.last_value):
-            if each.last_value >= best:
+            if each.last_value >= share * best:
                 shortlist = search(each)
-                each.last_value = max(shortlist.best, 0)
+                each.last_value = max(shortlist.best, 0) if each.found else np.inf
                 bar = constants.NEW_TIER_NATS if each.found and each not in used else -np.inf
                 if shortlist.best > bar:
                     offers.append((each, shortlist))
@@ -72,26 +88,46 @@ class TierSearch:
             candidate.last_value = np.inf
 
 
-def promising_tiers(survey: Survey, used: Collection[Projection]) -> list[Projection]:
-    """The major tiers, those `used` by bans, and the few others that depart most from chance."""
+def harmonies(survey: Survey, bans: Sequence[Ban]) -> list[Ban]:
+    """Agreement across a minor tier that has too many exceptions for a ban, the strongest first.
+
+    It is put into the grammar at once, before commoner patterns have taken up the states.
+    """
     tiers = survey.tiers
-    others = [tier for tier in (*tiers.harmonic, *tiers.minor) if tier not in used]
-    gains = {tier: _best_gain(survey.gaps[tier], tier in tiers.harmonic) for tier in others}
-    best = sorted(others, key=lambda tier: -gains[tier])[: constants.MOST_FOUND_TIERS]
-    found = [tier for tier in best if gains[tier] > constants.NEW_TIER_NATS]
-    return list(dict.fromkeys([*tiers.major, *used, *found]))
+    found: list[Ban] = []
+    best = [_best(survey.gaps[tier], harmony=True) for tier in (*tiers.harmonic, *tiers.minor)]
+    for _, each in sorted(filter(None, best), key=lambda pair: -pair[0]):
+        others = [b.tier for b in (*bans, *found) if b.tier.name and b.pattern.has_variables]
+        if not any((each.tier.members & other.members).any() for other in others):
+            found.append(each)
+    return found[: constants.MOST_HARMONIES]
 
 
-def _best_gain(gaps: TierGaps, harmonic: bool) -> float:
-    """Harmony counts for more than another pair, which the larger tiers can mostly express."""
+def promising_tiers(survey: Survey, used: Collection[Projection]) -> list[Projection]:
+    """The major tiers, those in use, and one where a rare pair stands out more than on any of those."""
+    chosen = list(dict.fromkeys([*survey.tiers.major, *used]))
+    consonantal = [
+        t for t in survey.tiers.all[1:] if not t.alphabet.inventory.vowels[t.members].any()
+    ]
+    best = filter(None, (_best(survey.gaps[tier], harmony=False) for tier in consonantal))
+    leader = max(best, key=lambda pair: pair[0], default=None)
+    return list(dict.fromkeys([*chosen, *([leader[1].tier] if leader else [])]))
+
+
+def _best(gaps: TierGaps, *, harmony: bool) -> tuple[float, Ban] | None:
+    """The disagreement, or else the pair of classes, that gains most, if it is markedly rare."""
     tier, anywhere = gaps.tier, Anchor.ANYWHERE
-    shapes: dict[Shape, float] = {Disagreements(tier, anywhere, np.array([ANY])): 1}
-    if not harmonic:
-        pairs = TwoSlots(tier, anywhere, cheap(tier, constants.DEAREST_ON_MINOR), edges=False)
-        shapes[pairs] = constants.PAIR_SHARE
-    best = 0.0
-    for shape, share in shapes.items():
-        table = shape.table(gaps.observed)
-        expected = np.minimum(gaps.unexplained(shape), shape.ceiling(table))
-        best = max(best, share * float(gain(shape.sums(table), expected).max(initial=0)))
-    return best
+    shape: Shape = Disagreements(tier, anywhere, np.array([ANY]))
+    if not harmony:
+        shape = TwoSlots(tier, anywhere, cheap(tier, constants.DEAREST_ON_MINOR), edges=False)
+    table = shape.table(gaps.observed)
+    observed, expected = (
+        shape.sums(table),
+        np.minimum(gaps.unexplained(shape), shape.ceiling(table)),
+    )
+    gains = gain(observed, expected) * (observed < constants.PROMISING_RATIO * expected)
+    if gains.max(initial=0) <= constants.PROMISE:
+        return None
+    place = int(gains.argmax())
+    ban = Ban(tier, tier.pattern(shape.window(place)), float(expected.flat[place]))
+    return float(gains.flat[place]), ban
