@@ -17,6 +17,9 @@ from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.machines import Machine
 
 _TINY = 1e-300
+# The most harmony and the least mass in single precision, whose subnormal numbers are slow.
+_ROUGH = 22.0, 1e-17
+
 _DRAWN_AT_ONCE = 4096  # keeps the rows of a draw in cache
 
 
@@ -70,27 +73,33 @@ class StringDistribution:
 
     Arrays of mass are [contexts, the symbol before the context's], or once a step has been taken
     through the table, [contexts, the symbol after it].
+
+    A `rough` one works in single precision, at twice the speed. It is for searching only.
     """
 
-    def __init__(self, harmonies: Floats, machine: Machine, weights: Floats) -> None:
+    def __init__(
+        self, harmonies: Floats, machine: Machine, weights: Floats, *, rough: bool = False
+    ) -> None:
+        self._type = np.float32 if rough else np.float64
+        self._heaviest, self._least = _ROUGH if rough else (np.inf, 0.0)
         self.harmonies, self.machine, self.weights = harmonies, machine, weights
         self._constant, self._size = float(machine.at_start @ weights), len(harmonies)
         self._blocks, self._symbols, self._states = _contexts(machine.next)
         by_middle = harmonies.transpose(1, 0, 2)
-        self._cells = [np.exp(-by_middle[block.symbols]) for block in self._blocks]
+        self._cells = [self._odds(by_middle[block.symbols]) for block in self._blocks]
         numbers = np.zeros((self._size, len(machine)), dtype=np.int64)
         numbers[self._symbols, self._states] = np.arange(len(self._states))
         self._start = int(numbers[-1, 0])
         # For each context and next symbol: the context reached, and the arc's share of the mass.
         self._reached = numbers[np.arange(self._size), machine.next[self._states]]
         self._targets = self._reached * self._size + self._symbols[:, None]
-        self._arcs = np.exp(-(machine.hits @ weights))[self._states]
+        self._arcs = self._odds(machine.hits @ weights)[self._states]
         self._closing = self._arcs[:, -1].copy()
         self._arcs[:, -1] = 0
 
     def log_z(self, longest: int) -> Floats:
         """The log normaliser of each length from 0 to `longest`."""
-        mass, moved = np.zeros((2, *self._arcs.shape))
+        mass, moved = np.zeros((2, *self._arcs.shape), self._type)
         mass[self._start, -1] = 1
         steps = [self._step(mass, moved, mass) for _ in range(longest + 1)]
         return self._normalisers(*np.transpose(steps))
@@ -98,23 +107,23 @@ class StringDistribution:
     def expect(self, length_counts: Floats) -> Expectation:
         """Expected counts in a lexicon with that many words of each length."""
         size, steps = self._size, len(length_counts)
-        mass, moved = np.empty((2, steps + 1, *self._arcs.shape))
+        mass, moved = np.empty((2, steps + 1, *self._arcs.shape), self._type)
         mass[0] = 0
         mass[0, self._start, -1] = 1
         ended, scale = np.transpose(
             [self._step(mass[t], moved[t], mass[t + 1]) for t in range(steps)]
         )
-        arcs, rest = np.zeros((2, *self._arcs.shape))
+        arcs, rest = np.zeros((2, *self._arcs.shape), self._type)
         for t in reversed(range(steps)):
             ahead = rest.take(self._targets)
             ahead *= self._arcs
-            ahead *= 1 / scale[t]
+            ahead *= self._type(1 / scale[t])
             ahead[:, -1] = self._closing * (length_counts[t] / ended[t])
             if self.machine.at_start.size:
                 arcs += moved[t] * ahead
             moved[t] = ahead
             self._back(ahead, rest)
-        trigrams = np.empty((size, size, size))
+        trigrams = np.empty((size, size, size), self._type)
         for block, cells in zip(self._blocks, self._cells, strict=True):
             # With time and contexts on one axis, the sum over both is one matrix product.
             before, after = (
@@ -140,7 +149,7 @@ class StringDistribution:
         cells = np.concatenate(self._cells).reshape(-1, self._size)
         tables = np.argsort(np.concatenate([block.symbols for block in self._blocks])) * self._size
         futures = self._futures(int(lengths.max(initial=0)), slots)
-        running_sum = np.tri(self._size)
+        running_sum = np.tri(self._size, dtype=self._type)
         for left in reversed(range(1, len(futures))):
             going = np.flatnonzero(lengths >= left)
             for start in range(0, len(going), _DRAWN_AT_ONCE):
@@ -156,9 +165,12 @@ class StringDistribution:
                 first[rows], context[rows] = middle, self._reached[here, drawn]
         return segments
 
+    def _odds(self, harmonies: Floats) -> Floats:
+        return np.asarray(np.exp(-np.minimum(harmonies, self._heaviest), dtype=self._type))
+
     def _futures(self, longest: int, slots: Bools | None) -> list[Floats]:
         """By segments left to draw: the mass of all endings, as [contexts, next symbol]."""
-        ahead, rest = np.zeros((2, *self._arcs.shape))
+        ahead, rest = np.zeros((2, *self._arcs.shape), self._type)
         ahead[:, -1] = self._closing
         futures = [ahead]
         for left in range(1, longest + 1):
@@ -166,7 +178,7 @@ class StringDistribution:
             ahead = rest.take(self._targets) * self._arcs
             if slots is not None:
                 ahead *= slots[-left]
-            futures.append(ahead / max(ahead.max(), _TINY))
+            futures.append(ahead / (ahead.max() or 1))
         return futures
 
     def _step(self, mass: Floats, moved: Floats, after: Floats) -> tuple[float, float]:
@@ -174,12 +186,16 @@ class StringDistribution:
         for block, cells in zip(self._blocks, self._cells, strict=True):
             np.matmul(block.of(mass), cells, out=block.of(moved))
         arrived = np.bincount(self._targets.ravel(), (moved * self._arcs).ravel(), mass.size)
-        ended, scale = np.maximum([moved[:, -1] @ self._closing, arrived.sum()], _TINY).tolist()
-        np.multiply(arrived.reshape(mass.shape), 1 / scale, out=after)
+        ended, scale = max(float(moved[:, -1] @ self._closing), _TINY), max(arrived.sum(), _TINY)
+        np.multiply(arrived.reshape(mass.shape), 1 / scale, out=after, casting="same_kind")
+        if self._least:
+            after += self._least
         return ended, scale
 
     def _back(self, ahead: Floats, rest: Floats) -> None:
         """Carries the mass of the endings back through the table."""
+        if self._least:
+            ahead += self._least
         for block, cells in zip(self._blocks, self._cells, strict=True):
             np.matmul(block.of(ahead), cells.swapaxes(1, 2), out=block.of(rest))
 

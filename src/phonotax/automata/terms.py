@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from phonotax.arrays import Bools, Floats, Ints
-from phonotax.automata.boxes import WIDTH, Boxes, cover
+from phonotax.automata.boxes import WIDTH, Boxes
 from phonotax.automata.distribution import Expectation, StringDistribution, reached_states
 from phonotax.automata.machines import Machine
 from phonotax.automata.windows import trigram_cells, word_starts
@@ -20,7 +21,7 @@ MAX_STATES = 512
 MAX_BYTES = 600_000_000
 
 # Hundreds of constraints are counted in the same words.
-_cells: WeakKeyDictionary[Lexicon, tuple[Ints, Ints]] = WeakKeyDictionary()
+_cells: WeakKeyDictionary[Lexicon, tuple[Ints, Ints, Ints]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,20 @@ class Term:
         if isinstance(self.counter, Machine):
             return self.counter.run(words)
         if words not in _cells:
-            _cells[words] = trigram_cells(words)[0], word_starts(words)
-        cells, starts = _cells[words]
-        return np.add.reduceat(cover(self.counter).ravel().take(cells), starts, dtype=np.float64)
+            _cells[words] = _distinct_cells(words)
+        symbols, kinds, starts = _cells[words]
+        first, middle, last = (self.counter[:, at].take(symbols[at], axis=1) for at in range(WIDTH))
+        matched = (first & middle & last).any(axis=0)
+        if not matched.any():
+            return np.zeros(len(words))
+        return np.add.reduceat(matched.take(kinds), starts, dtype=np.int16).astype(np.float64)
+
+
+def _distinct_cells(words: Lexicon) -> tuple[Ints, Ints, Ints]:
+    """The symbols of each trigram that occurs, which of those is at each place, and word starts."""
+    cells, kinds = np.unique(trigram_cells(words)[0], return_inverse=True)
+    symbols = np.array(np.unravel_index(cells, (len(words.inventory) + 1,) * WIDTH))
+    return symbols, kinds, word_starts(words)
 
 
 class Terms:
@@ -53,7 +65,8 @@ class Terms:
         self.terms, self.symbols = tuple(terms), symbols
         self._in_table = np.array([not isinstance(t.counter, Machine) for t in terms], np.bool_)
         slots = [term.counter for term in terms if not isinstance(term.counter, Machine)]
-        self._boxes = Boxes(np.concatenate([np.zeros((0, WIDTH, symbols), np.bool_), *slots]))
+        windows = np.concatenate([np.zeros((0, WIDTH, symbols), np.bool_), *slots])
+        self._boxes = cache(partial(Boxes, windows))
         self._owners = np.repeat(np.flatnonzero(self._in_table), [len(each) for each in slots])
         self.machine = Machine.idle(symbols)
         for term in terms:
@@ -73,18 +86,30 @@ class Terms:
                 "longest words, or use fewer segments, tiers or long patterns."
             )
 
-    def distribution(self, weights: Floats, beside: Machine | None = None) -> StringDistribution:
+    def distribution(
+        self, weights: Floats, beside: Machine | None = None, *, rough: bool = False
+    ) -> StringDistribution:
         """The distribution at these weights. A machine `beside` it counts but costs nothing."""
         machine, on_machine = self.machine, weights[~self._in_table]
         if beside is not None:
             machine = machine * beside
             on_machine = np.concatenate([on_machine, np.zeros(len(beside.at_start))])
-        return StringDistribution(self._boxes.table(weights[self._owners]), machine, on_machine)
+        precision = np.float32 if rough else np.float64
+        return StringDistribution(
+            self._boxes(precision).table(weights[self._owners].astype(precision)),
+            machine,
+            on_machine,
+            rough=rough,
+        )
 
     def expected(self, expectation: Expectation) -> Floats:
         """Each constraint's expected count."""
         counts = np.zeros(len(self))
-        np.add.at(counts, self._owners, self._boxes.sums(expectation.trigrams))
+        np.add.at(
+            counts,
+            self._owners,
+            self._boxes(expectation.trigrams.dtype.type).sums(expectation.trigrams),
+        )
         counts[~self._in_table] = expectation.counters
         return counts
 

@@ -40,7 +40,9 @@ class ExpectedTrigrams:
         if size <= constants.EXACT_SYMBOLS:
             memory = Machine.trigrams(tier)
             if pass_cost(fit.terms.machine.arcs_with(memory), len(counts)) <= constants.EXACT_WORK:
-                counters = fit.terms.distribution(fit.weights, memory).expect(counts).counters
+                counters = (
+                    fit.terms.distribution(fit.weights, memory, rough=True).expect(counts).counters
+                )
                 return counters[-(size**3) :].reshape(size, size, size)
         self._sampled.add(tier.tobytes())
         return trigram_counts(self.sample, tier)
@@ -57,6 +59,8 @@ class ExpectedTrigrams:
         wanted = np.clip(self._times * real, *constants.SAMPLED_SEGMENTS)
         draws = np.ceil(counts * wanted / real).astype(np.int64)
         drawn = np.repeat(lengths, draws)
-        segments = self._fit.terms.distribution(self._fit.weights).sample(drawn, self._rng)
+        segments = self._fit.terms.distribution(self._fit.weights, rough=True).sample(
+            drawn, self._rng
+        )
         words = Lexicon.of_lengths(self._evidence.words.inventory, segments, drawn)
         return replace(words, weights=counts[drawn] / draws[drawn])

@@ -59,7 +59,7 @@ class LocalWords:
         self._harmonies, size = np.broadcast_to(steps, (len(steps), *steps.shape)), len(steps)
         draws = np.ceil(self._counts * constants.LOCAL_WORDS / self._counts.sum()).astype(np.int64)
         lengths = np.repeat(np.arange(len(draws)), draws)
-        chain = StringDistribution(self._harmonies, Machine.idle(size), np.zeros(0))
+        chain = StringDistribution(self._harmonies, Machine.idle(size), np.zeros(0), rough=True)
         segments = chain.sample(lengths, np.random.default_rng(0))
         self.words = Lexicon.of_lengths(words.inventory, segments, lengths)
         self._breakers: dict[Ban, Bools] = {}
@@ -90,7 +90,7 @@ class LocalWords:
             terms = Terms([ban.term for ban in self._long], len(self._harmonies))
             banned = terms.distribution(np.full(len(terms), _FORBIDDING))
             both = StringDistribution(
-                banned.harmonies + self._harmonies, banned.machine, banned.weights
+                banned.harmonies + self._harmonies, banned.machine, banned.weights, rough=True
             )
             self._exact = self._long, both.expect(self._counts).trigrams
         return self._exact[1]

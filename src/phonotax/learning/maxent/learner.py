@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,13 @@ from phonotax.learning.maxent.selection import ByAccuracy, ByGain, first_weight
 from phonotax.learning.maxent.stability import stabilities
 from phonotax.learning.maxent.tiers import TierSearch, harmonies, promising_tiers
 from phonotax.learning.maxent.tiers_tried import TriedTiers
-from phonotax.learning.maxent.weights import LexiconCounts, WeightedTerms, evaluate, optimise
+from phonotax.learning.maxent.weights import (
+    LexiconCounts,
+    WeightedTerms,
+    evaluate,
+    optimise,
+    polished,
+)
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
@@ -97,9 +104,7 @@ def learn_terms(
             tiers = promising_tiers(survey, [ban.tier for ban in (*bans, *seeds)])
             _add_tendencies(outcome, evidence, tiers, plan, rng, progress)
         terms, weights = outcome.fit.terms, outcome.fit.weights
-        outcome.fit, outcome.converged = optimise(
-            terms, weights, evidence, outcome.prior, constants.FINAL_TOLERANCE
-        )
+        outcome.fit, outcome.converged = polished(terms, weights, evidence, outcome.prior)
     except KeyboardInterrupt:
         outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, outcome.prior)
         outcome.interrupted = True
@@ -128,8 +133,14 @@ def _first_layer(
     listed = [each.term for each in (*stated, *bans, *seeds)]
     terms = Terms([*listed, *background], plan.segments.alphabet.symbols)
     terms.check_room(len(evidence.words.length_counts) - 1)
-    prior = WeightPrior(plan.sigma, frozenset(background), frozenset(ban.term for ban in bans))
-    chance = evaluate(terms, np.r_[np.zeros(len(listed)), [*background.values()]], evidence, prior)
+    prior = WeightPrior(plan.sigma, background, frozenset(ban.term for ban in bans))
+    chance = evaluate(
+        terms,
+        np.r_[np.zeros(len(listed)), [*background.values()]],
+        evidence,
+        prior,
+        rough=not stated,
+    )
     counts = np.column_stack([evidence.observed(terms), chance.expected])[len(stated) : len(listed)]
     guesses = [
         first_weight(*each)
@@ -211,7 +222,10 @@ def _grow_while_it_generalises(
 ) -> None:
     last = _checkpoint(growth, held_out)
     outcome.curve.append(last)
-    best, waited = _penalised_cost(last), 0
+    # A large lexicon would support hundreds of slight tendencies, which nobody reads or waits for.
+    size = max(1.0, growth.evidence.total / constants.SMALL_LEXICON)
+    cost = partial(_penalised_cost, saving=constants.LEAST_SAVING * math.sqrt(size))
+    best, waited = cost(last), 0
     while waited < constants.PATIENCE:
         before = growth.fit
         if not growth.advance(constants.MOST_BY_DEFAULT):
@@ -219,20 +233,20 @@ def _grow_while_it_generalises(
         now = _checkpoint(growth, held_out)
         new = growth.tiers_of(growth.fit) - growth.tiers_of(before)
         found = {candidate for candidate in new if candidate.found}
-        if found and _penalised_cost(now) >= _penalised_cost(last):
+        if found and cost(now) >= cost(last):
             growth.fit = before
             growth.tiers.all = [each for each in growth.tiers.all if each not in found]
             continue
         outcome.curve.append(last := now)
         progress("Learning constraints", growth.learned, None)
         waited += 1
-        if _penalised_cost(now) < best:
-            outcome.fit, best, waited = growth.fit, _penalised_cost(now), 0
+        if cost(now) < best:
+            outcome.fit, best, waited = growth.fit, cost(now), 0
 
 
-def _penalised_cost(checkpoint: Checkpoint) -> float:
+def _penalised_cost(checkpoint: Checkpoint, saving: float) -> float:
     """The held-out cost, raised for each constraint."""
-    return (checkpoint.held_out or 0.0) * math.exp(constants.LEAST_SAVING * checkpoint.constraints)
+    return (checkpoint.held_out or 0.0) * math.exp(saving * checkpoint.constraints)
 
 
 def _checkpoint(growth: Growth, held_out: LexiconCounts | None) -> Checkpoint:

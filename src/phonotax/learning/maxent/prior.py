@@ -1,6 +1,7 @@
 """What each kind of weight may be before any word is seen."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,18 +14,22 @@ from phonotax.learning.maxent import constants
 class WeightPrior:
     """A Gaussian of width `sigma` on weights that are not negative.
 
-    A segment's weight in the background may have either sign, and is all but free. A ban may be
-    heavier than a tendency, and keeps some weight even where tendencies could do its work.
+    A segment's weight in the `background` may have either sign, and is centred on the value that
+    its frequency gives. That decides wherever the background and a constraint could do the same
+    work. A ban may be heavier than a tendency, and keeps some weight whatever the tendencies do.
     """
 
     sigma: float
-    background: frozenset[Term] = frozenset()
+    background: Mapping[Term, float] = field(default_factory=dict)
     bans: frozenset[Term] = frozenset()
 
     def least(self, terms: Terms) -> Floats:
         floors = dict.fromkeys(self.background, -np.inf)
         floors |= dict.fromkeys(self.bans, min(constants.LEAST_BAN_WEIGHT, self.sigma))
         return np.array([floors.get(term, 0.0) for term in terms.terms])
+
+    def means(self, terms: Terms) -> Floats:
+        return np.array([self.background.get(term, 0.0) for term in terms.terms])
 
     def precisions(self, terms: Terms) -> Floats:
         widths = dict.fromkeys(self.background, constants.BACKGROUND_SIGMA)

@@ -8,7 +8,7 @@ from phonotax.phonology.lexicon import Lexicon
 
 
 def affordable(machine: Machine, arcs: Ints, words: Lexicon, *, given: bool) -> bool:
-    """Whether a machine may grow to one with these `arcs`. A tier that was `given` gets more room."""
+    """Whether a machine may grow to one with these `arcs`. A `given` tier gets more room."""
     if len(arcs) <= max(len(machine), constants.FREE_STATES):
         return True
     longest = len(words.length_counts)

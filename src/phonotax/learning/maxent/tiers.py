@@ -104,7 +104,7 @@ def harmonies(survey: Survey, bans: Sequence[Ban]) -> list[Ban]:
 
 
 def promising_tiers(survey: Survey, used: Collection[Projection]) -> list[Projection]:
-    """The major tiers, those in use, and one where a rare pair stands out more than on any of those."""
+    """The major tiers, those in use, and the consonants on which a rare pair stands out most."""
     chosen = list(dict.fromkeys([*survey.tiers.major, *used]))
     consonantal = [
         t for t in survey.tiers.all[1:] if not t.alphabet.inventory.vowels[t.members].any()

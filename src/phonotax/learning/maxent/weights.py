@@ -20,12 +20,15 @@ from phonotax.automata.terms import Term, Terms
 from phonotax.automata.windows import trigram_counts
 from phonotax.learning import pruning
 from phonotax.learning.descent import Objective, Point, descend
+from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.prior import WeightPrior
+from phonotax.learning.maxent.selection import first_weight
 from phonotax.phonology.lexicon import Lexicon
 
 _PROBE_WORDS = 3000
 _TRUSTED_COUNT = 3  # a constraint's correlations count for half when seen this often
-_LONGEST_STEP = 4.0
+_LONGEST_STEP, _NEAR = 4.0, 1.0
+_ROUGH_ERROR = 1e-5  # nats a word: a looser tolerance allows single precision
 
 
 class LexiconCounts:
@@ -101,13 +104,18 @@ class _PosteriorLoss(Objective[WeightedTerms]):
 
     memory = 12
 
-    def __init__(self, terms: Terms, evidence: LexiconCounts, prior: WeightPrior) -> None:
+    def __init__(
+        self, terms: Terms, evidence: LexiconCounts, prior: WeightPrior, *, rough: bool = False
+    ) -> None:
+        self.rough = rough
         self.terms, self.evidence, self.prior = terms, evidence, prior
         self.lower, self.upper = prior.least(terms), np.full(len(terms), np.inf)
         self.dispersion = evidence.dispersion(terms)
 
     def at(self, weights: Floats) -> WeightedTerms:
-        return evaluate(self.terms, np.maximum(weights, self.lower), self.evidence, self.prior)
+        return evaluate(
+            self.terms, np.maximum(weights, self.lower), self.evidence, self.prior, rough=self.rough
+        )
 
     def curvature(self, point: WeightedTerms) -> Floats:
         scale = np.sqrt(point.expected)
@@ -128,13 +136,19 @@ class _PosteriorLoss(Objective[WeightedTerms]):
 
 
 def evaluate(
-    terms: Terms, weights: Floats, evidence: LexiconCounts, prior: WeightPrior
+    terms: Terms,
+    weights: Floats,
+    evidence: LexiconCounts,
+    prior: WeightPrior,
+    *,
+    rough: bool = False,
 ) -> WeightedTerms:
     """The objective and its gradient at given weights."""
-    expectation = terms.distribution(weights).expect(evidence.words.length_counts)
+    expectation = terms.distribution(weights, rough=rough).expect(evidence.words.length_counts)
     expected = terms.expected(expectation)
-    pull = weights * prior.precisions(terms)
-    loss = weights @ pull / 2
+    departures = weights - prior.means(terms)
+    pull = departures * prior.precisions(terms)
+    loss = departures @ pull / 2
     loss -= evidence.log_likelihood(terms, weights, expectation.log_z)
     gradient = evidence.observed(terms) - expected + pull
     return WeightedTerms(weights, float(loss), gradient, terms, expectation, expected)
@@ -144,8 +158,25 @@ def optimise(
     terms: Terms, start: Floats, evidence: LexiconCounts, prior: WeightPrior, tolerance: float
 ) -> tuple[WeightedTerms, bool]:
     """The best weights, and whether they converged to within `tolerance` nats."""
-    descent = descend(_PosteriorLoss(terms, evidence, prior), start, tolerance)
+    rough = tolerance > _ROUGH_ERROR * evidence.total
+    descent = descend(_PosteriorLoss(terms, evidence, prior, rough=rough), start, tolerance)
     return descent.end, descent.converged
+
+
+def polished(
+    terms: Terms, start: Floats, evidence: LexiconCounts, prior: WeightPrior
+) -> tuple[WeightedTerms, bool]:
+    """The final weights, and whether they converged.
+
+    Newton's method moves a constraint that no word breaks by about 1 a step, so once the others
+    are near, each of those is put where it would be if its violations were Poisson.
+    """
+    near = optimise(terms, start, evidence, prior, max(_NEAR, 2 * _ROUGH_ERROR * evidence.total))[0]
+    weights, widths = near.weights.copy(), prior.precisions(terms) ** -0.5
+    for row in np.flatnonzero((evidence.observed(terms) == 0) & (near.expected > 0)):
+        free = near.expected[row] * np.exp(weights[row])
+        weights[row] = first_weight(0, free, widths[row])
+    return optimise(terms, weights, evidence, prior, constants.FINAL_TOLERANCE)
 
 
 def pruned(

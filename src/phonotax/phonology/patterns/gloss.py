@@ -142,7 +142,7 @@ class _Phrases:
         return "word" if isinstance(items.pop(place), syntax.Edge) else "syllable"
 
     def _noun(self, slot: syntax.Slot) -> Noun:
-        return self.unit if self._covers(slot) else noun(slot, self.inventory, self.tier)
+        return self.unit if self._covers(slot) else noun(slot, self.inventory, self.sounds.tier)
 
     def _covers(self, slot: syntax.Slot) -> bool:
         matched = members(slot, self.inventory)

@@ -43,11 +43,14 @@ class Noun:
         return self.head.replace(", ", "s, ").replace(" or ", "s or ") + "s" + self.rest
 
 
-def noun(slot: syntax.Slot, inventory: Inventory, tier: Bools | None = None) -> Noun:
+@lru_cache(maxsize=2048)
+def noun(slot: syntax.Slot, inventory: Inventory, tier: syntax.Slot | None = None) -> Noun:
     """What a slot matches among the attested segments, or those of a tier."""
     if isinstance(slot, syntax.Edge | syntax.SyllableEdge):
         return Noun("word edge" if isinstance(slot, syntax.Edge) else "syllable edge")
-    among = inventory.attested if tier is None else inventory.attested & tier
+    among = (
+        inventory.attested if tier is None else inventory.attested & members(tier, inventory)[:-1]
+    )
     matched = members(slot, inventory)
     found = matched[:-1] & among
     if matched[-1]:
@@ -110,13 +113,18 @@ def _names(inventory: Inventory) -> tuple[list[FamiliarClass], Bools]:
     return names, np.array([each.members for each in names])
 
 
+@lru_cache(maxsize=64)
+def _plainest(inventory: Inventory, scope: bytes) -> dict[bytes, FamiliarClass]:
+    """By the members that it has within a scope, the first name of each class."""
+    names, rows = _names(inventory)
+    within = map(np.ndarray.tobytes, rows[::-1] & np.frombuffer(scope, dtype=bool))
+    return dict(zip(within, reversed(names), strict=True))
+
+
 def _name(found: Bools, among: Bools, inventory: Inventory) -> FamiliarClass | None:
     """A name that holds off the tier as well is the more telling."""
-    names, rows = _names(inventory)
-    for scope in (inventory.attested, among):
-        if len(same := np.flatnonzero(((rows & scope) == found).all(axis=1))):
-            return names[int(same[0])]
-    return None
+    on_all, on_tier = (_plainest(inventory, each.tobytes()) for each in (inventory.attested, among))
+    return on_all.get(found.tobytes()) or on_tier.get(found.tobytes())
 
 
 def _roundabout(found: Bools, among: Bools, inventory: Inventory) -> Iterator[tuple[float, Noun]]:
