@@ -134,7 +134,8 @@ def _candidates(gaps: TierGaps, tiers: TriedTiers, total: float) -> Iterator[_Ca
         yield of(Disagreements(tier, Anchor.ANYWHERE, np.array([ANY])), constants.HARMONY)
     if tier in tiers.harmonic:
         return
-    yield from (of(s, constants.RELATED if tier.name else constants.PLAIN) for s in relations(tier))
+    for shape in relations(tier) if major else ():
+        yield of(shape, constants.RELATED if tier.name else constants.PLAIN)
     edges = not tier.name or bool(tier.alphabet.inventory.vowels[tier.members].all())
 
     def sequences(rows: Ints) -> Iterator[Shape]:
@@ -192,9 +193,7 @@ def _implies(new: Ban, old: Ban, segments: TierGaps, local: LocalWords) -> bool:
     if old.tier.name:
         both, alone = local.breakers(old) & local.breakers(new), local.breakers(old)
         return bool(new.tier.name) and both.sum() > constants.IMPLIED * alone.sum()
-    shares = segments.observed.sum(axis=(0, 1))
-    both, alone = (cells @ shares @ shares @ shares for cells in (old.cells & new.cells, old.cells))
-    return bool(both > constants.IMPLIED * alone)
+    return bool(new.cells.flat[segments.typical(old)].mean() > constants.IMPLIED)
 
 
 def _merged(old: Ban, new: Ban) -> Ban | None:

@@ -21,6 +21,7 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
 _FORBIDDING = 12.0  # a weight
+_TYPICAL = 400  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,8 @@ class LocalWords:
         self._counts, pairs = words.length_counts, trigram_counts(words).sum(axis=0)
         steps = -np.log(pairs / (pairs.sum(axis=1, keepdims=True) + 1e-12) + 1e-12)
         self._harmonies, size = np.broadcast_to(steps, (len(steps), *steps.shape)), len(steps)
-        draws = np.ceil(self._counts * constants.LOCAL_WORDS / self._counts.sum()).astype(np.int64)
+        times, most = constants.LOCAL_WORDS
+        draws = np.ceil(self._counts * min(times, most / self._counts.sum())).astype(np.int64)
         lengths = np.repeat(np.arange(len(draws)), draws)
         chain = StringDistribution(self._harmonies, Machine.idle(size), np.zeros(0), rough=True)
         segments = chain.sample(lengths, np.random.default_rng(0))
@@ -103,6 +105,7 @@ class TierGaps:
         self.tier, self.observed, self._local = tier, trigram_counts(words, tier.visible), local
         self._free = np.ones(self.observed.shape, dtype=bool)
         self._tables: dict[tuple[Anchor | None, str], Sums] = {}
+        self._typical: dict[Ban, Ints] = {}
         inventory = tier.alphabet.inventory
         kinds = tier.own(1 + inventory.vowels + 2 * inventory._consonants + 3 * ~inventory.sounds)
         # Vowels, consonants, offglides, boundaries and the edge.
@@ -127,6 +130,16 @@ class TierGaps:
             return expected
         most = shape.sums(self._table(shape, "local"))
         return np.asarray(np.minimum(expected, np.float32(constants.LOCAL_ALLOWANCE) * most))
+
+    def typical(self, ban: Ban) -> Ints:
+        """A few of a local ban's cells, spread by the frequencies of their segments."""
+        if ban not in self._typical:
+            shares, cells = self.observed.sum(axis=(0, 1)) + 0.1, np.flatnonzero(ban.cells)
+            ends = np.cumsum(
+                shares[np.array(np.unravel_index(cells, ban.cells.shape))].prod(axis=0)
+            )
+            self._typical[ban] = cells[np.searchsorted(ends, np.linspace(0, ends[-1], _TYPICAL))]
+        return self._typical[ban]
 
     def unexplained(self, shape: Shape) -> Sums:
         """The least that either chance or the neighbouring segments lead one to expect."""
