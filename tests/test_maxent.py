@@ -101,7 +101,8 @@ def test_each_constraint_reports_the_words_that_search_finds(open_syllables):
         assert (rule.observed, rule.words) == (counts.sum(), np.count_nonzero(counts))
         assert set(rule.examples) <= set(lexicon.forms.filter(counts > 0))
         assert len(rule.examples) == min(rule.words, 5)
-        assert rule.expected == pytest.approx(rule.observed + rule.weight / 10**2, abs=0.05)
+        width = 10 if rule.role == "tendency" else 1 if pattern.tier is None else 100
+        assert rule.expected == pytest.approx(rule.observed + rule.weight / width**2, abs=0.05)
 
 
 @pytest.mark.filterwarnings("ignore:.*repeat")
@@ -217,12 +218,13 @@ def test_ctrl_c_on_the_command_line_saves_under_an_unused_name(
     command, write, open_syllables, ctrl_c
 ):
     write("words.txt", "\n".join(open_syllables))
-    kept = [write(name, "precious") for name in ("g.json", "g-partial.json")]
+    precious = phonotax.learn(["p a"], "ngram").save("g.json").read_bytes()
+    kept = [write(name, precious) for name in ("g.json", "g-partial.json")]
     outcome = command("learn", "words.txt", "-o", "g.json", "--no-words")
     (new,) = set(kept[0].parent.glob("*.json")) - set(kept)
     assert outcome.status == 130
     assert new.name in outcome.err
-    assert [path.read_bytes() for path in kept] == [b"precious"] * 2
+    assert [path.read_bytes() for path in kept] == [precious] * 2
     partial = phonotax.load(new)
     assert not partial.holds_words
     assert "interrupted" in str(partial)

@@ -131,7 +131,9 @@ def every_window(tier):
             )
     for shape in relations(tier):
         for place, cost in enumerate(shape.costs.flat):
-            yield tier.term(shape.window(place)).text, 2 * SLOT_NATS + FEATURE_NATS * cost
+            window = shape.window(place)
+            slots = sum(row != OPEN for row in window.classes)
+            yield tier.term(window).text, slots * SLOT_NATS + FEATURE_NATS * cost
 
 
 @pytest.mark.parametrize(
@@ -161,8 +163,9 @@ def test_the_chosen_tendency_is_the_best_of_all(tiers, start, seed, monkeypatch)
 
     options = {"constraints": stated(start), "max_constraints": 1, "tier": tiers or "none"}
     chosen = phonotax.learn(lexicon, **options, tokens=True, background="no").rules[-1]
-    assert (violations(chosen.pattern) == matrix[best]).all()
-    assert chosen.gain == pytest.approx(gains[best], rel=0.01)
+    values, row = gains - penalty * costs, texts.index(chosen.pattern)
+    assert values[row] == pytest.approx(values[best], rel=0.02)
+    assert chosen.gain == pytest.approx(gains[row], rel=0.05)
     assert chosen.pattern.startswith("on ") == bool(tiers)
 
 

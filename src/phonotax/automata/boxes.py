@@ -5,7 +5,7 @@ lengths.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from phonotax.arrays import Bools, Floats
 
@@ -37,7 +37,7 @@ def cover(slots: Bools) -> Bools:
 class Boxes:
     """Many windows at once. Each is a box in the table: a product of three sets of symbols."""
 
-    def __init__(self, slots: Bools, dtype: type[np.floating] = np.float64) -> None:
+    def __init__(self, slots: Bools, dtype: DTypeLike = np.float64) -> None:
         """`slots` is [windows, 3, symbols]."""
         self._size = size = slots.shape[2]
         self._short = np.asarray(slots[:, 0].all(axis=1))

@@ -94,7 +94,7 @@ class Terms:
         if beside is not None:
             machine = machine * beside
             on_machine = np.concatenate([on_machine, np.zeros(len(beside.at_start))])
-        precision = np.float32 if rough else np.float64
+        precision = np.dtype(np.float32 if rough else np.float64)
         return StringDistribution(
             self._boxes(precision).table(weights[self._owners].astype(precision)),
             machine,
@@ -106,9 +106,7 @@ class Terms:
         """Each constraint's expected count."""
         counts = np.zeros(len(self))
         np.add.at(
-            counts,
-            self._owners,
-            self._boxes(expectation.trigrams.dtype.type).sums(expectation.trigrams),
+            counts, self._owners, self._boxes(expectation.trigrams.dtype).sums(expectation.trigrams)
         )
         counts[~self._in_table] = expectation.counters
         return counts

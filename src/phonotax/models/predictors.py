@@ -30,7 +30,10 @@ class Values(NamedTuple):
 
 @dataclass(frozen=True)
 class ModelPredictor:
-    """A model's score, or a comparative grammar's probability of each population but the last."""
+    """A model's score, or a comparative grammar's probability of each population but the last.
+
+    A maxent grammar's score leaves out how rare segments are, so its probability is given too.
+    """
 
     source: ClassVar[str] = "model"
 
@@ -43,6 +46,8 @@ class ModelPredictor:
         shares = [name for name in columns.columns if name.startswith("p_")][:-1]
         chosen = {f"{self.name}: {share}": share for share in shares}
         chosen = {self.name: "score"} if "score" in columns.columns else chosen
+        if getattr(self.model, "background", None) is not None:
+            chosen[f"{self.name}: log_probability"] = "log_probability"
         terms = {term: columns[c].cast(pl.Float64).to_numpy() for term, c in chosen.items()}
         missing = np.flatnonzero(np.isnan(next(iter(terms.values())))).tolist()
         whys = {word: words.faults.get(word) or columns["note"][word] for word in missing}

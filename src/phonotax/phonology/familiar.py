@@ -31,7 +31,8 @@ _NOUNS = """
     affricate 1.3 -continuant +delayed_release
     lateral 1.3 +lateral
     rhotic 1.4 +rhotic -syllabic
-    glottal 1.3 -sonorant -labial -coronal -dorsal
+    glottal 1.3 +glottal
+    glottal 1.31 -sonorant -labial -coronal -dorsal
     click 1.3 +click
     diphthong 1.3 +diphthong
     consonant_or_offglide 1.5 -syllabic
@@ -61,6 +62,7 @@ _OF_CONSONANTS = """
     dental 1.6 +coronal +anterior +distributed
     uvular 1.5 +dorsal -high
     labiodental 1.6 +labiodental
+    non-glottal 1.2 -glottal
     non-sibilant 1.7 -strident
     non-labial 1.7 -labial
     non-dorsal 1.7 -dorsal

@@ -31,7 +31,7 @@ _PLACES = (
     "+dorsal +high -front +back",
     "+dorsal -high -front +back",
     "+pharyngeal +dorsal -high +low -front +back",
-    "-consonantal",
+    "-consonantal +glottal",
 )
 _STOP = "-sonorant -continuant -approximant -delayed_release"
 _FRICATIVE = "-sonorant +continuant -approximant +delayed_release"
@@ -168,7 +168,7 @@ TONE_ACCENTS = {
     "\u0302": "+falling",
 }
 # Features that a segment lacks, rather than leaves open, unless something gives them.
-_CONSONANT_LACKS = "-implosive -click -prenasal -palatalized -pharyngeal"
+_CONSONANT_LACKS = "-implosive -click -prenasal -palatalized -pharyngeal -glottal"
 
 
 def _letters() -> dict[str, Values]:

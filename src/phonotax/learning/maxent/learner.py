@@ -1,10 +1,7 @@
-"""From words to a fitted grammar: grow it, know when to stop, and fit the final weights."""
+"""From words to a fitted grammar: the bans, then the tendencies, then the final weights."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,62 +10,16 @@ from phonotax.automata.terms import Term, Terms
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.bans import find_bans
 from phonotax.learning.maxent.gaps import Ban, Survey
-from phonotax.learning.maxent.growth import Growth
+from phonotax.learning.maxent.plan import LearnedTerms, Plan
 from phonotax.learning.maxent.prior import WeightPrior
-from phonotax.learning.maxent.projection import Projection
-from phonotax.learning.maxent.selection import ByAccuracy, ByGain, first_weight
+from phonotax.learning.maxent.selection import first_weight
 from phonotax.learning.maxent.stability import stabilities
-from phonotax.learning.maxent.tiers import TierSearch, harmonies, promising_tiers
+from phonotax.learning.maxent.tendencies import add_tendencies
+from phonotax.learning.maxent.tiers import harmonies, promising_tiers
 from phonotax.learning.maxent.tiers_tried import TriedTiers
-from phonotax.learning.maxent.weights import (
-    LexiconCounts,
-    WeightedTerms,
-    evaluate,
-    optimise,
-    polished,
-)
+from phonotax.learning.maxent.weights import LexiconCounts, evaluate, polished
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
-
-
-@dataclass(frozen=True)
-class Plan:
-    """With no `limit`, held-out words say when to stop. With `tokens`, a weight is a count."""
-
-    segments: Projection
-    given: Sequence[Projection]
-    find_tiers: bool
-    limit: int | None
-    by_accuracy: bool
-    background: bool
-    bans_only: bool
-    keep_weights: bool
-    tokens: bool
-    resamples: int
-    sigma: float
-    seed: int
-
-
-class Checkpoint(NamedTuple):
-    constraints: int
-    training: float  # nats a word, given its length
-    held_out: float | None
-
-
-@dataclass
-class LearnedTerms:
-    """The fitted constraints, and how learning went."""
-
-    fit: WeightedTerms
-    prior: WeightPrior
-    converged: bool = True
-    interrupted: bool = False
-    # For each learned constraint, its expected count when it was chosen.
-    expected_before: dict[Term, float] = field(default_factory=dict)
-    stabilities: dict[Term, float] = field(default_factory=dict)
-    curve: list[Checkpoint] = field(default_factory=list)
-    sampled: bool = False
-    crowded: bool = False
 
 
 def learn_terms(
@@ -102,7 +53,7 @@ def learn_terms(
             )
         if survey and not plan.bans_only and plan.limit != len(bans):
             tiers = promising_tiers(survey, [ban.tier for ban in (*bans, *seeds)])
-            _add_tendencies(outcome, evidence, tiers, plan, rng, progress)
+            add_tendencies(outcome, evidence, tiers, plan, rng, progress)
         terms, weights = outcome.fit.terms, outcome.fit.weights
         outcome.fit, outcome.converged = polished(terms, weights, evidence, outcome.prior)
     except KeyboardInterrupt:
@@ -165,118 +116,3 @@ def _background(evidence: LexiconCounts) -> dict[Term, float]:
         for number in np.flatnonzero(counts)
         if number != counts.argmax()
     }
-
-
-def _add_tendencies(
-    outcome: LearnedTerms,
-    evidence: LexiconCounts,
-    tiers: Sequence[Projection],
-    plan: Plan,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> None:
-    split = None
-    if plan.limit is None:
-        # A pass takes as long as the longest word, so the few longest wait for the final fit.
-        words, shares = evidence.words, np.cumsum(evidence.words.length_counts) / evidence.total
-        usual = words.lengths <= np.searchsorted(shares, constants.SEARCHED_LENGTHS)
-        split = _split(words.take(usual), rng, tokens=plan.tokens)
-    training, held_out = split or (evidence, None)
-    first, prior = outcome.fit, outcome.prior
-    outcome.fit = optimise(first.terms, first.weights, training, prior, constants.FIRST_TOLERANCE)[
-        0
-    ]
-    search = TierSearch(training.words, tiers, plan.given, related=not plan.by_accuracy)
-    rule = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
-    growth = Growth(outcome.fit, training, search, rule, prior, rng)
-    try:
-        if held_out is None:
-            _grow_to_limit(growth, plan.limit, outcome, progress)
-        else:
-            _grow_while_it_generalises(growth, held_out, outcome, progress)
-    finally:
-        scale = evidence.total / training.total
-        outcome.expected_before |= {t: o.pick.expected * scale for t, o in growth.origins.items()}
-        outcome.sampled, outcome.crowded = growth.sampled, growth.crowded
-
-
-def _grow_to_limit(
-    growth: Growth, limit: int | None, outcome: LearnedTerms, progress: Progress
-) -> None:
-    """With no limit, goes on while a constraint gains more than its description costs."""
-    while True:
-        while growth.advance(limit or constants.MOST_BY_DEFAULT):
-            outcome.fit = growth.fit
-            outcome.curve.append(_checkpoint(growth, None))
-            progress("Learning constraints", growth.learned, limit)
-        if limit is None:
-            return
-        # A constraint that the exact weights leave at zero gives up its place.
-        before, outcome.fit = growth.learned, growth.refit(constants.FINAL_TOLERANCE)
-        if growth.learned >= before:
-            return
-
-
-def _grow_while_it_generalises(
-    growth: Growth, held_out: LexiconCounts, outcome: LearnedTerms, progress: Progress
-) -> None:
-    last = _checkpoint(growth, held_out)
-    outcome.curve.append(last)
-    # A large lexicon would support hundreds of slight tendencies, which nobody reads or waits for.
-    size = max(1.0, growth.evidence.total / constants.SMALL_LEXICON)
-    cost = partial(_penalised_cost, saving=constants.LEAST_SAVING * math.sqrt(size))
-    best, waited = cost(last), 0
-    while waited < constants.PATIENCE:
-        before = growth.fit
-        if not growth.advance(constants.MOST_BY_DEFAULT):
-            break
-        now = _checkpoint(growth, held_out)
-        new = growth.tiers_of(growth.fit) - growth.tiers_of(before)
-        found = {candidate for candidate in new if candidate.found}
-        if found and cost(now) >= cost(last):
-            growth.fit = before
-            growth.tiers.all = [each for each in growth.tiers.all if each not in found]
-            continue
-        outcome.curve.append(last := now)
-        progress("Learning constraints", growth.learned, None)
-        waited += 1
-        if cost(now) < best:
-            outcome.fit, best, waited = growth.fit, cost(now), 0
-
-
-def _penalised_cost(checkpoint: Checkpoint, saving: float) -> float:
-    """The held-out cost, raised for each constraint."""
-    return (checkpoint.held_out or 0.0) * math.exp(saving * checkpoint.constraints)
-
-
-def _checkpoint(growth: Growth, held_out: LexiconCounts | None) -> Checkpoint:
-    fit, log_z = growth.fit, growth.fit.expectation.log_z
-    training = -growth.evidence.log_likelihood(fit.terms, fit.weights, log_z)
-    training /= growth.evidence.total
-    if held_out is None:
-        return Checkpoint(growth.learned, training, None)
-    if len(held_out.words.length_counts) > len(log_z):
-        log_z = fit.terms.distribution(fit.weights).log_z(len(held_out.words.length_counts))
-    tested = -held_out.log_likelihood(fit.terms, fit.weights, log_z) / held_out.total
-    return Checkpoint(growth.learned, training, tested)
-
-
-def _split(
-    words: Lexicon, rng: np.random.Generator, *, tokens: bool
-) -> tuple[LexiconCounts, LexiconCounts] | None:
-    """Training and held-out words, unless too few. Only tokens of one form may be parted."""
-    total = words.weights.sum()
-    small = total < constants.SMALL_LEXICON
-    share = constants.SMALL_HELD_OUT_SHARE if small else constants.HELD_OUT_SHARE
-    if share * total < constants.FEWEST_HELD_OUT:
-        return None
-    whole = np.floor(np.minimum(words.weights, 1e15)) * tokens
-    held = rng.binomial(whole.astype(np.int64), share).astype(np.float64)
-    held += (words.weights - whole) * (rng.random(len(words)) < share)
-    if not held.any() or (held == words.weights).all():
-        return None
-    training, held_out = (
-        LexiconCounts(replace(words, weights=part).take(part > 0))
-        for part in (words.weights - held, held)
-    )
-    return training, held_out

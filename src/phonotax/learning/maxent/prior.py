@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phonotax.arrays import Floats
+from phonotax.automata.machines import Machine
 from phonotax.automata.terms import Term, Terms
 from phonotax.learning.maxent import constants
 
@@ -33,5 +34,6 @@ class WeightPrior:
 
     def precisions(self, terms: Terms) -> Floats:
         widths = dict.fromkeys(self.background, constants.BACKGROUND_SIGMA)
-        widths |= dict.fromkeys(self.bans, constants.BAN_LATITUDE * self.sigma)
+        for ban in self.bans:
+            widths[ban] = self.sigma * constants.BAN_WIDTHS[isinstance(ban.counter, Machine)]
         return np.array([widths.get(term, self.sigma) ** -2.0 for term in terms.terms])

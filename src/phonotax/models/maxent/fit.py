@@ -11,7 +11,8 @@ from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
 from phonotax.automata.terms import Term, Terms
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
 from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
-from phonotax.learning.maxent.learner import LearnedTerms, Plan, learn_terms
+from phonotax.learning.maxent.learner import learn_terms
+from phonotax.learning.maxent.plan import LearnedTerms, Plan
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import gain
 from phonotax.learning.maxent.weights import LexiconCounts
@@ -39,11 +40,12 @@ def fit_grammar(
 ) -> MaxentGrammar:
     lexicon = without_rare_segments(lexicon, MAX_SEGMENTS, limits.NATURAL_CLASSES)
     stated = _stated(lexicon, settings)
-    tokens = settings.tokens or not lexicon.inventory.vowels[lexicon.segments].any()
+    onsets = not lexicon.inventory.vowels[lexicon.segments].any()
+    tokens = settings.tokens or onsets
     lexicon, unit = _counted_words(lexicon, tokens=tokens)
     alphabet = Alphabet.of(lexicon).checked()
     patterns = [each.pattern for each in stated if each.pattern]
-    plan = _plan(settings, alphabet, patterns, tokens=tokens)
+    plan = _plan(settings, alphabet, patterns, onsets=onsets)
     evidence = LexiconCounts(alphabet.encode(replace(lexicon, weights=lexicon.weights * unit)))
     start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
     outcome = learn_terms(evidence, patterns, start, plan, progress or (lambda *_: None))
@@ -70,13 +72,16 @@ def fit_grammar(
 
 
 def _plan(
-    settings: MaxentSettings, alphabet: Alphabet, stated: Sequence[Pattern], *, tokens: bool
+    settings: MaxentSettings, alphabet: Alphabet, stated: Sequence[Pattern], *, onsets: bool
 ) -> Plan:
-    """A background would leave a stated constraint on one class with nothing to weigh."""
+    """A background would leave a stated constraint on one class with nothing to weigh.
+
+    In a list of `onsets` or other parts of words, a rare segment is itself a finding.
+    """
     tiers, by_accuracy = settings.tiers("auto"), settings.selection == "2008"
     segments = Projection.of_segments(alphabet, every_class=by_accuracy)
     lone = any(len(pattern.slots or ()) == 1 for pattern in stated)
-    usual = settings.limit != 0 and not by_accuracy and not lone
+    usual = settings.limit != 0 and not by_accuracy and not lone and not onsets
     return Plan(
         segments,
         [segments.named(name) for name in tiers if name not in ("auto", "none")],
@@ -86,7 +91,7 @@ def _plan(
         background=usual if settings.background == "auto" else settings.background == "yes",
         bans_only=settings.bans_only,
         keep_weights=settings.keep_weights,
-        tokens=tokens,
+        tokens=settings.tokens or onsets,
         resamples=settings.resamples,
         sigma=settings.sigma,
         seed=settings.seed,

@@ -6,10 +6,11 @@ which the good word is best and least else changes.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from phonotax.arrays import Bools, Floats, Ints
+from phonotax.arrays import Floats, Ints
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.terms import Term
 from phonotax.automata.windows import word_starts
@@ -19,28 +20,30 @@ from phonotax.phonology.lexicon import Lexicon
 
 _DRAWN, _WELL_FORMED, _AT_ONCE = 1500, 40, 2500
 _LENGTH_QUANTILES = (0.1, 0.5)
+_SOUGHT = -2.0  # a weight
 _TRIED = 12  # pairs that are checked against the lexicon
 
 
 def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> MaxentGrammar:
     """`terms` count the grammar's rules. A rule for which no pair turns up is left without."""
-    alphabet = Alphabet(grammar.inventory, grammar.alphabet)
+    rng, known, rules = np.random.default_rng(0), set(real.forms), list(grammar.rules)
     shortest, longest = np.quantile(real.lengths, _LENGTH_QUANTILES).astype(np.int64)
-    rng, known = np.random.default_rng(0), set(real.forms)
-    drawn = grammar.sample(_DRAWN, rng, rng.integers(shortest, longest + 2, _DRAWN)).merged()
-    drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
-    if not len(drawn) or not terms:
-        return grammar
-    drawn = drawn.take(np.argsort(_badness(grammar, drawn), kind="stable"))
-    encoded = alphabet.encode(drawn)
-    breaks = np.array([term.violations(encoded) > 0 for term in terms])
-    search = _Edits(grammar, alphabet, drawn, breaks)
-    rules = []
-    for number, (rule, term) in enumerate(zip(grammar.rules, terms, strict=True)):
-        ways = search.repairs(number, term), search.breakings(number, term, rule.weight)
-        pairs = (pair for way in (ways[::-1] if rule.role == BAN else ways) for pair in way)
-        good, bad = next((pair for pair in pairs if known.isdisjoint(pair)), (None, None))
-        rules.append(replace(rule, good=good, bad=bad))
+    source = grammar
+    for extra in range(2):
+        if not (missing := [number for number, rule in enumerate(rules) if not rule.good]):
+            break
+        if extra:  # words that seek out the constraints that are left
+            weights = [_SOUGHT if n in missing else rule.weight for n, rule in enumerate(rules)]
+            source = grammar._with_weights(weights)
+        drawn = source.sample(_DRAWN, rng, rng.integers(shortest, longest + 2, _DRAWN) + extra)
+        drawn = drawn.merged()
+        drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
+        if not len(drawn):
+            continue
+        search = _Edits(grammar, drawn, terms)
+        for number in missing:
+            good, bad = next(filter(known.isdisjoint, search.pairs(number)), (None, None))
+            rules[number] = replace(rules[number], good=good, bad=bad)
     return grammar._with_rules(rules)
 
 
@@ -52,9 +55,11 @@ def _badness(grammar: MaxentGrammar, words: Lexicon) -> Floats:
 class _Edits:
     """The neighbours of the best words drawn, and of the best that breaks each constraint."""
 
-    def __init__(
-        self, grammar: MaxentGrammar, alphabet: Alphabet, drawn: Lexicon, breaks: Bools
-    ) -> None:
+    def __init__(self, grammar: MaxentGrammar, drawn: Lexicon, terms: Sequence[Term]) -> None:
+        alphabet = Alphabet(grammar.inventory, grammar.alphabet)
+        drawn = drawn.take(np.argsort(_badness(grammar, drawn), kind="stable"))
+        encoded, self._terms = alphabet.encode(drawn), terms
+        breaks = np.array([term.violations(encoded) > 0 for term in terms])
         self._alphabet, self._drawn, self._breaks = alphabet, drawn, breaks
         self._grammar, self._symbols = grammar, np.flatnonzero(alphabet.included)
         self._broken: list[tuple[Lexicon, Lexicon, Ints]] = []
@@ -71,7 +76,13 @@ class _Edits:
         self._mended, sources = _neighbours(drawn.take(seeds), self._symbols, whole=False)
         self._mended_from, self._mended_badness = seeds[sources], _badness(grammar, self._mended)
 
-    def breakings(self, number: int, term: Term, weight: float) -> Iterator[tuple[str, str]]:
+    def pairs(self, number: int) -> Iterator[tuple[str, str]]:
+        """The good and the bad word, best first. Words that break a tendency are easy to draw."""
+        rule, term = self._grammar.rules[number], self._terms[number]
+        ways = self._repairs(number, term), self._breakings(number, term, rule.weight)
+        return chain(*(ways[::-1] if rule.role == BAN else ways))
+
+    def _breakings(self, number: int, term: Term, weight: float) -> Iterator[tuple[str, str]]:
         """Edits that make a good word break the constraint, and so cost at least its weight."""
         first = max(0, int(np.searchsorted(self._starts, weight)) - 1)
         for words, encoded, sources in self._broken[first:]:
@@ -79,7 +90,7 @@ class _Edits:
             for row in rows[:_TRIED].tolist():
                 yield _form(self._drawn, sources[row]), _form(words, row)
 
-    def repairs(self, number: int, term: Term) -> Iterator[tuple[str, str]]:
+    def _repairs(self, number: int, term: Term) -> Iterator[tuple[str, str]]:
         """Edits that mend the best word that breaks the constraint."""
         rows = np.flatnonzero(self._mended_from == self._breakers[number])
         if len(rows):
