@@ -75,6 +75,12 @@ def test_a_column_with_many_values_is_dealt_into_folds():
     assert (grammar.settings["folds"], grammar.settings["families"]) == (5, 148)
 
 
+def test_folds_that_part_relatives_get_a_remark():
+    words = inflected(60, 0).with_columns(fold=pl.col("form").str.len_chars())
+    with pytest.warns(phonotax.PhonotaxWarning, match="have a relative in another fold"):
+        phonotax.compare(words, constraints=STATED, folds="fold")
+
+
 def test_only_a_confirmed_constraint_is_tested_and_only_a_true_one_passes():
     words = stems(500, 3)
     words = words.with_columns(

@@ -9,12 +9,13 @@ import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
 from phonotax.arrays import Bools, Floats, Ints, Json, Progress
-from phonotax.errors import Option, PhonotaxError, counted, quoted
+from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
 from phonotax.formats.populations import Labelled
 from phonotax.models.comparative.classifier import Classifier
 from phonotax.phonology.table import Table
 
 _MOST_FOLDS, _USUAL_FOLDS = 100, 5
+_PARTED = 0.05  # the share of words that a user's folds may part from relatives, unremarked
 
 
 def fold_numbers(
@@ -69,6 +70,14 @@ def population_folds(words: Labelled, folds: int | str, seed: int) -> Ints:
     if names_groups(rows, folds):
         words, folds = replace(words, families=group_numbers(rows, str(folds))), _USUAL_FOLDS
     numbers = fold_numbers(words.families, folds, seed, rows, unit="unrelated word")
+    spread = np.bincount(np.unique(np.column_stack([words.families, numbers]), axis=0)[:, 0]) > 1
+    if (parted := spread[words.families].mean()) > _PARTED:
+        remark(
+            f"{parted:.0%} of the words have a relative in another fold of {quoted(str(folds))}, "
+            "which flatters the held-out figures. To keep relatives together, give ",
+            Option("folds", _USUAL_FOLDS),
+            ".",
+        )
     for name, present in zip(words.populations, words.counts.T > 0, strict=True):
         if not np.ptp(numbers[present]):
             raise PhonotaxError(

@@ -58,7 +58,9 @@ class MixtureLearner:
         sees: Collection[int] = EVERY_CONTEXT,
     ) -> None:
         self.weights, self.known = lexicon.weights.astype(np.float32), known
-        self.harmonic, self.shape = harmonic_vowels(lexicon), table_shape(len(lexicon.inventory))
+        self.shape = table_shape(len(lexicon.inventory))
+        none = np.zeros(len(lexicon.inventory), dtype=bool)
+        self.harmonic = harmonic_vowels(lexicon) if HARMONY in sees else none
         words, symbols, histories, self.contexts = steps_of(lexicon, self.harmonic)
         self.sees, self.vowels = sees, np.append(lexicon.inventory.vowels, [False, False])
         self.possible = np.ones(self.shape[1], dtype=np.float32)

@@ -1,8 +1,8 @@
 """The comparative learner's tuned constants.
 
-None comes from a paper. Unless its comment says otherwise, each was chosen by comparing about a
-hundred variants of the learner on the lexicons and the Hungarian nonce words of docs/figures.md.
-They were tuned together, so a comment gives a constant's purpose and no separate measurement.
+None comes from a paper. Unless its comment says otherwise, each was chosen by comparing about
+120 variants of the learner on the lexicons and the Hungarian and English nonce words of
+docs/figures.md. They were tuned together, so a comment gives a constant's purpose only.
 """
 
 # The penalties, which docs/models/learning-comparative.md gives as a formula.
