@@ -39,7 +39,7 @@ class PenaltyPath:
             unchanged = pool.weighted(pool.weights).refitted()
             revised = min(revised, unchanged, key=lambda each: each.penalised_loss(length_penalty))
         self.grammar, self._revisions = revised, self._revisions + 1
-        self._length_penalty = tuning.LENGTH_PENALTY_SHARE * lost
+        self._length_penalty = tuning.LENGTH_PENALTY_SHARES[self.most <= tuning.SHORT] * lost
         return revised
 
     def _pool(self, strength: float) -> WorkingGrammar:

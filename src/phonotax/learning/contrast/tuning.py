@@ -14,7 +14,8 @@ RIDGE, LEAST_RIDGE = 10.0, 0.05
 STATED_PRECISION = 0.02
 # In a full grammar the L1 penalty is slight beside what a constraint gains. So that patterns stay
 # short, each nat of description is penalised by this share of the gain of the last one cut.
-LENGTH_PENALTY_SHARE = 0.07
+# That gain is far larger in a short grammar, which takes the second share.
+LENGTH_PENALTY_SHARES, SHORT = (0.07, 0.03), 50
 
 # Description lengths, in nats.
 
