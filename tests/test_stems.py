@@ -76,7 +76,8 @@ def test_english_suffixes_are_found_in_sound_and_leave_a_stressed_stem():
         "EY1 B",
     ]
     assert named["information"] == "IH1 N F ER0 M"
-    assert by_affixes(english, ["-ness"], None).affixes.suffixes == (("N", "AH0", "S"),)
+    sounds = by_affixes(english, ["-ness"], None).affixes.suffixes
+    assert list(map(" ".join, sounds)) == ["N AH0 S", "N IH0 S"]
 
 
 SOUNDS = st.text("pta", min_size=1, max_size=3)
