@@ -107,6 +107,22 @@ def test_weights_are_the_optimum_that_scipy_finds_by_enumeration(name):
     assert not grammar.cautions
 
 
+def test_a_stated_constraints_gain_is_what_a_refit_without_it_loses():
+    lexicon, texts = language(2)[0], ["C C", "V V", "C #", "k #", "on V: i a", "[-syllabic] #"]
+
+    def fitted(texts):
+        return phonotax.learn(lexicon, constraints=stated(texts), tokens=True)
+
+    whole = fitted(texts)
+    for text, rule in zip(texts, whole.rules, strict=True):
+        rest = fitted([other for other in texts if other != text])
+        lost = whole.training["log_likelihood"] - rest.training["log_likelihood"]
+        assert rule.gain == pytest.approx(lost, abs=0.05)
+        copies = expected_copies(lexicon, [r.pattern for r in rest.rules], rest.weights)
+        assert rule.expected_before == pytest.approx(violations(text) @ copies, rel=0.01)
+    assert whole.rules[2].gain < 0.1 < 20 < whole.rules[0].gain
+
+
 def test_joint_probabilities_sum_to_one_and_no_length_is_impossible():
     lexicon = language(3)[0]
     grammar = phonotax.learn(lexicon.take(lexicon.lengths != 2), max_constraints=8, tier="V")

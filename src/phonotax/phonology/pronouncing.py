@@ -42,7 +42,8 @@ def stressless_symbols(inventory: Inventory) -> tuple[str, ...]:
 
 
 def stressless(words: Lexicon) -> pl.Series:
-    """Each word as text, without its stress."""
+    """Each word as text, without its stress or its morpheme boundaries."""
+    words = words if words.inventory.boundary is None else words.on_tier(words.inventory.sounds)
     inventory = replace(words.inventory, segments=stressless_symbols(words.inventory))
     return replace(words, inventory=inventory).forms
 

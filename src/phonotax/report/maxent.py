@@ -9,7 +9,7 @@ import polars as pl
 from phonotax.arrays import Json
 from phonotax.errors import counted
 from phonotax.models.maxent.grammar import MaxentGrammar
-from phonotax.models.maxent.rules import BAN, Rule, rule_table
+from phonotax.models.maxent.rules import BAN, TENDENCY, Rule, rule_table
 from phonotax.phonology.english import UNSTRESSED
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns.gloss import shown
@@ -126,14 +126,19 @@ def _summary(grammar: MaxentGrammar, stated: int, bans: int, tendencies: int) ->
 
 
 def _legend(grammar: MaxentGrammar) -> str:
-    text = "O counts violations in the lexicon. "
-    if grammar.background is None:
-        text += "E is what the grammar expected before it had the constraint. "
-    else:
-        text += (
-            "For a ban, E is the count that chance would give, beside the bans before it. For a "
-            "tendency, it is what the grammar expected before it had that one. "
-        )
+    roles = {rule.role if rule.learned else "stated" for rule in grammar.rules}
+    meanings = {
+        "stated": "for a stated constraint, what the others expect without it",
+        BAN: "for a ban, what chance would give beside the bans before it",
+        TENDENCY: "for a tendency, what the grammar expected before it had that one",
+    }
+    if grammar.settings.get("selection") == "2008" or "background" not in grammar.settings:
+        meanings[BAN] = ""
+        meanings[TENDENCY] = "for a learned one, what the grammar expected before it had that one"
+        roles = {role if role == "stated" else TENDENCY for role in roles}
+    expected = "; ".join(text for role, text in meanings.items() if role in roles)
+    text = f"O counts violations in the lexicon. E is, {expected}. "
+    text += "Gain is the log likelihood that a stated constraint adds. " * ("stated" in roles)
     text += "The pairs are made up, and only the starred word breaks the constraint."
     if any(rule.stability is not None for rule in grammar.rules):
         text += " Stability is the share of resampled lexicons that gave nearly the same ban."
@@ -160,6 +165,7 @@ def _listing(
         pl.Series("constraint", [f"*{shown(grammar.patterns[number])}" for number in numbers]),
         pl.col("gloss").alias("meaning"),
         "weight",
+        pl.when(~pl.col("learned")).then("gain"),
         pl.col("observed").alias("O"),
         pl.col("expected_before").alias("E"),
         pl.col("observed_over_expected").alias("O/E"),
@@ -171,7 +177,14 @@ def _listing(
         ),
         pl.Series(breakers, list(map(examples, rules)), dtype=pl.String),
     )
-    formats = {"weight": ".2f", "O": ",.0f", "E": ",.0f", "O/E": ".2f", "stability": ".2f"}
+    formats = {
+        "weight": ".2f",
+        "gain": ",.1f",
+        "O": ",.0f",
+        "E": ",.0f",
+        "O/E": ".2f",
+        "stability": ".2f",
+    }
     return Listing(without_empty(frame), title, formats, page_only=[breakers], groups=groups)
 
 

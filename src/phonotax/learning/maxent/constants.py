@@ -100,5 +100,6 @@ EXACT_SYMBOLS, EXACT_WORK = 9, 2e8  # beyond either, a tier's expected trigrams 
 # A sample is this over the best value, as a multiple of the lexicon, within both of these ranges.
 SAMPLE_NATS, SAMPLED_TIMES, SAMPLED_SEGMENTS = 50, (0.25, 8), (15_000, 400_000)
 FOUND_TIER_ROOM, GIVEN_TIER_WORK = (200, 6e7), 6e8  # the states and work that tiers may lead to
+MOST_REFITTED, REFIT_WORK, REFIT_TOLERANCE = 60, 1e9, 1e-3  # for what stated constraints add
 FEWEST_STATES, WORDS_A_STATE = 20, 20  # a small lexicon gets fewer states
 FREE_STATES = 12  # allowed whatever the work

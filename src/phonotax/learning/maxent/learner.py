@@ -9,6 +9,7 @@ from phonotax.arrays import Floats, Progress
 from phonotax.automata.terms import Term, Terms
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.bans import find_bans
+from phonotax.learning.maxent.contributions import contributions
 from phonotax.learning.maxent.gaps import Ban, Survey
 from phonotax.learning.maxent.plan import LearnedTerms, Plan
 from phonotax.learning.maxent.prior import WeightPrior
@@ -44,7 +45,8 @@ def learn_terms(
         return _bans(_survey(sample, plan), stated, plan)
 
     if plan.keep_weights:
-        return replace(outcome, fit=evaluate(outcome.fit.terms, start, evidence, outcome.prior))
+        outcome.fit = evaluate(outcome.fit.terms, start, evidence, outcome.prior)
+        return _with_contributions(outcome, len(stated), evidence, refit=False)
     try:
         progress("Learning constraints", len(bans), plan.limit)
         if plan.resamples:
@@ -59,6 +61,16 @@ def learn_terms(
     except KeyboardInterrupt:
         outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, outcome.prior)
         outcome.interrupted = True
+    return _with_contributions(outcome, len(stated), evidence, refit=not outcome.interrupted)
+
+
+def _with_contributions(
+    outcome: LearnedTerms, stated: int, evidence: LexiconCounts, *, refit: bool
+) -> LearnedTerms:
+    expected, gains = contributions(outcome.fit, stated, evidence, outcome.prior, refit=refit)
+    terms = outcome.fit.terms.terms[:stated]
+    outcome.expected_before |= zip(terms, expected.tolist(), strict=True)
+    outcome.gains = dict(zip(terms, gains.tolist(), strict=True))
     return outcome
 
 
@@ -86,11 +98,7 @@ def _first_layer(
     terms.check_room(len(evidence.words.length_counts) - 1)
     prior = WeightPrior(plan.sigma, background, frozenset(ban.term for ban in bans))
     chance = evaluate(
-        terms,
-        np.r_[np.zeros(len(listed)), [*background.values()]],
-        evidence,
-        prior,
-        rough=not stated,
+        terms, np.r_[np.zeros(len(listed)), [*background.values()]], evidence, prior, rough=True
     )
     counts = np.column_stack([evidence.observed(terms), chance.expected])[len(stated) : len(listed)]
     guesses = [
@@ -98,8 +106,7 @@ def _first_layer(
         for each in np.c_[counts, prior.precisions(terms)[len(stated) : len(listed)] ** -0.5]
     ]
     weights = np.r_[start, guesses, [*background.values()]]
-    before = dict(zip(listed, chance.expected.tolist(), strict=False))
-    before |= {ban.term: ban.expected for ban in (*bans, *seeds)}
+    before = {ban.term: ban.expected for ban in (*bans, *seeds)}
     return LearnedTerms(replace(chance, weights=weights), prior, expected_before=before)
 
 

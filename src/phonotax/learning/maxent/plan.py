@@ -42,8 +42,9 @@ class LearnedTerms:
     prior: WeightPrior
     converged: bool = True
     interrupted: bool = False
-    # For each learned constraint, its expected count when it was chosen.
+    # A learned constraint's expected count when it was chosen, and a stated one's without it.
     expected_before: dict[Term, float] = field(default_factory=dict)
+    gains: dict[Term, float] = field(default_factory=dict)  # of stated constraints
     stabilities: dict[Term, float] = field(default_factory=dict)
     curve: list[Checkpoint] = field(default_factory=list)
     sampled: bool = False

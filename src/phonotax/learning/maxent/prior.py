@@ -1,7 +1,8 @@
 """What each kind of weight may be before any word is seen."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +24,13 @@ class WeightPrior:
     sigma: float
     background: Mapping[Term, float] = field(default_factory=dict)
     bans: frozenset[Term] = frozenset()
+    left_out: Term | None = None  # its weight is held at 0
+
+    def without(self, term: Term) -> Self:
+        return replace(self, left_out=term)
+
+    def most(self, terms: Terms) -> Floats:
+        return np.array([0.0 if term is self.left_out else np.inf for term in terms.terms])
 
     def least(self, terms: Terms) -> Floats:
         floors = dict.fromkeys(self.background, -np.inf)

@@ -109,12 +109,16 @@ class _PosteriorLoss(Objective[WeightedTerms]):
     ) -> None:
         self.rough = rough
         self.terms, self.evidence, self.prior = terms, evidence, prior
-        self.lower, self.upper = prior.least(terms), np.full(len(terms), np.inf)
+        self.lower, self.upper = prior.least(terms), prior.most(terms)
         self.dispersion = evidence.dispersion(terms)
 
     def at(self, weights: Floats) -> WeightedTerms:
         return evaluate(
-            self.terms, np.maximum(weights, self.lower), self.evidence, self.prior, rough=self.rough
+            self.terms,
+            np.clip(weights, self.lower, self.upper),
+            self.evidence,
+            self.prior,
+            rough=self.rough,
         )
 
     def curvature(self, point: WeightedTerms) -> Floats:

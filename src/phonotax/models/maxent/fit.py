@@ -164,9 +164,9 @@ def _rules(
     fit, terms, rules, harmonies = outcome.fit, [], [], np.zeros(len(lexicon))
     observed = evidence.observed(fit.terms)
     before = np.array([outcome.expected_before.get(term, 0.0) for term in fit.terms.terms])
-    counts = np.column_stack(
-        [gain(observed, before), *(np.array([observed, fit.expected, before]) / unit)]
-    )
+    gains = gain(observed, before)
+    gains[: len(stated)] = list(outcome.gains.values())
+    counts = np.column_stack([gains, *(np.array([observed, fit.expected, before]) / unit)])
     weights = fit.weights if plan.keep_weights else fit.weights.round(6)
     for number, (term, weight) in enumerate(zip(fit.terms.terms, weights.tolist(), strict=True)):
         learned, ban = number >= len(stated), term in outcome.prior.bans
