@@ -111,7 +111,7 @@ def nats(python, training, held_out, options):
             Path(folder, name).write_text("\n".join(words), "utf-8")
         for arguments in (
             ("learn", "training.txt", *options, "-o", "grammar.json"),
-            ("score", "--model", "grammar.json", "held_out.txt"),
+            ("score", "--model", "grammar.json", "--file", "held_out.txt"),
         ):
             printed = subprocess.run(
                 [python, "-m", "phonotax", *map(str, arguments)],
