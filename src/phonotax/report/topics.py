@@ -25,7 +25,8 @@ def topic(pattern: Pattern) -> str:
     among, vowels = inventory.attested, inventory.vowels
     tier = among if pattern.tier is None else among & pattern.tier
     classes = [members(slot, inventory)[:-1] & tier for slot in slots]
-    kinds = copies(inventory)
+    # A reduced vowel differs from its stressed form in quality too.
+    kinds = 2 * copies(inventory) + (inventory.values("reduced") > 0)
     if any(np.isin(kinds[among & ~each], kinds[each]).any() for each in (*classes, tier)):
         return PROSODY
     whole = [

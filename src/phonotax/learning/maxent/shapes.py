@@ -21,6 +21,11 @@ _NEVER_AGREED |= {"offglide", "diphthong", "labiodental", "delayed_release", "re
 _NEVER_AGREED |= {"trill", "tap", "fronting", "closing", *PROSODIC}
 
 
+# Agreement in any other costs one more feature.
+_OFTEN_AGREED = {"voice", "nasal", "labial", "anterior", "spread_glottis", "constricted_glottis"}
+_OFTEN_AGREED |= {"back", "front", "round", "high", "tense", "palatalized"}
+
+
 class Anchor(Enum):
     """Where in a word two classes stand."""
 
@@ -171,7 +176,8 @@ class Disagreements(Shape):
         self._plus, self._minus = self._members * (values > 0), self._members * (values < 0)
         # One class named twice is read once.
         costs = self._costs[:, None] + self._costs * ~np.eye(len(self._costs), dtype=bool)
-        order = np.arange(len(values), dtype=np.float32)[:, None, None] / 1000
+        unusual = [standard_name(feature) not in _OFTEN_AGREED for feature in self._features]
+        order = (np.arange(len(values)) / 1000 + unusual).astype(np.float32)[:, None, None]
         self.costs = costs + order + self._base + np.float32(constants.RELATION_COST)
 
     def sums(self, table: Sums) -> Sums:

@@ -8,7 +8,7 @@ import numpy as np
 from phonotax import limits
 from phonotax.arrays import Floats, Json, Progress
 from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
-from phonotax.automata.terms import Term, Terms
+from phonotax.automata.terms import Term
 from phonotax.errors import Interrupted, PhonotaxError, counted, quoted, remark
 from phonotax.learning.maxent.constants import MOST_BY_DEFAULT
 from phonotax.learning.maxent.learner import learn_terms
@@ -67,7 +67,6 @@ def fit_grammar(
     grammar = grammar._with_rules(list(map(Rule.described, rules, grammar.patterns)))
     if outcome.interrupted:
         raise Interrupted(grammar)
-    vars(grammar)["_terms"] = Terms(terms, alphabet.symbols)
     return with_pairs(grammar, terms, lexicon)
 
 

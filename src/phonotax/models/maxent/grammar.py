@@ -110,12 +110,6 @@ class MaxentGrammar(LexicalModel):
         vars(grammar).update({name: each for name, each in vars(self).items() if name != "rules"})
         return grammar
 
-    def _with_weights(self, weights: Sequence[float]) -> Self:
-        rules = (replace(rule, weight=w) for rule, w in zip(self.rules, weights, strict=True))
-        grammar = replace(self, rules=tuple(rules))
-        vars(grammar).update(patterns=self.patterns, _terms=self._terms)
-        return grammar
-
     def log_normalisers(self, longest: int) -> Floats:
         """For each length from 0 up, the log of the sum over all strings of exp(-harmony).
 

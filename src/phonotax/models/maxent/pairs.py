@@ -1,10 +1,11 @@
 """For each constraint, two nonce words one edit apart, of which only the second breaks it.
 
-Words are drawn from the grammar, and each is edited in every way. A constraint takes the pair in
-which the good word is best and least else changes.
+Words are drawn from the grammar and the lexicon's trigrams together, since bans alone allow much
+that is no word. Each is edited in every way. A constraint takes the pair in which the good word is
+best and least else changes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -12,15 +13,17 @@ import numpy as np
 
 from phonotax.arrays import Floats, Ints
 from phonotax.automata.alphabet import Alphabet
-from phonotax.automata.terms import Term
-from phonotax.automata.windows import word_starts
+from phonotax.automata.distribution import StringDistribution
+from phonotax.automata.terms import Term, Terms
+from phonotax.automata.windows import trigram_cells, trigram_counts, word_starts
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.rules import BAN
 from phonotax.phonology.lexicon import Lexicon
 
 _DRAWN, _WELL_FORMED, _AT_ONCE = 1500, 40, 2500
 _LENGTH_QUANTILES = (0.1, 0.5)
-_SOUGHT = -2.0  # a weight
+_SOUGHT = -6.0  # the weight, on a second draw, of a constraint that has no pair yet
+_SHARES = (0.9, 0.09, 0.01)  # of trigrams, bigrams and segments
 _TRIED = 12  # pairs that are checked against the lexicon
 
 
@@ -28,36 +31,54 @@ def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> 
     """`terms` count the grammar's rules. A rule for which no pair turns up is left without."""
     rng, known, rules = np.random.default_rng(0), set(real.forms), list(grammar.rules)
     shortest, longest = np.quantile(real.lengths, _LENGTH_QUANTILES).astype(np.int64)
-    source = grammar
+    alphabet = Alphabet(grammar.inventory, grammar.alphabet)
+    surprise = _surprise(alphabet.encode(real))
+    weights, listed = grammar.weights.copy(), Terms(terms, alphabet.symbols)
+
+    def badness(words: Lexicon) -> Floats:
+        cells, owners = trigram_cells(alphabet.encode(words))
+        return np.asarray(grammar.harmony(words) + np.bincount(owners, surprise.ravel()[cells]) / 2)
+
     for extra in range(2):
         if not (missing := [number for number, rule in enumerate(rules) if not rule.good]):
             break
-        if extra:  # words that seek out the constraints that are left
-            weights = [_SOUGHT if n in missing else rule.weight for n, rule in enumerate(rules)]
-            source = grammar._with_weights(weights)
-        drawn = source.sample(_DRAWN, rng, rng.integers(shortest, longest + 2, _DRAWN) + extra)
-        drawn = drawn.merged()
+        weights[missing] = _SOUGHT if extra else weights[missing]
+        own = listed.distribution(weights, rough=True)
+        source = StringDistribution(
+            own.harmonies / 2 + surprise, own.machine, own.weights, rough=True
+        )
+        lengths = rng.integers(shortest, longest + 2, _DRAWN) + extra
+        drawn = alphabet.decode(source.sample(lengths, rng), lengths).merged()
         drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
         if not len(drawn):
             continue
-        search = _Edits(grammar, drawn, terms)
+        search = _Edits(grammar, drawn, terms, badness)
         for number in missing:
             good, bad = next(filter(known.isdisjoint, search.pairs(number)), (None, None))
             rules[number] = replace(rules[number], good=good, bad=bad)
     return grammar._with_rules(rules)
 
 
-def _badness(grammar: MaxentGrammar, words: Lexicon) -> Floats:
-    """Harmony, and a little for rare segments, which would distract from the difference."""
-    return np.asarray(grammar.harmony(words) + grammar._rarity(words) / 4)
+def _surprise(words: Lexicon) -> Floats:
+    """Minus the log chance of a trigram's last symbol: by interpolation."""
+    counts = trigram_counts(replace(words, weights=np.ones(len(words))))
+    orders = counts, counts.sum(axis=0), counts.sum(axis=(0, 1)) + 1
+    chances = (each / np.maximum(each.sum(axis=-1, keepdims=True), 1) for each in orders)
+    return np.asarray(-np.log(sum(s * c for s, c in zip(_SHARES, chances, strict=True))))
 
 
 class _Edits:
     """The neighbours of the best words drawn, and of the best that breaks each constraint."""
 
-    def __init__(self, grammar: MaxentGrammar, drawn: Lexicon, terms: Sequence[Term]) -> None:
+    def __init__(
+        self,
+        grammar: MaxentGrammar,
+        drawn: Lexicon,
+        terms: Sequence[Term],
+        badness: Callable[[Lexicon], Floats],
+    ) -> None:
         alphabet = Alphabet(grammar.inventory, grammar.alphabet)
-        drawn = drawn.take(np.argsort(_badness(grammar, drawn), kind="stable"))
+        drawn = drawn.take(np.argsort(badness(drawn), kind="stable"))
         encoded, self._terms = alphabet.encode(drawn), terms
         breaks = np.array([term.violations(encoded) > 0 for term in terms])
         self._alphabet, self._drawn, self._breaks = alphabet, drawn, breaks
@@ -65,16 +86,16 @@ class _Edits:
         self._broken: list[tuple[Lexicon, Lexicon, Ints]] = []
         best = drawn.take(np.arange(min(len(drawn), _WELL_FORMED)))
         edits, sources = _neighbours(best, self._symbols, whole=True)
-        badness = _badness(grammar, edits)
-        order = np.argsort(badness, kind="stable")
-        self._starts = badness[order[::_AT_ONCE]]
+        costs = badness(edits)
+        order = np.argsort(costs, kind="stable")
+        self._starts = costs[order[::_AT_ONCE]]
         for start in range(0, len(order), _AT_ONCE):
             run = edits.take(rows := order[start : start + _AT_ONCE])
             self._broken.append((run, alphabet.encode(run), sources[rows]))
         self._breakers = np.where(breaks.any(axis=1), breaks.argmax(axis=1), -1)
         seeds = np.unique(self._breakers[self._breakers >= 0])
         self._mended, sources = _neighbours(drawn.take(seeds), self._symbols, whole=False)
-        self._mended_from, self._mended_badness = seeds[sources], _badness(grammar, self._mended)
+        self._mended_from, self._mended_badness = seeds[sources], badness(self._mended)
 
     def pairs(self, number: int) -> Iterator[tuple[str, str]]:
         """The good and the bad word, best first. Words that break a tendency are easy to draw."""

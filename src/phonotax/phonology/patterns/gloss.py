@@ -29,6 +29,7 @@ _DIMENSIONS = {
     "front": "backness",
     "round": "rounding",
     "high": "height",
+    "labial": "labiality",
     "voice": "voicing",
     "anterior": "anteriority",
     "nasal": "nasality",
@@ -158,6 +159,8 @@ class _Phrases:
             return f"a word without {self.unit.one}" if start and end else f"a {domain} edge"
         if start == end == "word" and self.by_syllable and all(map(self._is_open, slots)):
             return f"a word of just {counted(len(slots), 'syllable')}"
+        if start == end == "word" and self.by_syllable and len(slots) == 1:
+            return f"a monosyllable with {self._noun(slots[0]).one}"
         filled = [place for place, slot in enumerate(slots) if not self._is_open(slot)]
         if len(filled) != 1 or len(slots) > len(_PLACES) or (start and end):
             return None
@@ -230,7 +233,7 @@ class _Phrases:
         relations = []
         for _, group in groupby(sorted(uses), key=lambda use: use[0]):
             _, places, signs, features = zip(*group, strict=True)
-            names = dict.fromkeys(_DIMENSIONS.get(standard_name(f), f"[{f}]") for f in features)
+            names = dict.fromkeys(_DIMENSIONS.get(standard_name(f), f"being {f}") for f in features)
             verb = "agree" if len(set(signs)) == 1 else "disagree"
             text = f"{verb} in {' and '.join(names)}" if features[0] else f"are {_LIKENESS[verb]}"
             ranks = " and ".join(_PLACES[p] if p < len(_PLACES) else f"{p + 1}th" for p in places)

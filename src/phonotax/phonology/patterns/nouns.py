@@ -104,7 +104,7 @@ def _slashed(symbols: list[str], inventory: Inventory) -> Noun:
 
 def _either(nouns: list[Noun]) -> Noun:
     first, *others = nouns
-    return replace(first, rest=first.rest + "".join(f" or {each.one}" for each in others))
+    return replace(first, rest=first.rest + "".join(f" or {each}" for each in others))
 
 
 @lru_cache(maxsize=8)
