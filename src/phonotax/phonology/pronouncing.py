@@ -7,13 +7,11 @@ import numpy as np
 import polars as pl
 
 from phonotax.arrays import Ints
-from phonotax.phonology.english import ARPABET
+from phonotax.phonology.english import ARPABET, REDUCED
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.syllables import syllable_starts
 from phonotax.phonology.symbols import PRIMARY, SECONDARY, prosody, without
-
-_REDUCED = {"AH0": "ə", "ER0": "ɚ"}
 
 
 def stresses(inventory: Inventory) -> Ints:
@@ -27,7 +25,8 @@ def in_ipa(words: Lexicon) -> pl.Series:
     syllables = np.cumsum(starts) - 1
     stress = np.bincount(syllables, stresses(inventory)[words.segments]).astype(np.int32)[syllables]
     marks = stress * (starts & (words.syllable_counts > 1)[words.owners])
-    letters = [_REDUCED.get(s) or ARPABET.get(prosody(s).bare, s) for s in inventory.segments]
+    pairs = zip(inventory.segments, stressless_symbols(inventory), strict=True)
+    letters = [REDUCED.get(symbol) or ARPABET.get(plain, plain) for symbol, plain in pairs]
     marked = tuple(mark + each for mark in ("", PRIMARY, SECONDARY) for each in letters)
     written = replace(
         words,
@@ -58,6 +57,6 @@ def symbols_in_ipa(symbols: Sequence[str]) -> list[str]:
     marks = {1: PRIMARY, 2: SECONDARY} if longer else {}
     return [
         marks.get(stress or 0, "")
-        + (_REDUCED.get(symbol + "0" * (longer and stress is None)) or ARPABET.get(bare, symbol))
+        + (REDUCED.get(symbol + "0" * (longer and stress is None)) or ARPABET.get(bare, symbol))
         for symbol, (bare, stress, _) in zip(symbols, sounds, strict=True)
     ]

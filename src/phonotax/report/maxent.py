@@ -189,15 +189,15 @@ def _listing(
 
 
 def _written(grammar: MaxentGrammar, texts: Sequence[str]) -> dict[str, str]:
-    """Those that are transcriptions, as a paper prints them: English in IPA, and IPA closed up."""
+    """Those that are transcriptions, as a paper prints them: in IPA, closed up, if they can be."""
     inventory = grammar.inventory
     numbers = {symbol: number for number, symbol in enumerate(inventory.segments)}
     forms = [text for text in texts if all(symbol in numbers for symbol in text.split(" "))]
-    if forms and inventory.is_arpabet and inventory.vowels.any():
+    spoken = inventory.vowels.any() if inventory.is_arpabet else inventory.chart.built_in
+    if forms and spoken:
         words = Lexicon.of(inventory, ([numbers[s] for s in form.split(" ")] for form in forms))
         return dict(zip(forms, in_ipa(words), strict=True))
-    closed = inventory.chart.built_in and not inventory.is_arpabet
-    return {form: form.replace(" ", "") if closed else form for form in forms}
+    return {form: form for form in forms}
 
 
 def _learning_curve(curve: list[Json], chosen: int, figure: "Figure") -> None:
