@@ -1,9 +1,12 @@
 """Every verb through the library, the command line and the page, at three sizes, with peak memory.
 
-    python -m benchmarks.scale [VERB ...]
+    python -m benchmarks.scale [ROW ...]
+
+A row is a verb, such as learn, or a verb with an option, such as "learn --bans-only".
 
 The library is timed in a running process with its imports done, the command as a whole process, and
-the page from submitting a form to having the result's page. Each has default settings.
+the page from submitting a form to having the result's page. Times are CPU seconds, so that other
+work on the machine matters little. Settings that a row does not name are the defaults.
 """
 
 import argparse
@@ -27,12 +30,16 @@ from benchmarks.common import PHONOTAX, figure, process_cost
 
 SCALES = {"small": 0.025, "usual": 1, "tenfold": 10}
 LEXICON, WORDS, MAXENT = Path("lexicon.tsv"), Path("words.tsv"), Path("maxent.json")
-ENGLISH = {"model": "english"}
+COMPOUNDS, TRIALS = Path("compounds.tsv"), Path("trials.tsv")
+ENGLISH, SPELLER = {"model": "english"}, {"model": "english-spelling"}
 
 
 @dataclass(frozen=True)
 class Job:
-    """`keywords` go to the library's function and to the page's form; `-n` grows with the scale."""
+    """`keywords` go to the library's function and to the page's form; `-n` grows with the scale.
+
+    The command is the job's name in `JOBS`, followed by `arguments`.
+    """
 
     arguments: str
     keywords: dict = field(default_factory=dict)
@@ -42,7 +49,7 @@ class Job:
     def scaled(self, scale: float) -> tuple[list[str], dict]:
         if "n" not in self.keywords:
             return self.arguments.split(), self.keywords
-        n = max(1, int(self.keywords["n"] * scale))
+        n = max(1, int(self.keywords["n"] * (1 if "like" in self.keywords else scale)))
         return [*self.arguments.split(), "-n", str(n)], self.keywords | {"n": n}
 
 
@@ -52,14 +59,40 @@ JOBS = {
         "#s[+nasal] --lexicon lexicon.tsv", {"pattern": "#s[+nasal]", "lexicon": LEXICON}
     ),
     "learn": Job("lexicon.tsv", {"lexicon": LEXICON}),
+    "learn --bans-only": Job("lexicon.tsv", {"lexicon": LEXICON, "bans_only": True}),
+    "learn --bans-only --resamples 5": Job(
+        "lexicon.tsv", {"lexicon": LEXICON, "bans_only": True, "resamples": 5}
+    ),
+    "learn --kind spelling": Job("compounds.tsv", {"lexicon": COMPOUNDS, "kind": "spelling"}),
     "compare": Job("lexicon.tsv", {"lexicon": LEXICON}),
+    "compare --stems stem": Job("compounds.tsv", {"lexicon": COMPOUNDS, "stems": "stem"}),
+    "compare --confirm --max-constraints 10": Job(
+        "lexicon.tsv", {"lexicon": LEXICON, "confirm": True, "max_constraints": 10}
+    ),
+    "strata": Job("lexicon.tsv", {"lexicon": LEXICON}),
+    "transcribe": Job("--file spellings.tsv", {"words": Path("spellings.tsv")} | SPELLER),
+    "spell": Job("--file words.tsv", {"words": WORDS} | SPELLER),
     "score": Job("--file words.tsv", {"words": WORDS} | ENGLISH),
+    "score --read-as spelling": Job(
+        "--file spellings.tsv", {"words": Path("spellings.tsv"), "read_as": "spelling"} | ENGLISH
+    ),
     "explain": Job("bnɪk --model maxent.json", {"word": "bnɪk", "model": MAXENT}),
     "measures": Job("--file words.tsv", {"words": WORDS, "lexicon": "english"}),
     "ratings": Job("ratings.tsv", {"source": Path("ratings.tsv")} | ENGLISH),
+    "ratings --response linear": Job(
+        "trials.tsv", {"source": TRIALS, "response": "linear"} | ENGLISH
+    ),
+    "ratings --response ordinal": Job(
+        "trials.tsv", {"source": TRIALS, "response": "ordinal"} | ENGLISH
+    ),
     "tableau": Job("tableaux.tsv", {"source": Path("tableaux.tsv")}),
     "observed-expected": Job("lexicon.tsv --least 5", {"lexicon": LEXICON, "least": 5}),
     "generate": Job("", {"n": 1_000} | ENGLISH),
+    "generate --pseudohomophones": Job("", {"n": 100, "pseudohomophones": True} | ENGLISH),
+    "generate --match old20 --lists 2": Job(
+        "--like given.tsv",
+        {"like": Path("given.tsv"), "n": 1, "match": "old20", "lists": 2} | ENGLISH,
+    ),
     "design": Job("#b[+nasal]", {"constraints": "#b[+nasal]", "n": 40} | ENGLISH),
     "show": Job("maxent.json", {"source": MAXENT}, "load"),
     "convert": Job(
@@ -82,31 +115,34 @@ JOBS = {
 
 
 def watched(pid: int, work: Callable[[], object]) -> tuple[float, float]:
-    """Seconds, and the most memory that a process and its children held together, in MB."""
-    peak, done = [0], threading.Event()
+    """The CPU seconds of a process and its children during `work`, and their peak memory in MB."""
+    process, done = psutil.Process(pid), threading.Event()
+    peak, seconds = [0], {}
+
+    def sample() -> None:
+        with contextlib.suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            seconds.update({each.pid: sum(each.cpu_times()[:2]) for each in family})
+            peak.append(sum(each.memory_info().rss for each in family))
 
     def watch() -> None:
-        process = psutil.Process(pid)
-        while True:
-            with contextlib.suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak.append(sum(each.memory_info().rss for each in family))
-            if done.wait(0.05):
-                return
+        while not done.wait(0.05):
+            sample()
 
+    sample()
+    before = sum(seconds.values())
     watcher = threading.Thread(target=watch)
     watcher.start()
-    start = time.perf_counter()
     try:
         work()
     finally:
-        seconds = time.perf_counter() - start
         done.set()
         watcher.join()
-    return seconds, max(peak) / 2**20
+    sample()
+    return sum(seconds.values()) - before, max(peak) / 2**20
 
 
-def in_library(verb: str, scale: float, folder: str) -> None:
+def in_library(name: str, scale: float, folder: str) -> None:
     """Runs in a process of its own, so that its memory is its own."""
     import resource
 
@@ -114,20 +150,20 @@ def in_library(verb: str, scale: float, folder: str) -> None:
 
     os.chdir(folder)
     warnings.simplefilter("ignore")
-    function = getattr(phonotax, JOBS[verb].function or verb.replace("-", "_"))
-    start = time.perf_counter()
-    function(**JOBS[verb].scaled(scale)[1])
+    function = getattr(phonotax, JOBS[name].function or name.split()[0].replace("-", "_"))
+    start = time.process_time()
+    function(**JOBS[name].scaled(scale)[1])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
-    print(json.dumps([time.perf_counter() - start, peak]))
+    print(json.dumps([time.process_time() - start, peak]))
 
 
-def on_page(verb: str, scale: float, folder: Path) -> tuple[float, float]:
+def on_page(name: str, scale: float, folder: Path) -> tuple[float, float]:
     from benchmarks.page_client import serving
 
-    keywords = JOBS[verb].scaled(scale)[1]
-    fields = {name: folder / v if isinstance(v, Path) else v for name, v in keywords.items()}
+    verb, keywords = name.split()[0], JOBS[name].scaled(scale)[1]
+    fields = {key: folder / v if isinstance(v, Path) else v for key, v in keywords.items()}
     with serving() as page:
         page.run("search", pattern="ʒ #", lexicon="english")
         if isinstance(fields.get("lexicon"), Path) and verb != "check":
@@ -138,13 +174,14 @@ def on_page(verb: str, scale: float, folder: Path) -> tuple[float, float]:
         return watched(page.process.pid, lambda: page.explain(fields["word"], model))
 
 
-def row(verb: str, scale: float, folder: Path) -> list[str]:
-    code = f"from benchmarks.scale import *; in_library({verb!r}, {scale}, {str(folder)!r})"
+def row(name: str, scale: float, folder: Path) -> list[str]:
+    code = f"from benchmarks.scale import *; in_library({name!r}, {scale}, {str(folder)!r})"
     library = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     shutil.rmtree(folder / "batch", ignore_errors=True)
-    cost = process_cost([*PHONOTAX, verb, *JOBS[verb].scaled(scale)[0]], cwd=folder)
-    page = [on_page(verb, scale, folder)] if JOBS[verb].on_page else []
-    return [f"{s:.2f} s, {mb:.0f} MB" for s, mb in (library, (cost.wall, cost.megabytes), *page)]
+    cost = process_cost([*PHONOTAX, *name.split(), *JOBS[name].scaled(scale)[0]], cwd=folder)
+    page = [on_page(name, scale, folder)] if JOBS[name].on_page else []
+    costs = library, (cost.cpu, cost.megabytes), *page
+    return [cell for seconds, mb in costs for cell in (f"{seconds:.2f}", f"{mb:.0f}")]
 
 
 def million(folder: Path) -> None:
@@ -165,19 +202,22 @@ def prepare(code: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("verbs", nargs="*", metavar="VERB", help=", ".join([*JOBS, "million"]))
-    verbs = parser.parse_args().verbs or [*JOBS, "million"]
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join([*JOBS, "million"]))
+    names = parser.parse_args().rows or [*JOBS, "million"]
+    if unknown := set(names) - {*JOBS, "million"}:
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
         folders = {size: Path(scratch, size) for size in SCALES}
         for size, folder in folders.items():
             folder.mkdir()
             prepare(f"write_inputs(Path({str(folder)!r}), {SCALES[size]})")
-        print("| Verb | Input | Library | Command | Page |\n|---|---|--:|--:|--:|")
-        for verb in (verb for verb in JOBS if verb in verbs):
+        print("| Job | Input | Library, s | MB | Command, s | MB | Page, s | MB |")
+        print("|---|---|--:|--:|--:|--:|--:|--:|")
+        for name in (name for name in names if name in JOBS):
             for size, folder in folders.items():
-                cells = [*row(verb, SCALES[size], folder), ""][:3]
-                print(f"| `{verb}` | {size} | {' | '.join(cells)} |", flush=True)
-        if "million" in verbs:
+                cells = [*row(name, SCALES[size], folder), "", ""][:6]
+                print(f"| `{name}` | {size} | {' | '.join(cells)} |", flush=True)
+        if "million" in names:
             words = str(folders["usual"] / "million.tsv")
             prepare(f"spliced(10**6, 3).select('form').write_csv({words!r})")
             million(folders["usual"])
