@@ -140,6 +140,10 @@ def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
         ({"rows": "p a", "tier": "C"}, "is not one class of segments"),
         ({"rows": "# s", "columns": "k #"}, "No word .* matches both"),
         ({"rows": ["p", "p"]}, "comes twice"),
+        ({"rows": "codas"}, "codas by codas would compare a part of each word with itself"),
+        ({"rows": "rhymes", "columns": "nuclei"}, "with itself"),
+        ({"rows": "nuclei", "tier": "C"}, "has no nuclei"),
+        ({"rows": "nuclei", "columns": "nuclei", "where": "syllables = 1"}, "has two vowels"),
         ({"least": 99}, "Lower `least`"),
         ({"confidence": 95}, "above 0 and below 1"),
     ],
@@ -181,3 +185,41 @@ def test_features_are_not_counted_where_a_symbol_has_none(options):
 def test_a_file_of_patterns_is_known_by_its_ending(write):
     table = phonotax.observed_expected(LONG, str(write("rows.txt", "labial: # p\n")), "t #")
     assert observed(table) == {("labial", "t #"): 2}
+
+
+@pytest.mark.parametrize("tier", [None, "V", "[]"])
+def test_nuclei_by_nuclei_counts_successive_vowels(tier):
+    words = ["talo", "satama", "on", "pst", "kesä", "tuli"] if tier != "[]" else ["tuo", "kaikua"]
+    table = phonotax.observed_expected(words, "nuclei", "nuclei", tier=tier)
+    runs = re.split("[^aeiouä]", " ".join(words)) if tier == "[]" else words
+    assert table.unit == "pair"
+    assert observed(table) == Counter(
+        pair for run in runs for pair in pairwise(re.findall("[aeiouä]", run))
+    )
+
+
+def test_vowels_drawn_at_random_show_no_harmony():
+    random, tables = np.random.default_rng(0), []
+    for _ in range(40):
+        sizes = random.integers(1, 5, 300)
+        vowels = (random.choice(list("aiu"), size, p=[0.5, 0.3, 0.2]) for size in sizes)
+        words = [" ".join(f"t {vowel}" for vowel in each) for each in vowels]
+        tables.append(phonotax.observed_expected(words, "nuclei", "nuclei").cells)
+    assert np.mean([(cells["p"] < 0.05).mean() for cells in tables]) < 0.07
+    assert sum((cells["corrected_p"] < 0.05).any() for cells in tables) <= 5
+
+
+def test_a_vowel_that_only_ends_pairs_is_not_said_to_be_in_none():
+    with pytest.warns(PhonotaxWarning) as notes:
+        table = phonotax.observed_expected(["isä", "kesä", "tuli", "ute"], "nuclei", "nuclei")
+    assert observed(table)["i", "ä"] == 1
+    assert [str(note.message) for note in notes] == [
+        'No pair begins with "ä", so such a row has no ratios.',
+        'No pair ends with "u", so such a column has no ratios.',
+    ]
+
+
+def test_a_pattern_against_itself_has_no_test():
+    with pytest.warns(PhonotaxWarning, match='with itself has no test: "p"'):
+        table = phonotax.observed_expected(WORDS, ["p", "x: # t"], ["p", "x: k #"])
+    assert table.cells["p"].is_null().to_list() == [True, False, False, False]

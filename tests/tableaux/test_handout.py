@@ -46,7 +46,7 @@ def test_5_demotion_finds_bn_over_dep_over_the_rare_clusters():
     data = handout("bnɪk bnælθ sfælθ sfɪk", ["bənɪk", "bənælθ", "sfælθ", "sfɪk"])
     ot = phonotax.tableau(data, "ot")
     assert ot.ranking == [["*[bn"], ["DEP"], ["*lθ]", "*[sf"]]
-    assert ot.ranking_arguments.select("higher", "lower").rows() == [
+    assert ot.ranking_arguments.filter("immediate").select("higher", "lower").rows() == [
         ("*[bn", "DEP"),
         ("DEP", "*lθ]"),
         ("DEP", "*[sf"),

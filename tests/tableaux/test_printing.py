@@ -81,3 +81,41 @@ def test_the_latex_compiles_with_all_of_the_ipa(command, write, tmp_path):
     assert run.returncode == 0, log[-1500:]
     assert "Missing character" not in log
     assert "Overfull" not in log
+
+
+TIED = {
+    "input": ["a", "", "b", ""],
+    "output": ["a1", "a2", "b1", "b2"],
+    "frequency": [1, 1, 1, 0],
+    "A": [1, 0, 0, 0],
+    "B": [0, 1, 0, 1],
+}
+
+
+def test_a_tie_that_the_fit_only_nears_is_a_tie():
+    analysis = phonotax.tableau(TIED)
+    assert analysis.candidates["wins"].to_list() == [True, True, True, False]
+    assert analysis.ranking == [["A", "B"]]
+    assert "✗" not in str(analysis)
+    assert "\\missed a" not in as_latex(analysis)
+    assert "\\missed b" not in as_latex(analysis)
+
+
+def test_maxent_misses_only_where_it_prefers_a_rarer_candidate():
+    assert not phonotax.tableau(TIED, sigma=1).missed.any()
+    assert phonotax.tableau(TIED | {"frequency": [1, 1, 0, 1]}, weights=[1, 2]).missed.tolist() == [
+        *(False, False, False, True)
+    ]
+
+
+def test_latex_names_each_theory_and_says_why_one_has_no_tableaux():
+    _, ot, hg, maxent = as_latex(phonotax.tableau(TIED, "all")).split("\\section*")
+    assert ot.startswith("{Strict ranking}\n\nNo ranking exists.")
+    assert hg.startswith("{Harmonic grammar}\n\n\\begin{tableau}")
+    assert maxent.startswith("{Maxent}\n\n\\begin{tableau}")
+
+
+@pytest.mark.parametrize("theory", ["maxent", "hg"])
+def test_a_ranking_does_not_overrule_the_theory_chosen(theory):
+    with pytest.raises(phonotax.PhonotaxError, match="`ranking` is for"):
+        phonotax.tableau(TIED, theory, ranking="A >> B")

@@ -31,6 +31,7 @@ DIALECTS = {
     "trailing tabs": OTSOFT.replace("\n", "\t\t\r\n"),
     "title and gaps": "Hiatus, draft 2\n\n" + OTSOFT.replace("aa\taa", "\naa\taa"),
     "header again": OTSOFT.replace("aa\taa", "\t\t\tOnset\tDep\naa\taa"),
+    "ot-help": OTSOFT + "\n[end of tableaux]\n\n[minimal weight]\t1\n",
     "otsoft as csv": OTSOFT.replace("\t", ","),
     "moved right": "".join(f"\t{line}\n" for line in OTSOFT.splitlines()),
     "utf-16": OTSOFT.encode("utf-16"),
@@ -108,7 +109,6 @@ def test_the_user_may_mark_another_candidate_as_faithful():
         ("4\t0\t1", "4\t0\tnan", 'line 4: "nan" in the column "Dep" is no number'),
         ("4\t0\t1", "4\t0\t1e300", "line 4: .* over the limit"),
         ("tap\t4", "tap\t-4", 'line 4: "-4" .* is below 0'),
-        ("tata\t3", "tata\t0", 'line 5: the tableau for "aa" has no winner'),
         ("\ttap", "\t", "line 4: .* has no candidate"),
         ("ap\tap", "\tap", "line 3: the first candidate has no input"),
         ("Dep", "Onset", 'line 1: two columns are named "Onset"'),
@@ -212,3 +212,41 @@ def test_weights_name_a_file_by_its_ending_but_never_with_an_equals_sign(write):
         phonotax.tableau(FRAME, weights=f"Onset={path}")
     with pytest.raises(PhonotaxError, match="goes with `prior`"):
         phonotax.tableau(FRAME, sigma=str(path))
+
+
+@pytest.mark.parametrize("theory", ["ot", "hg", "maxent"])
+def test_an_input_never_observed_is_predicted_and_changes_nothing_learned(theory):
+    clean = FRAME.with_columns(Max=0, Frequency=pl.col("Frequency") * 2)
+    unseen = pl.DataFrame(
+        [("ip", "ip", 0, 1, 0, 0), ("ip", "tip", 0, 0, 1, 0), ("ip", "p", 0, 1, 0, 1)],
+        schema=clean.schema,
+        orient="row",
+    )
+    options = {"folds": 2, "hold_out": "inputs", "simulations": 3} if theory == "maxent" else {}
+    with pytest.warns(PhonotaxWarning, match='no candidate for "ip" .* left out of learning'):
+        analysis = phonotax.tableau(pl.concat([clean[:2], unseen, clean[2:]]), theory, **options)
+    expected = phonotax.tableau(clean, theory, **options)
+    assert analysis.constraints.equals(expected.constraints)
+    assert analysis.candidates.filter("wins", input="ip")["candidate"].to_list() == ["tip"]
+    assert "only a prediction" in " ".join(str(analysis).split())
+    if theory == "maxent":
+        assert analysis.maxent.statistics == expected.maxent.statistics
+        assert analysis.cross_validation.equals(expected.cross_validation)
+
+
+def test_with_no_input_observed_there_is_nothing_to_learn():
+    with pytest.raises(PhonotaxError, match="no tableau has a winner"):
+        phonotax.tableau(FRAME.with_columns(Frequency=0))
+
+
+def test_what_follows_the_end_marker_is_passed_over_with_a_remark(write):
+    file = write("t.txt", OTSOFT + "[end of tableaux]\n[minimal weight]\t0.1\n")
+    with pytest.warns(PhonotaxWarning, match=r'line 8: passed over 1 line .*weight\] 0.1"'):
+        assert len(read_tableaux(file)) == 2
+
+
+def test_the_files_of_otsoft_and_ot_help_give_their_grammars(cases):
+    folder = cases / "tableau_files"
+    weights = phonotax.tableau(folder / "unobserved_input.txt").weights
+    assert weights["NoCoda"] - weights["Max"] == pytest.approx(math.log(3))
+    assert phonotax.tableau(folder / "end_marker.txt", "ot").ranking == [["NoCoda"], ["Max"]]

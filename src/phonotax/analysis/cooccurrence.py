@@ -12,7 +12,7 @@ import polars as pl
 
 from phonotax.analysis import contingency, pattern_sets
 from phonotax.analysis.contingency import Correction
-from phonotax.analysis.pattern_sets import Patterns, PatternSet
+from phonotax.analysis.pattern_sets import Patterns, PatternSet, word_part
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import Option, PhonotaxError, listing, quoted, remark
 from phonotax.formats.lexicons import lexicon_from
@@ -65,7 +65,10 @@ class ObservedExpectedSettings(LexiconReading):
         repeats=True,
     )
     columns: Patterns | None = setting(
-        "As for the rows; codas by default.", default=None, kw_only=False, repeats=True
+        "As for the rows; codas by default. nuclei by nuclei counts successive vowels.",
+        default=None,
+        kw_only=False,
+        repeats=True,
     )
     tier: str | None = setting(
         "Count pairs of neighbours on this tier, such as C. Rows are then classes.", default=None
@@ -94,35 +97,89 @@ def observed_expected(settings: ObservedExpectedSettings) -> Cooccurrence:
     (2, 2)
     """
     words, encoding = lexicon_from(settings.lexicon, settings, features="wanted"), settings.encoding
-    rows, columns, tier, least = settings.rows, settings.columns, settings.tier, settings.least
+    rows, columns, least = settings.rows, settings.columns, settings.least
     confidence, correction = settings.confidence, settings.correction
-    if tier is None:
-        first = pattern_sets.of_words(rows or "onsets", words, encoding)
-        second = pattern_sets.of_words(columns or "codas", words, encoding)
+    visible = _tier(words, settings.tier, rows, columns)
+    if visible is None:
+        rows, columns = rows or "onsets", columns or "codas"
+        _check_apart(rows, columns)
+        first, second = (pattern_sets.of_words(side, words, encoding) for side in (rows, columns))
         weights = words.weights
     else:
         first, second, weights = _pairs(
-            words, tier, rows or None, columns or rows or None, encoding
+            words, visible, rows or None, columns or rows or None, encoding
         )
+        if not len(weights):
+            two = "vowels" if settings.tier is None else "segments of the tier"
+            raise PhonotaxError(f"No word in {words.rows.name} has two {two} to make a pair.")
     first, second = (side.only(side.totals(weights) >= least) for side in (first, second))
     _check_size(first, second, least)
-    unit: Literal["word", "pair"] = "word" if tier is None else "pair"
+    unit: Literal["word", "pair"] = "word" if visible is None else "pair"
     found = [side.totals(weights) > 0 for side in (first, second)]
     if settings.among == "table":
         for side in (first, second):
             weights = weights * np.isin(np.arange(len(weights)), side.members["unit"])
-    for side, matched, other in zip((first, second), found, ("column", "row"), strict=True):
-        _remark_on_empty(side, matched, weights, unit, other)
+    for side, matched, name in zip((first, second), found, ("row", "column"), strict=True):
+        _remark_on_empty(side, matched, weights, unit, name)
     if not weights.any():
         raise PhonotaxError(f"No {unit} in {words.rows.name} matches both a row and a column.")
     counted = _are_counts(words.weights)
     cells = _cells(first, second, weights)
     total = float(weights.sum())
-    cells = _with_tests(cells, total, confidence, correction, counted)
+    circular = _circular(cells, unit)
+    cells = _with_tests(cells, total, confidence, correction, counted, circular)
     printed = first.printed(words.inventory), second.printed(words.inventory)
     return Cooccurrence(
         cells, first.labels, second.labels, unit, total, confidence, correction, printed
     )
+
+
+def _tier(
+    words: Lexicon, tier: str | None, rows: Patterns | None, columns: Patterns | None
+) -> Bools | None:
+    """The segments whose successive pairs are counted, or None if words are."""
+    if tier is None:
+        both = word_part(rows) == word_part(columns) == "nuclei"
+        return pattern_sets.vowels(words, "nuclei") if both else None
+    tiered = Pattern.parse(tier, words.inventory, place=Option("tier"))
+    tiered.check_features(words)
+    remark_on_classes([tiered], words.inventory, Option("tier"))
+    return tiered.segment_class(Option("tier"))
+
+
+def _check_apart(rows: Patterns, columns: Patterns) -> None:
+    first, second = word_part(rows), word_part(columns)
+    if first and (
+        first == second or {first, second} in ({"rhymes", "nuclei"}, {"rhymes", "codas"})
+    ):
+        raise PhonotaxError(
+            f"A table of {first} by {second} would compare a part of each word with itself. "
+            "Choose other ",
+            Option("rows"),
+            " or ",
+            Option("columns"),
+            ", or count successive segments on a ",
+            Option("tier"),
+            ".",
+        )
+
+
+def _circular(cells: pl.DataFrame, unit: str) -> Bools:
+    """The cells whose row and column are one pattern, matching the same words."""
+    same_words = (cells["observed"] == cells["row_total"]) & (
+        cells["observed"] == cells["column_total"]
+    )
+    circular = (
+        (cells["row"] == cells["column"]) & same_words & (cells["observed"] > 0) & (unit == "word")
+    )
+    if labels := [quoted(label) for label in cells["row"].filter(circular)]:
+        remark(
+            f"A cell that compares a pattern with itself has no test: {listing(labels)}. To count "
+            "successive segments, give a ",
+            Option("tier"),
+            ".",
+        )
+    return circular.to_numpy()
 
 
 def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:
@@ -140,16 +197,18 @@ def _check_size(first: PatternSet, second: PatternSet, least: int) -> None:
 
 
 def _remark_on_empty(
-    side: PatternSet, matched: Bools, weights: Floats, unit: str, other: str
+    side: PatternSet, matched: Bools, weights: Floats, unit: str, name: str
 ) -> None:
     """`weights` are of what is in the table, and `matched` is whether a label matches anything."""
+    other, in_pair = ("column", "begins with") if name == "row" else ("row", "ends with")
+    has = "matches" if unit == "word" else in_pair
     if absent := [quoted(label) for label in compress(side.labels, ~matched)]:
-        remark(f"No {unit} matches {listing(absent)}, so those cells have no ratio.")
+        remark(f"No {unit} {has} {listing(absent)}, so such a {name} has no ratios.")
     outside = matched & (side.totals(weights) == 0) & weights.any()
     if apart := [quoted(label) for label in compress(side.labels, outside)]:
         remark(
-            f"No {unit} that matches {listing(apart)} matches any {other}, so those cells have no "
-            "ratio. ",
+            f"No {unit} that {has} {listing(apart)} matches any {other}, so such a {name} has no "
+            "ratios. ",
             Option("among", "all"),
             f" counts such a {unit} too.",
         )
@@ -167,14 +226,14 @@ def _are_counts(weights: Floats) -> bool:
 
 
 def _pairs(
-    words: Lexicon, tier: str, rows: Patterns | None, columns: Patterns | None, encoding: str | None
+    words: Lexicon,
+    visible: Bools,
+    rows: Patterns | None,
+    columns: Patterns | None,
+    encoding: str | None,
 ) -> tuple[PatternSet, PatternSet, Floats]:
     """The units are the distinct pairs of segments, each weighted by how often it occurs."""
     inventory, size = words.inventory, len(words.inventory)
-    tiered = Pattern.parse(tier, inventory, place=Option("tier"))
-    tiered.check_features(words)
-    remark_on_classes([tiered], inventory, Option("tier"))
-    visible = tiered.segment_class(Option("tier"))
     projected = words.on_tier(inventory.tier(visible))
     inside = visible[projected.segments]  # No pair spans a morpheme boundary.
     starts = np.flatnonzero((np.diff(projected.owners) == 0) & inside[1:] & inside[:-1])
@@ -225,10 +284,15 @@ def _distinct_tests(cells: pl.DataFrame, total: float) -> Ints:
 
 
 def _with_tests(
-    cells: pl.DataFrame, total: float, confidence: float, correction: Correction, counted: bool
+    cells: pl.DataFrame,
+    total: float,
+    confidence: float,
+    correction: Correction,
+    counted: bool,
+    circular: Bools,
 ) -> pl.DataFrame:
     counts = ("observed", "row_total", "column_total")
-    tested = (cells["expected"] > 0).to_numpy() & counted
+    tested = (cells["expected"] > 0).to_numpy() & counted & ~circular
     both, row, column = (cells[name].to_numpy()[tested] for name in counts)
     fisher_p = cache(contingency.fisher_p)
     p = np.array([fisher_p(*cell, total) for cell in zip(both, row, column, strict=True)])

@@ -59,12 +59,25 @@ def _members(units: Sequence[Ints]) -> pl.DataFrame:
     return pl.DataFrame({"unit": np.concatenate(units), "label": labels})
 
 
+def word_part(patterns: Patterns | None) -> str | None:
+    listed = several(patterns or ())
+    return str(listed[0]) if len(listed) == 1 and listed[0] in WORD_PARTS else None
+
+
+def vowels(lexicon: Lexicon, part: str) -> Bools:
+    """Which segments are vowels. To find `part`, some must be."""
+    if not lexicon.inventory.vowels[lexicon.segments].any():
+        raise PhonotaxError(
+            f"To find {part}, the vowels must be known. Give a chart with ", Option("features"), "."
+        )
+    return lexicon.inventory.vowels
+
+
 def of_words(patterns: Patterns, lexicon: Lexicon, encoding: str | None) -> PatternSet:
     """The words that match each pattern, or that have each onset, nucleus, coda or rhyme."""
-    listed = several(patterns)
-    if len(listed) == 1 and listed[0] in WORD_PARTS:
-        return _word_parts(str(listed[0]), lexicon)
-    stated = _stated(listed, lexicon, encoding)
+    if part := word_part(patterns):
+        return _word_parts(part, lexicon)
+    stated = _stated(several(patterns), lexicon, encoding)
     matching = [np.flatnonzero(each.counts(lexicon)) for each in stated]
     return PatternSet([each.label for each in stated], _members(matching))
 
@@ -74,7 +87,14 @@ def of_segments(
 ) -> PatternSet:
     """The segments of each class. With no classes, each segment of the tier stands alone."""
     inventory = lexicon.inventory
-    if patterns is None:
+    part = word_part(patterns)
+    if part == "nuclei":
+        tier = tier & vowels(lexicon, part)
+    if part and (part != "nuclei" or not tier.any()):
+        raise PhonotaxError(
+            "The ", Option("tier"), f" has no {part}. Give classes of its segments, or no tier."
+        )
+    if patterns is None or part:
         segments = np.flatnonzero(tier & inventory.attested)
         return PatternSet(
             [inventory.segments[n] for n in segments], _members(list(segments[:, None])), True
@@ -125,11 +145,7 @@ def _remark_on_colon(line: str, inventory: Inventory) -> None:
 
 def _word_parts(part: str, lexicon: Lexicon) -> PatternSet:
     """The first syllable's onset, or the last one's nucleus, coda or rhyme; the commonest first."""
-    nuclear = lexicon.inventory.vowels[lexicon.segments]
-    if not nuclear.any():
-        raise PhonotaxError(
-            f"To find {part}, the vowels must be known. Give a chart with ", Option("features"), "."
-        )
+    nuclear = vowels(lexicon, part)[lexicon.segments]
     so_far = np.cumsum(nuclear.astype(np.int64))
     so_far -= np.append(0, so_far)[lexicon.offsets[lexicon.owners]]
     in_rhyme = (so_far == lexicon.syllable_counts[lexicon.owners]) & (so_far > 0)

@@ -1,8 +1,8 @@
 """Tableaux: rival candidates for each input, with their violations and how often each is chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -51,6 +51,26 @@ class TableauSet:
     def attested_winners(self) -> Bools:
         """The most frequent candidates of each tableau that has any frequency."""
         return np.asarray((self.counts == self.within(np.maximum, self.counts)) & (self.counts > 0))
+
+    @cached_property
+    def observed(self) -> Bools:
+        """For each candidate, whether its tableau has any frequency."""
+        return self.within(np.maximum, self.counts) > 0
+
+    def only_observed(self) -> Self:
+        if self.observed.all():
+            return self
+        rows, sizes = np.flatnonzero(self.observed), np.diff(self.offsets)
+        return replace(
+            self,
+            offsets=np.append(0, np.cumsum(sizes[self.observed[self.offsets[:-1]]])),
+            inputs=self.inputs.gather(rows),
+            candidates=self.candidates.gather(rows),
+            counts=self.counts[rows],
+            violations=self.violations[rows],
+            faithful=self.faithful[rows],
+            rows=self.rows.take(rows),
+        )
 
     def find(self, name: str) -> int | None:
         """The constraint with this full or short name, in any letter case if that is clear."""

@@ -53,10 +53,12 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         title = (
             f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; the saved table has all"
         )
+    pairs = " A row is the first of two successive segments, and a column the second."
     return [
         Paragraph(
             f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} "
-            f"cells. Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are "
+            f"cells.{pairs if table.unit == 'pair' else ''} "
+            f"Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are "
             f"Fisher's, two-sided, {_CORRECTIONS[table.correction]}."
         ),
         Drawn(partial(_terminal_grid, table), lambda: ""),

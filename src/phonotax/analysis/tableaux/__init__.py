@@ -2,8 +2,8 @@
 
 `analysing` has the verb, and `results` what it returns. `evaluation` finds the winners of a
 grammar. `demotion`, `programming` and `maxent` learn one, the first two from the winner-loser
-`pairs`. `resampling` cross-validates, `markedness` counts violations from patterns, and
-`cumulativity` shows where violations add up.
+`pairs`, and `entailment` finds the rankings that those require. `resampling` cross-validates,
+`markedness` counts violations from patterns, and `cumulativity` shows where violations add up.
 """
 
 from phonotax.analysis.tableaux.analysing import tableau

@@ -9,7 +9,7 @@ import numpy as np
 from phonotax.analysis.tableaux import resampling
 from phonotax.analysis.tableaux.cumulativity import faithfulness_constraints
 from phonotax.analysis.tableaux.demotion import learn_ranking
-from phonotax.analysis.tableaux.evaluation import Grammar, Theory, strata_by_weight
+from phonotax.analysis.tableaux.evaluation import FITTED_TIE, TIE, Grammar, Theory, strata_by_weight
 from phonotax.analysis.tableaux.maxent import MaxentFit, Problem, fits_table
 from phonotax.analysis.tableaux.pairs import Pairs, winner_loser_pairs
 from phonotax.analysis.tableaux.preparation import gaussian_prior, prepared, stated_weights
@@ -61,6 +61,8 @@ def tableau(settings: TableauSettings) -> TableauAnalysis | SideBySide:
     weights = stated_weights(tableaux, settings)
     settings.check_use(theory, stated=weights is not None)
     faithfulness = _faithfulness(tableaux, settings)
+    if weights is None and (theory != "ot" or settings.ranking is None):
+        _check_winners(tableaux)
 
     def under(theory: Theory) -> TableauAnalysis:
         blank = TableauAnalysis(tableaux, theory, None, faithfulness)
@@ -96,7 +98,10 @@ def _weighted(
 ) -> TableauAnalysis:
     split = analysis.faithfulness if settings.split_additive else None
     temperature = settings.temperature if analysis.theory == "maxent" else 1.0
-    grammar = Grammar(analysis.theory, strata_by_weight(weights), weights, temperature, split)
+    tie = FITTED_TIE if analysis.maxent else TIE
+    grammar = Grammar(
+        analysis.theory, strata_by_weight(weights, tie), weights, temperature, split, tie
+    )
     return replace(analysis, grammar=grammar)
 
 
@@ -118,7 +123,6 @@ def _stated(
 
 def _learned(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalysis:
     tableaux = blank.tableaux
-    _require_winners(tableaux)
     blank = replace(blank, learned=True)
     if blank.theory == "maxent":
         return _fitted(blank, settings)
@@ -139,26 +143,31 @@ def _learned(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalys
     return _weighted(replace(blank, pairs=pairs), found, settings)
 
 
-def _require_winners(tableaux: TableauSet) -> None:
-    totals = np.add.reduceat(tableaux.counts, tableaux.offsets[:-1])
-    if len(empty := tableaux.offsets[:-1][totals == 0]):
-        row = int(empty[0])
-        more = f", nor do {len(empty) - 1:,} more" if len(empty) > 1 else ""
+def _check_winners(tableaux: TableauSet) -> None:
+    """To learn, some input must have been observed."""
+    if not tableaux.counts.any():
         raise PhonotaxError(
-            f"the tableau for {quoted(tableaux.inputs[row])} has no winner{more}. Give a "
-            "candidate a frequency above 0. For a prediction instead, state a grammar with ",
+            "no tableau has a winner. Give a candidate a frequency above 0. For a prediction "
+            "instead, state a grammar with ",
             Option("weights"),
             " or ",
             Option("ranking"),
-            ", or move the tableau to a ",
-            Option("predict"),
-            " file.",
+            ".",
+            place=tableaux.rows.name,
+        )
+    starts = tableaux.offsets[:-1]
+    if len(empty := starts[~tableaux.observed[starts]]):
+        row = int(empty[0])
+        remark(
+            f"no candidate for {quoted(tableaux.inputs[row])} has a frequency above 0 "
+            f"({counted(len(empty), 'such input')}). Such a tableau is left out of learning, and "
+            "shows what the grammar predicts.",
             place=tableaux.rows.place(row),
         )
 
 
 def _fitted(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalysis:
-    tableaux = blank.tableaux
+    tableaux = blank.tableaux.only_observed()
     problem = Problem.of(
         tableaux, *gaussian_prior(tableaux, settings), not settings.negative_weights
     )

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.tableaux.evaluation import (
-    TIE,
     Evaluation,
     Grammar,
     by_stratum,
@@ -49,7 +48,7 @@ def acceptability(
     }
     if grammar.weights is not None and faithfulness.any() and grammar.split is None:
         split = harmonies(tableaux.violations, grammar.weights, faithfulness)
-        columns["wins_if_split"] = most_harmonic(tableaux, split)[rows]
+        columns["wins_if_split"] = most_harmonic(tableaux, split, grammar.tie)[rows]
     return pl.DataFrame(columns)
 
 
@@ -61,7 +60,8 @@ def gang_effects(tableaux: TableauSet, grammar: Grammar, weights: Floats) -> pl.
     """
     harmony = harmonies(tableaux.violations, weights)
     places = dense_ranks(by_stratum(tableaux.violations, grammar))
-    rivals, forms = _upsets(tableaux, harmony, places), _reversals(tableaux, harmony, places)
+    tie = grammar.tie
+    rivals, forms = (find(tableaux, harmony, places, tie) for find in (_upsets, _reversals))
     by_weight, by_rank = np.append(rivals[0], forms[0]), np.append(rivals[1], forms[1])
     excess = (tableaux.violations[by_rank] - tableaux.violations[by_weight]) * weights
     among = ["rivals"] * len(rivals[0]) + ["faithful forms"] * len(forms[0])
@@ -71,24 +71,26 @@ def gang_effects(tableaux: TableauSet, grammar: Grammar, weights: Floats) -> pl.
             "input": tableaux.inputs.gather(by_rank),
             "ranking_prefers": tableaux.candidates.gather(by_rank),
             "weights_prefer": tableaux.candidates.gather(by_weight),
-            "gang": tableaux.names_where(excess > TIE),
+            "gang": tableaux.names_where(excess > tie),
             "gang_weight": np.maximum(excess, 0).sum(axis=1),
-            "overcome": tableaux.names_where(excess < -TIE),
+            "overcome": tableaux.names_where(excess < -tie),
             "overcome_weight": np.maximum(-excess, 0).sum(axis=1),
         }
     )
 
 
-def _upsets(tableaux: TableauSet, harmony: Floats, places: Ints) -> tuple[Ints, Ints]:
+def _upsets(tableaux: TableauSet, harmony: Floats, places: Ints, tie: float) -> tuple[Ints, Ints]:
     """The winners by weight and by rank, in each tableau where the second loses by weight."""
     starts = tableaux.offsets[:-1]
-    by_weight = tableaux.first(most_harmonic(tableaux, harmony))[starts]
+    by_weight = tableaux.first(most_harmonic(tableaux, harmony, tie))[starts]
     by_rank = tableaux.first(places == tableaux.within(np.minimum, places))[starts]
-    upset = harmony[by_rank] > harmony[by_weight] + TIE
+    upset = harmony[by_rank] > harmony[by_weight] + tie
     return by_weight[upset], by_rank[upset]
 
 
-def _reversals(tableaux: TableauSet, harmony: Floats, places: Ints) -> tuple[Ints, Ints]:
+def _reversals(
+    tableaux: TableauSet, harmony: Floats, places: Ints, tie: float
+) -> tuple[Ints, Ints]:
     """Each faithful form that is less acceptable than one ranked below it, with the best such."""
     forms = pl.DataFrame({"form": tableaux.candidates, "place": places, "harmony": harmony})
     forms = forms.with_row_index("row").filter(tableaux.faithful)
@@ -98,12 +100,14 @@ def _reversals(tableaux: TableauSet, harmony: Floats, places: Ints) -> tuple[Int
     record = pl.col("harmony") == pl.col("harmony").cum_min()
     best = worst_first.select(pl.when(record).then("row").forward_fill()).to_series().to_numpy()
     rows = worst_first["row"].to_numpy()
-    reversed_ = np.flatnonzero(harmony[rows] > harmony[best] + TIE)
+    reversed_ = np.flatnonzero(harmony[rows] > harmony[best] + tie)
     in_order = reversed_[np.argsort(rows[reversed_])]
     return best[in_order].astype(np.int64), rows[in_order].astype(np.int64)
 
 
-def doubly_marked(tableaux: TableauSet, weights: Floats, faithfulness: Bools) -> pl.DataFrame:
+def doubly_marked(
+    tableaux: TableauSet, weights: Floats, faithfulness: Bools, tie: float
+) -> pl.DataFrame:
     """The condition of (41), 2M > F > M, for each two markedness violations.
 
     With unequal weights it is M1 + M2 > F > max(M1, M2). Where a faithfulness constraint lies in
@@ -112,7 +116,7 @@ def doubly_marked(tableaux: TableauSet, weights: Floats, faithfulness: Bools) ->
     marked = np.flatnonzero(~faithfulness) if faithfulness.any() else np.arange(0)
     first, second = (marked[side] for side in np.triu_indices(len(marked)))
     single, double = np.maximum(weights[first], weights[second]), weights[first] + weights[second]
-    between = faithfulness & (weights > single[:, None] + TIE) & (weights < double[:, None] - TIE)
+    between = faithfulness & (weights > single[:, None] + tie) & (weights < double[:, None] - tie)
     names = pl.Series(tableaux.constraints)
     return pl.DataFrame(
         {

@@ -11,8 +11,10 @@ from phonotax.learning.choices import Tableaux
 from phonotax.phonology.tableaux import TableauSet
 
 Theory = Literal["maxent", "hg", "ot"]
-# Harmonies and weights this close are equal: fitted weights are no more exact.
+# Harmonies and weights this close are equal.
 TIE = 1e-6
+# The same for a maxent fit, where the pull that keeps weights finite also moves them a little.
+FITTED_TIE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Grammar:
     temperature: float = 1.0
     # With these faithfulness constraints, the grammar is split additive.
     split: Bools | None = None
+    tie: float = TIE
 
     @property
     def order(self) -> list[int]:
@@ -47,10 +50,10 @@ class Evaluation:
     unsettled: Bools | None = None
 
 
-def strata_by_weight(weights: Floats) -> Strata:
+def strata_by_weight(weights: Floats, tie: float = TIE) -> Strata:
     """The heaviest first, whatever its sign. Equal weights share a stratum."""
     order = np.argsort(-np.abs(weights), kind="stable")
-    steps = np.flatnonzero(-np.diff(np.abs(weights)[order]) > TIE) + 1
+    steps = np.flatnonzero(-np.diff(np.abs(weights)[order]) > tie) + 1
     return tuple(tuple(sorted(part.tolist())) for part in np.split(order, steps))
 
 
@@ -58,7 +61,7 @@ def evaluate(tableaux: TableauSet, grammar: Grammar) -> Evaluation:
     if grammar.weights is None:
         return strictly(tableaux, tableaux.violations, grammar.strata)
     harmony = harmonies(tableaux.violations, grammar.weights, grammar.split)
-    wins = most_harmonic(tableaux, harmony)
+    wins = most_harmonic(tableaux, harmony, grammar.tie)
     if grammar.theory == "hg":
         return Evaluation(wins, wins / tableaux.within(np.add, wins * 1.0), harmony)
     choices = Tableaux(harmony[:, None], tableaux.offsets, tableaux.counts)
@@ -74,8 +77,8 @@ def harmonies(violations: Floats, weights: Floats, split: Bools | None = None) -
     return np.maximum(violations @ (weights * split), violations @ (weights * ~split))
 
 
-def most_harmonic(tableaux: TableauSet, harmony: Floats) -> Bools:
-    return np.asarray(harmony <= tableaux.within(np.minimum, harmony) + TIE)
+def most_harmonic(tableaux: TableauSet, harmony: Floats, tie: float) -> Bools:
+    return np.asarray(harmony <= tableaux.within(np.minimum, harmony) + tie)
 
 
 def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Evaluation:
@@ -103,6 +106,6 @@ def strictly(tableaux: TableauSet, violations: Floats, strata: Strata) -> Evalua
 def by_stratum(violations: Floats, grammar: Grammar) -> Floats:
     """Violations summed in each stratum. A weight of zero counts none, a negative one rewards."""
     if grammar.weights is not None:
-        violations = violations * np.sign(grammar.weights) * (np.abs(grammar.weights) > TIE)
+        violations = violations * np.sign(grammar.weights) * (np.abs(grammar.weights) > grammar.tie)
     starts = np.cumsum([0, *map(len, grammar.strata[:-1])])
     return np.asarray(np.add.reduceat(violations[:, grammar.order], starts, axis=1))

@@ -51,7 +51,7 @@ def winner_loser_pairs(tableaux: TableauSet) -> Pairs:
     """One pair for each distinct set of margins, in an order that the file's does not affect."""
     won = tableaux.attested_winners
     leaders = tableaux.first(won)
-    others = np.flatnonzero(leaders != np.arange(len(won)))
+    others = np.flatnonzero(tableaux.observed & (leaders != np.arange(len(won))))
     also = others[won[others]]
     winners, losers = np.append(leaders[others], also), np.append(others, leaders[also])
     margins = tableaux.violations[losers] - tableaux.violations[winners]

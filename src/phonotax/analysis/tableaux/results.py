@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.tableaux import cumulativity
-from phonotax.analysis.tableaux.demotion import ranking_arguments
+from phonotax.analysis.tableaux.entailment import Entailments
 from phonotax.analysis.tableaux.evaluation import Evaluation, Grammar, Theory, evaluate
 from phonotax.analysis.tableaux.maxent import MaxentFit, fits_table
 from phonotax.analysis.tableaux.pairs import Pairs
@@ -19,7 +19,8 @@ from phonotax.presentable import Presentable
 
 TABLES = (
     *("constraints", "candidates", "acceptability", "gang_effects", "doubly_marked", "conflict"),
-    *("ranking_arguments", "models", "cross_validation", "simulations", "predictions"),
+    *("ranking_arguments", "disjunctions", "models", "cross_validation", "simulations"),
+    "predictions",
 )
 
 
@@ -50,6 +51,15 @@ class TableauAnalysis(Presentable):
     @cached_property
     def outcome(self) -> Evaluation | None:
         return evaluate(self.tableaux, self.grammar) if self.grammar else None
+
+    @cached_property
+    def missed(self) -> Bools:
+        """The most frequent candidates that lose. Maxent misses none of a tie if it picks one."""
+        attested = self.tableaux.attested_winners
+        wins = self.outcome.wins if self.outcome else attested
+        if self.theory == "maxent":
+            wins = self.tableaux.within(np.maximum, wins & attested)
+        return attested & ~wins
 
     @property
     def weights(self) -> dict[str, float] | None:
@@ -128,18 +138,30 @@ class TableauAnalysis(Presentable):
     def doubly_marked(self) -> pl.DataFrame | None:
         if self.grammar is None or self.grammar.weights is None:
             return None
-        return cumulativity.doubly_marked(self.tableaux, self.grammar.weights, self.faithfulness)
+        return cumulativity.doubly_marked(
+            self.tableaux, self.grammar.weights, self.faithfulness, self.grammar.tie
+        )
 
     @property
     def conflict(self) -> pl.DataFrame | None:
         """Winner-loser pairs that no grammar satisfies together. Each is needed for that."""
         return self.pairs.table(self.tableaux) if self.pairs and not self.grammar else None
 
-    @property
-    def ranking_arguments(self) -> pl.DataFrame | None:
+    @cached_property
+    def entailments(self) -> Entailments | None:
         if self.theory != "ot" or self.pairs is None or self.grammar is None:
             return None
-        return ranking_arguments(self.tableaux, self.pairs)
+        return Entailments(self.tableaux, self.pairs)
+
+    @cached_property
+    def ranking_arguments(self) -> pl.DataFrame | None:
+        """Each `higher` that dominates a `lower` in every ranking that gives the winners."""
+        return self.entailments.arguments() if self.entailments else None
+
+    @cached_property
+    def disjunctions(self) -> pl.DataFrame | None:
+        """What else the winners require: at least `one_of` these must dominate `lower`."""
+        return self.entailments.disjunctions() if self.entailments else None
 
     @property
     def predictions(self) -> pl.DataFrame | None:

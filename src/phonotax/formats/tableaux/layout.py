@@ -9,10 +9,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 import polars as pl
 
+from phonotax.arrays import Ints
 from phonotax.errors import PhonotaxError, Place, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.sources import FILE_TYPES, read_file
@@ -41,6 +43,8 @@ _WORKED_OUT = re.compile(
 )
 _MARKS = re.compile(r"[-+−]?[\d.,]*(e[-+]?\d+)?|[*!\s]+")
 _WEIGHTS = re.compile(r"weights?:?", re.IGNORECASE)
+# OT-Help's lines after the last tableau.
+_END = r"(?i)^\[(end of tableaux?|minimal weights?)\]"
 _TITLE_ROWS = 30
 _EXAMPLE = "input, candidate, frequency, then one column for each constraint"
 
@@ -58,6 +62,10 @@ class Layout:
     # Whether each row stops before the last constraint's cell.
     cut_short: pl.Series | None = None
 
+    def take(self, rows: Ints) -> Self:
+        cut_short = None if self.cut_short is None else self.cut_short.gather(rows)
+        return replace(self, table=self.table.take(rows), cut_short=cut_short)
+
 
 def read_layout(
     source: TableSource,
@@ -67,11 +75,11 @@ def read_layout(
 ) -> Layout:
     """`is_constraint` says of the third column's heading that it is no frequency."""
     if isinstance(source, FILE_TYPES):
-        return _of_grid(read_grid(read_file(source), encoding, sheet), is_constraint)
+        return _to_end(_of_grid(read_grid(read_file(source), encoding, sheet), is_constraint))
     table = read_table(source)
     columns = [table.text(name) for name in table.frame.columns]
     headings = [re.sub(r"^Unnamed: \d+$", "", name).strip() for name in table.frame.columns]
-    return _laid_out(table, Place(table.name), headings, headings, columns, is_constraint)
+    return _to_end(_laid_out(table, Place(table.name), headings, headings, columns, is_constraint))
 
 
 def _of_grid(grid: Grid, is_constraint: Callable[[str], bool]) -> Layout:
@@ -250,9 +258,22 @@ def _without_weights(layout: Layout) -> Layout:
     labels = [table.frame[name][0] for name in layout.roles.values()]
     if not _WEIGHTS.fullmatch("".join(labels)) or len(table) < 2:
         return layout
-    return replace(
-        layout,
-        table=table.take(np.arange(1, len(table))),
-        weights=table.take(np.arange(1)),
-        cut_short=None if layout.cut_short is None else layout.cut_short[1:],
-    )
+    return replace(layout.take(np.arange(1, len(table))), weights=table.take(np.arange(1)))
+
+
+def _to_end(layout: Layout) -> Layout:
+    """Up to OT-Help's end marker. Its least weight for harmonic grammar is ours too if it is 1."""
+    table = layout.table
+    end = table.frame[layout.roles["input"]].str.contains(_END).index_of(True)
+    if end is None:
+        return layout
+    if end == 0:
+        raise PhonotaxError(f"{table.name} has a header but no candidates.")
+    rest = [" ".join(filter(None, row)) for row in table.frame[end:].rows()]
+    if unread := [n for n, text in enumerate(rest) if not re.match(rf"{_END}( 1(\.0*)?)*$", text)]:
+        remark(
+            f"passed over {counted(len(unread), table.unit)} after the end of the tableaux, from "
+            f"{quoted(rest[unread[0]])} on.",
+            place=table.place(end + unread[0]),
+        )
+    return layout.take(np.arange(end))

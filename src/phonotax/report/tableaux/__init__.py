@@ -1,5 +1,5 @@
 """Showing tableaux.
 
 `views` has the documents. `marks` sets out each tableau's stars, hands and shading, which `drawing`
-puts on a terminal or a page, and `latex` in a paper.
+puts on a terminal or a page, and `latex` in a paper. `hasse` draws the rankings that are entailed.
 """

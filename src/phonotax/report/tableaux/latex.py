@@ -1,9 +1,11 @@
 """Tableaux as a LaTeX document, whose tables can be copied into a paper."""
 
+from collections.abc import Iterator
+
 from phonotax.analysis.tableaux.results import SideBySide, TableauAnalysis
 from phonotax.errors import PhonotaxError
 from phonotax.report.latex import latex_text, preamble
-from phonotax.report.tableaux.marks import PrintedRow, PrintedTableau, printed_tableaux
+from phonotax.report.tableaux.marks import THEORIES, PrintedRow, PrintedTableau, printed_tableaux
 
 _ROWS_A_PAGE = 30
 _WIDEST_NAMES = 100
@@ -28,14 +30,23 @@ _DEFINITIONS = r"""\usepackage{graphicx,pifont,colortbl}
 def as_latex(result: TableauAnalysis | SideBySide) -> str:
     """Every tableau, predicted ones too, in a document that compiles as it is."""
     analyses = result.theories.values() if isinstance(result, SideBySide) else [result]
-    shown = [each for analysis in analyses for each in (analysis, analysis.predicted) if each]
-    body = "\n".join(_tableau(tableau) for each in shown for tableau in printed_tableaux(each))
-    if not body:
+    if not any(analysis.grammar for analysis in analyses):
         raise PhonotaxError("No grammar gives these winners, so there is no tableau to print.")
+    body = "\n".join(part for analysis in analyses for part in _section(analysis))
     return (
         f"\\documentclass{{article}}\n{preamble(body)}{_DEFINITIONS}"
         f"\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
     )
+
+
+def _section(analysis: TableauAnalysis) -> Iterator[str]:
+    yield f"\\section*{{{THEORIES[analysis.theory]}}}\n"
+    if analysis.grammar is None:
+        yield from (f"{latex_text(caution)}\n" for caution in analysis.cautions)
+    yield from map(_tableau, printed_tableaux(analysis))
+    if analysis.predicted:
+        yield f"\\subsection*{{{THEORIES[analysis.theory]}: predictions}}\n"
+        yield from map(_tableau, printed_tableaux(analysis.predicted))
 
 
 def _tableau(tableau: PrintedTableau) -> str:

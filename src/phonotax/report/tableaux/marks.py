@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 
 from phonotax.analysis.tableaux.evaluation import Evaluation, Grammar
 from phonotax.analysis.tableaux.results import TableauAnalysis
-from phonotax.phonology.tableaux import TableauSet
 
+THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
 _MOST_STARS = 6
 
 
@@ -59,18 +59,18 @@ def printed_tableaux(analysis: TableauAnalysis) -> Iterator[PrintedTableau]:
             weights=[] if weights is None else [short_number(weights[n]) for n in order],
             unranked=[weights is None and place not in starts for place in range(len(order))],
             number_headings=list(numbers),
-            rows=_rows(tableaux, grammar, outcome, range(start, end), values),
+            rows=_rows(analysis, grammar, outcome, range(start, end), values),
         )
 
 
 def _rows(
-    tableaux: TableauSet,
+    analysis: TableauAnalysis,
     grammar: Grammar,
     outcome: Evaluation,
     rows: range,
     values: list[tuple[float | None, ...]],
 ) -> list[PrintedRow]:
-    order = grammar.order
+    tableaux, order = analysis.tableaux, grammar.order
     fatal = {}
     if outcome.fatal is not None:
         fatal = {row: order.index(outcome.fatal[row]) for row in rows if not outcome.wins[row]}
@@ -90,7 +90,7 @@ def _rows(
                 letter=_letter(row - rows.start),
                 candidate=tableaux.candidates[row],
                 wins=bool(outcome.wins[row]),
-                missed=bool(tableaux.attested_winners[row] and not outcome.wins[row]),
+                missed=bool(analysis.missed[row]),
                 marks=marks,
                 shaded_from=fatal.get(row, settled) + 1,
                 numbers=[short_number(value or 0) for value in numbers[:1]] + texts,

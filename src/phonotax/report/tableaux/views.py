@@ -11,9 +11,9 @@ from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted, listing
 from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, without_empty
 from phonotax.report.tableaux.drawing import drawn
-from phonotax.report.tableaux.marks import printed_tableaux
+from phonotax.report.tableaux.hasse import hasse_diagram
+from phonotax.report.tableaux.marks import THEORIES, printed_tableaux
 
-THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
 _MOST_TABLEAUX = 20
 _MOST_ROWS = 40
 _FORMATS = {
@@ -102,6 +102,7 @@ def _blocks(analysis: TableauAnalysis) -> Iterator[Block]:
         yield _listing(conflict, "The candidates that conflict")
         return
     yield from _grammar(analysis)
+    yield from _entailed(analysis)
     yield from _tableaux(analysis, "Tableaux")
     if analysis.predicted:
         yield from _tableaux(
@@ -136,14 +137,34 @@ def _grammar(analysis: TableauAnalysis) -> Iterator[Block]:
             f"{counted(fit['parameters'], 'free weight')}, total frequency "
             f"{fit['observations']:,.10g}."
         )
-    titles = {
-        "ranking_arguments": "Rankings that one pair proves",
-        "models": "Models compared",
-        "cross_validation": "Cross-validation",
-    }
+    titles = {"models": "Models compared", "cross_validation": "Cross-validation"}
     for name, title in titles.items():
         if (table := getattr(analysis, name)) is not None and table.height:
             yield _listing(table, title)
+
+
+def _entailed(analysis: TableauAnalysis) -> Iterator[Block]:
+    if analysis.entailments is None:
+        return
+    yield Heading("Ranking arguments")
+    yield hasse_diagram(analysis.entailments)
+    if (arguments := analysis.table("ranking_arguments")).height:
+        yield Paragraph("These hold in every ranking that gives the winners.")
+        chain = pl.format("{} ≫ {} ≫ {}", "higher", "through", "lower")
+        proof = pl.coalesce(_one_pair(analysis), "pairs_together", chain)
+        shown = arguments.select(ranking=pl.format("{} ≫ {}", "higher", "lower"), because=proof)
+        yield from _first_rows(shown, "ranking-arguments")
+    if (disjunctions := analysis.table("disjunctions")).height:
+        yield Paragraph("The winners also require these, which a Hasse diagram cannot show.")
+        either = pl.format("{} ≫ {}", pl.col("one_of").list.join(" or "), "lower")
+        shown = disjunctions.select(ranking=either, because=_one_pair(analysis))
+        yield from _first_rows(shown, "disjunctions")
+
+
+def _one_pair(analysis: TableauAnalysis) -> pl.Expr:
+    return pl.format(
+        f"{{}} over {{}} ({analysis.tableaux.rows.unit} {{}})", "winner", "rival", "line"
+    )
 
 
 def _tableaux(analysis: TableauAnalysis, title: str) -> Iterator[Block]:
@@ -154,11 +175,14 @@ def _tableaux(analysis: TableauAnalysis, title: str) -> Iterator[Block]:
         notes.append(f"Probabilities are at temperature {analysis.grammar.temperature:g}.")
     if analysis.log_likelihood is not None and (notes or not analysis.learned):
         notes.append(f"Their log likelihood is {analysis.log_likelihood:,.3f}.")
-    if (
-        analysis.outcome
-        and (missed := analysis.tableaux.attested_winners & ~analysis.outcome.wins).any()
-    ):
-        notes.append(f"✗ marks a most frequent candidate that loses ({missed.sum():,} in all).")
+    if missed := analysis.missed.sum():
+        notes.append(f"✗ marks a most frequent candidate that loses ({missed:,} in all).")
+    if analysis.learned and not analysis.tableaux.observed.all():
+        unseen = analysis.tableaux.inputs.filter(~analysis.tableaux.observed)
+        notes.append(
+            f"Nothing was observed for {listing(unseen.unique(maintain_order=True).to_list())}, "
+            "so there ☞ is only a prediction."
+        )
     if len(analysis.tableaux) > _MOST_TABLEAUX:
         notes.append(
             f"These are the first {_MOST_TABLEAUX}; the LaTeX and the table candidates have all."
