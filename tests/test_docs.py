@@ -4,6 +4,7 @@ import doctest
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,8 @@ from benchmarks.common import DATA
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-NUMBER = re.compile(r"\d*\.\d+")
+# What must still be printed, of the output that a page shows: decimals, and starred constraints.
+CHECKED = re.compile(r"\d*\.\d+|(?<=  )\*\S.*?(?=  )")
 
 
 def page_name(page):
@@ -46,7 +48,7 @@ def run_line(line, shown, command):
     with mock.patch.dict(os.environ, terminal):
         outcome = command(*arguments)
     assert outcome.status == 0, f"{line}\n{outcome.err}"
-    stale = set(NUMBER.findall(shown)) - set(NUMBER.findall(outcome.out + outcome.err))
+    stale = set(CHECKED.findall(shown)) - set(CHECKED.findall(outcome.out + outcome.err))
     assert not stale, f"{line} no longer prints {stale}:\n{outcome.out}"
     if redirected:
         Path(redirected).write_text(outcome.out, encoding="utf-8")
@@ -55,6 +57,7 @@ def run_line(line, shown, command):
 @pytest.mark.parametrize("page", [p for p in PAGES if has_examples(p)], ids=page_name)
 def test_the_examples_run(page, command):
     names = {"DATA": DATA}
+    shutil.copytree(ROOT / "examples", "examples")
     for kind, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if kind in ("console", "pycon", "python") and "DATA" in text and not DATA.is_dir():
             pytest.skip("the rest of this page needs the research data, which is absent")
