@@ -56,7 +56,8 @@ def _parameter(setting: Setting, settings: type[Settings], bare: bool) -> inspec
         return made(
             setting.name, made.POSITIONAL_ONLY, default=default, annotation=Annotated[str, about]
         )
-    group = None if setting.group == Settings.title else setting.group
+    # Cyclopts leaves a parameter out of the help if its group is given as None.
+    group = "Parameters" if setting.group == Settings.title else setting.group
     named = Parameter(
         name=flags(setting.name, off=setting.default is True),
         group=group,
