@@ -6,11 +6,8 @@ import pytest
 
 from phonotax.commands import VERBS, flags, library_verb
 
-# These are not declared by one settings class of the library.
-OWN = {"serve", "show", "convert", "batch"}
 
-
-@pytest.mark.parametrize("verb", sorted(set(VERBS) - OWN))
+@pytest.mark.parametrize("verb", sorted(set(VERBS) - {"serve"}))
 def test_help_lists_every_option(verb, command):
     listed = set(re.findall(r"--[\w-]+", command(verb, "--help").out))
     offered = library_verb(verb.replace("-", "_")).settings.offered()
