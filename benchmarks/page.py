@@ -10,7 +10,17 @@ from benchmarks.page_client import Page, serving
 from phonotax.models.settings import LEARNED
 
 TARGET_MS = 100
-WORDS = ("blɪk", "bnɪk", "splɔɪθ", "fɹʌstɹeɪʃən", "tɛmnɪkeɪʃən", "zlʌɹk", "pukɪtʃeɪʃən", "stwɪp")
+WORDS: tuple[str, ...] = (
+    "blɪk",
+    "bnɪk",
+    "splɔɪθ",
+    "fɹʌstɹeɪʃən",
+    "tɛmnɪkeɪʃən",
+    "zlʌɹk",
+    "pukɪtʃeɪʃən",
+    "stwɪp",
+)
+WORDS += ("blick", "frustration", "splonkification", "children")
 # What the page is sent while those words are typed.
 KEYSTROKES = [word[:end] for word in WORDS for end in range(1, len(word) + 1)]
 

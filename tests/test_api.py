@@ -115,7 +115,7 @@ def test_an_error_has_its_place_and_option_and_each_front_end_words_it(write):
     assert (error.place, error.option) == (Place(str(path), "line", 3), "encoding")
     assert 'encoding="windows-1252"' in str(error)
     assert "--encoding windows-1252" in worded(error.message, commands.as_flag)
-    assert "“Encoding” set to “windows-1252”" in worded(error.message, TASKS["check"].wording)
+    assert "“windows-1252” for “Encoding”" in worded(error.message, TASKS["check"].wording)
     with pytest.raises(PhonotaxError) as caught:
         phonotax.measures(["pa"], path)
     assert caught.value.option == "lexicon_encoding"

@@ -5,11 +5,13 @@ import re
 
 import fastexcel
 import pytest
+import xlsxwriter
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.page import chromium
 from phonotax import limits
-from phonotax.web.tasks import TASKS
+from phonotax.errors import Option
+from phonotax.web.tasks import EXPLAIN, TASKS
 
 expect.set_options(timeout=30_000)
 
@@ -57,7 +59,7 @@ def download(page, name):
 def column(page, heading):
     table = page.locator("table.rows", has=page.get_by_text(heading, exact=True)).first
     number = table.locator("th").all_text_contents().index(heading) + 1
-    return table.locator(f"td:nth-child({number})").all_text_contents()
+    return table.locator(f"tr:not(.note) td:nth-child({number})").all_text_contents()
 
 
 def test_from_an_upload_to_a_grammar_a_score_new_words_and_downloads(page, homorganic):
@@ -204,3 +206,148 @@ def test_every_view_fits_a_narrow_window_and_labels_its_fields(page, served):
         ), url
     page.get_by_role("button", name="Menu").click()
     expect(page.get_by_role("link", name="Try a word")).to_be_visible()
+
+
+def pasted(text, field="words"):
+    return {field: "typed", f"{field}.text": text}
+
+
+def is_in_view(cell):
+    return cell.evaluate(
+        """cell => {
+          cell.closest(".listing").scrollIntoView();
+          const { x, y, width, height } = cell.getBoundingClientRect();
+          return document.elementFromPoint(x + width / 2, y + height / 2)?.closest("td") === cell;
+        }"""
+    )
+
+
+def test_a_message_names_a_field_and_the_view_that_has_it(page, served, homorganic):
+    page.goto(served.attempt("compare", lexicon=served.word_list(homorganic)).url)
+    said = re.search(r"“([^“]*)” \(under “(.*?)”\)", page.inner_text("#result"))
+    page.get_by_role("navigation").get_by_role("link", name=said[2]).click()
+    expect(page.get_by_label(said[1], exact=True)).to_be_attached()
+
+
+@pytest.mark.parametrize("task", [EXPLAIN, *TASKS.values()], ids=lambda task: task.verb)
+def test_no_wording_names_a_field_that_is_not_there(task):
+    labels = {each.title: {f.label for f in each.fields} for each in (EXPLAIN, *TASKS.values())}
+    for name in task.wording.labels:
+        label, view = re.fullmatch(
+            r"“(.*?)”(?: \(under “(.*)”\))?", task.wording(Option(name))
+        ).groups()
+        assert label in labels[view or task.title]
+    assert task.wording(Option("jobs")) == "--jobs (in a terminal)"
+
+
+def test_a_sheet_is_chosen_from_a_menu_and_gives_its_columns(page, tmp_path):
+    with xlsxwriter.Workbook(
+        path := tmp_path / "a long name for the ratings of 2024, final.xlsx"
+    ) as book:
+        for name, extra in (("pilot", "age"), ("main", "length")):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["form", "rating", extra, "frequency"])
+            for row, word in enumerate(["blɪk", "bnɪk", "lbɪk", "stɪn", "fɹæp", "vlæk", "dlɛp"], 1):
+                sheet.write_row(row, 0, [word, row * 3 % 7, row % 3, row * row])
+    page.goto("/tasks/ratings")
+    page.get_by_label("Upload: Ratings").set_input_files(path)
+    expect(page.locator(".whole-name")).to_have_text(path.name)
+    page.get_by_text("More options").click()
+    page.get_by_label("Sheet").select_option("main")
+    predictors = page.locator(".field", has=page.get_by_label("Columns to predict from"))
+    for name in ("length", "frequency"):
+        predictors.get_by_role("button", name=name).click()
+    press(page, "Fit")
+    expect(page.locator(".command code")).to_contain_text(
+        "--predictor length --predictor frequency"
+    )
+    expect(page.get_by_label("Sheet")).to_have_value("main")
+
+
+def test_affricates_are_joined(page):
+    page.goto("/tasks/check")
+    for field, text in (
+        ("Word list", "tʃipa\nadʒa"),
+        ("Feature chart, or sounds to join", "tʃ\ndʒ"),
+    ):
+        page.get_by_label(field, exact=True).select_option("typed")
+        page.get_by_label(f"{field}, typed").fill(text)
+    press(page, "Read")
+    assert column(page, "read_as") == ["tʃ i p a", "a dʒ a"]
+
+
+def test_options_are_offered_only_with_models_that_have_them(page, served, homorganic):
+    ngram = served.run("learn", lexicon=served.word_list(homorganic), kind="ngram").key
+    page.goto(f"/?word=pata&model={ngram}&over=onset")
+    expect(page.locator("#answer code")).to_contain_text("--over onset")
+    page.get_by_label("Model", exact=True).select_option("english")
+    expect(page.get_by_label("Score only")).to_be_disabled()
+    expect(page.locator("#answer code")).to_have_text("phonotax explain pata --model english")
+
+    page.goto("/tasks/generate")
+    expect(page.get_by_label("Include poor words")).to_be_disabled()
+    page.locator(f"[name=model][value='{ngram}']").check()
+    expect(page.get_by_label("Include poor words")).to_be_enabled()
+
+
+def test_every_sample_pattern_works_in_english(page, served, write):
+    words = served.word_list(write("w.txt", "S M AE1 K\nV IH1 V IH0 D\nT UW1 L IH0 P"))
+    page.goto("/tasks/search")
+    samples = page.locator(".guide dt").all_text_contents()
+    assert len(samples) > 5
+    assert not any(served.attempt("search", pattern=s, lexicon=words).error for s in samples)
+
+
+@pytest.mark.parametrize("times", [1, 20])
+def test_a_pasted_list_has_its_header_however_long_it_is(page, times):
+    page.goto("/tasks/score")
+    page.get_by_label("Words, typed").fill("word" + "\nblick\ntable" * times)
+    press(page, "Score")
+    assert column(page, "word") == ["blick", "table"] * times
+
+
+def test_a_note_stays_with_its_row_and_every_constraint_is_a_link(page, served):
+    page.goto(served.run("compare", lexicon="english-latinate", constraints="hayes2014").url)
+    table = page.locator("table.rows", has=page.locator("tr.note")).first
+    noted = "tr.noted:has(+ tr.note) td:first-child"
+    before = table.locator(noted).all_text_contents()
+    assert table.locator("td a").count() == 32
+    table.get_by_role("button", name="weight").click()
+    weights = list(map(float, column(page, "weight")))
+    assert weights == sorted(weights, reverse=True)
+    assert sorted(table.locator(noted).all_text_contents()) == sorted(before)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_users_numbers_sort_as_numbers(page, served, mark):
+    rows = "form\tmean\nblɪk\t2.6\nbnɪk\tNA\nlbɪk\t2.08\nstɪn\t-3\nplɪk\t2.9".replace(".", mark)
+    page.goto(served.run("score", model="english", **pasted(rows)).url)
+    page.get_by_role("button", name="mean").click()
+    assert column(page, "form") == ["plɪk", "blɪk", "lbɪk", "stɪn", "bnɪk"]
+
+
+def test_a_search_marks_its_matches_and_counts_words_apart_from_weights(page, served, write):
+    words = served.word_list(write("w.tsv", "form\tn\nʃapi\t10\npata\t5\ntiʃu\t25"), weight="n")
+    page.goto(served.run("search", pattern="ʃ V", lexicon=words).url)
+    assert page.locator("mark").all_text_contents() == ["ʃ", "a", "ʃ", "u"]
+    counted = [column(page, name) for name in ("words", "matching", "weight", "matching_weight")]
+    assert counted == [["3"], ["2"], ["40"], ["35"]]
+
+
+def test_measures_have_a_legend(page, served):
+    page.goto(served.run("measures", lexicon="english", only="pld20", **pasted("blɪk")).url)
+    expect(page.locator(".class-key")).to_contain_text("pld20 mean edits")
+    assert page.locator(".class-key dt").count() == 1
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_a_word_and_its_score_stay_in_view_in_a_wide_table(page, served, width):
+    rows = "form" + "".join(f"\tcondition_{n}" for n in range(20)) + "\nblɪk" + "\tx" * 20
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(served.run("score", model="english", **pasted(rows)).url)
+    cells = page.locator("#document tbody td")
+    expect(page.locator("td.pinned")).to_have_count(2)
+    for left in (0, 900, 9000):
+        page.locator(".listing").evaluate(f"box => box.scrollLeft = {left}")
+        assert is_in_view(cells.first)
+        assert is_in_view(cells.nth(21))

@@ -76,7 +76,7 @@ def test_remarks_reach_the_user_and_the_report(served, write):
 def test_a_word_with_no_score_keeps_its_row_and_is_counted(served):
     scores = served.run("score", words="typed", model="english", **{"words.text": "blɪk\nbl%k"})
     assert scores.table["score"].is_null().to_list() == [False, True]
-    assert "1 score missing: word 2" in scores.text
+    assert "1 score missing: line 2" in scores.text
 
 
 def test_a_long_job_holds_nothing_up_and_is_cancelled(served, endless):

@@ -25,6 +25,7 @@ class Matches(Presentable):
     pattern: Pattern
     found: Lexicon
     # For each population and for all: `words`, `matching`, their `share`, and `matches` in all.
+    # With weights, also their sums, `weight` and `matching_weight`, and the `weighted_share`.
     summary: pl.DataFrame
 
     @property
@@ -77,14 +78,12 @@ def search(settings: SearchSettings) -> Matches:
         parsed = parsed.over(words.inventory)
         parsed.check_features(words)
     counts = parsed.counts(words)
-    whole = (words.weights % 1 == 0).all()
-    tally = pl.DataFrame(
-        {
-            "words": words.weights,
-            "matching": words.weights * (counts > 0),
-            "matches": words.weights * counts,
-        }
-    ).cast(pl.Int64 if whole else pl.Float64, strict=False)
+    tally = pl.DataFrame({"words": counts >= 0, "matching": counts > 0, "matches": counts})
+    tally = tally.cast(pl.Int64)
+    if weighted := (words.weights != 1).any():
+        sums = {"weight": words.weights, "matching_weight": words.weights * (counts > 0)}
+        kind = pl.Int64 if (words.weights % 1 == 0).all() else pl.Float64
+        tally = tally.hstack(pl.DataFrame(sums).cast(kind, strict=False))
     summary = tally.sum().select(pl.lit("all").alias("population"), pl.all())
     label = words.rows.find("label")
     if column := by or (label if label and (words.rows.text(label) != "").all() else None):
@@ -93,5 +92,8 @@ def search(settings: SearchSettings) -> Matches:
         groups = tally.group_by(words.rows.labels(column).alias("population")).sum()
         summary = pl.concat([groups.sort("population"), summary])
     share = (pl.col("matching") / pl.col("words")).fill_nan(None)
-    summary = summary.select("population", "words", "matching", share.alias("share"), "matches")
+    summary = summary.insert_column(3, share.alias("share"))
+    if weighted:
+        share = (pl.col("matching_weight") / pl.col("weight")).fill_nan(None)
+        summary = summary.with_columns(weighted_share=share)
     return Matches(parsed, words.take(counts > 0), summary)

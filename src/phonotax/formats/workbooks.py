@@ -39,6 +39,18 @@ def is_workbook(file: Upload) -> bool:
     return file.content.startswith((_ZIP, _OLE))
 
 
+def sheet_names(file: Upload) -> list[str]:
+    """The sheets to choose from. Any other file, or a damaged one, has none."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if not is_workbook(file):
+        return []
+    try:
+        return list(CalamineWorkbook.from_filelike(io.BytesIO(file.content)).sheet_names)
+    except CalamineError:
+        return []
+
+
 def read_sheets(file: Upload, sheet: str | None = None) -> list[Sheet]:
     """The sheet named, or else the visible ones that are not empty."""
     import zlib

@@ -46,6 +46,10 @@ class Listing:
     notes: Sequence[str] = ()
     # For each row, the group that it is in, if the table has groups.
     groups: Sequence[str] = ()
+    # Columns that the page keeps in view while the others scroll sideways.
+    pinned: Sequence[str] = ("weight", "score")
+    # A row's word, as segments and whether each is matched, for a page to put before the row.
+    marked: Callable[[int], Sequence[tuple[str, bool]]] | None = None
 
     @property
     def headings(self) -> list[str]:

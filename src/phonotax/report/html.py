@@ -3,9 +3,11 @@
 from functools import cache
 from pathlib import Path
 
+import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from phonotax.numerals import NumeralError, read_numbers
 from phonotax.report.document import Document, Plot, cell_texts
 from phonotax.version import __version__
 
@@ -45,6 +47,18 @@ def notebook_cell(shown: Document) -> str:
     return cell.format(Markup(stylesheet()), shown.title, fragment(shown, most_rows=120))
 
 
+def _amounts(column: pl.Series) -> list[float] | None:
+    """What a column of numbers sorts by. A user's numbers are text, with either decimal mark."""
+    if column.dtype.is_numeric():
+        return column.cast(pl.Float64).fill_null(float("nan")).to_list()
+    if column.dtype != pl.String or not column.str.contains(r"^[-+−.,]*\d").any():
+        return None
+    try:
+        return [float(each) for each in read_numbers(column.fill_null(""), blanks=True)]
+    except NumeralError:
+        return None
+
+
 def _picture(plot: Plot) -> str:
     from phonotax.report.plots import data_url
 
@@ -60,6 +74,6 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(cell_texts=cell_texts, picture=_picture, zip=zip)
+    environment.globals.update(amounts=_amounts, cell_texts=cell_texts, picture=_picture, zip=zip)
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment

@@ -23,6 +23,7 @@ from phonotax.web.calls import Call
 from phonotax.web.forms import Task
 from phonotax.web.guard import Guard
 from phonotax.web.jobs import Job, Workers
+from phonotax.web.offers import offers
 from phonotax.web.prompt import Prompt
 from phonotax.web.tasks import EXPLAIN, TASKS
 from phonotax.web.workspace import Form, Run, Workspace
@@ -100,6 +101,12 @@ def explain(request: Request, form: Filled) -> Json:
     call = _call(EXPLAIN, form, request)
     outcome, symbols = request.state.prompt.answer(call)
     return {"html": pages.render("answer.html", outcome=outcome, call=call), "symbols": symbols}
+
+
+@routes.post("/offers/{verb}")
+def offer(request: Request, verb: str, form: Filled) -> Json:
+    task = EXPLAIN if verb == EXPLAIN.verb else _task(verb)
+    return offers(task, form, request.state.workspace, request.state.prompt)
 
 
 @routes.get("/report.css")

@@ -11,9 +11,10 @@ from phonotax.analysis.measures import measured_words
 from phonotax.analysis.scoring import Scores, scores
 from phonotax.analysis.spelling import spelled, transcribed
 from phonotax.arrays import Progress
-from phonotax.commands import library_verb
+from phonotax.commands import as_flag, library_verb
 from phonotax.errors import Option, Wording, counted, listing, remark
 from phonotax.formats.sources import Upload
+from phonotax.formats.tables import form_column
 from phonotax.report.document import Document, Listing
 from phonotax.report.measures import measures_view
 from phonotax.report.words import words_view
@@ -26,13 +27,19 @@ class FieldNames:
 
     labels: Mapping[str, str]
     choices: Mapping[str, Mapping[str, str]]
+    # The title of the view that has a field, where that is another view.
+    views: Mapping[str, str]
 
     def __call__(self, option: Option) -> str:
-        label = f"“{self.labels.get(option.name, option.name)}”"
+        # To leave out a model's words has no field, and is not the field of words to score.
+        if option.name not in self.labels or option == Option("words", False):
+            return f"{as_flag(option)} (in a terminal)"
+        label = f"“{self.labels[option.name]}”"
+        label += f" (under “{self.views[option.name]}”)" if option.name in self.views else ""
         if option.value is None or isinstance(option.value, bool):
             return label
         value = str(option.value)
-        return f"{label} set to “{self.choices.get(option.name, {}).get(value, value)}”"
+        return f"“{self.choices.get(option.name, {}).get(value, value)}” for {label}"
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ class Call:
     @property
     def arguments(self) -> list[str]:
         texts = {
-            name: [each.name if isinstance(each, Upload) else each for each in several(value)]
+            name: _typed(value)
             for name, value in {**self.keywords, "output": self.output or None}.items()
         }
         return commands.arguments(self.verb, texts)
@@ -72,8 +79,28 @@ class Call:
         return commands.command_text(self.arguments)
 
 
+def _typed(value: Any) -> list[Any]:
+    if isinstance(value, Mapping):
+        return [f"{name}={each}" for name, each in value.items()]
+    return [each.name if isinstance(each, Upload) else each for each in several(value)]
+
+
 def _words(result: Scores, title: str, noun: str) -> Document:
     return words_view(_noted(result, noun), title, result.words)
+
+
+def _scores(settings: Any) -> Document:
+    """Each word and its scores stay in view, however wide the user's table is."""
+    result = scores(settings)
+    added = result.table[:, result.words.frame.width :]
+    numbers = [column.name for column in added if column.dtype.is_numeric()]
+    shown = _words(result, "Scores", "score")
+    return _pinning(shown, [form_column(result.words, settings.form), *numbers])
+
+
+def _pinning(shown: Document, columns: list[str]) -> Document:
+    blocks = [replace(b, pinned=columns) if isinstance(b, Listing) else b for b in shown.blocks()]
+    return replace(shown, blocks=lambda: blocks)
 
 
 def _measures(settings: Any) -> Document:
@@ -81,7 +108,8 @@ def _measures(settings: Any) -> Document:
     result = measured_words(settings)
     shown = measures_view(_noted(result), result.words)
     prose = [block for block in shown.blocks() if not isinstance(block, Listing)]
-    return replace(shown, blocks=lambda: [*words_view(shown.table).blocks(), *prose])
+    whole = replace(shown, blocks=lambda: [*words_view(shown.table).blocks(), *prose])
+    return _pinning(whole, [form_column(result.words, settings.form)])
 
 
 def _noted(result: Scores, noun: str = "score") -> pl.DataFrame:
@@ -92,7 +120,7 @@ def _noted(result: Scores, noun: str = "score") -> pl.DataFrame:
 
 # These verbs give a bare table, and leave it to the caller to say which words have no score.
 _TABLES: dict[str, Callable[[Any], Document]] = {
-    "score": lambda settings: _words(scores(settings), "Scores", "score"),
+    "score": _scores,
     "measures": _measures,
     "transcribe": lambda settings: _words(transcribed(settings), "Transcriptions", "form"),
     "spell": lambda settings: _words(spelled(settings), "Spellings", "spelling"),

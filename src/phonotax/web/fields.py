@@ -16,7 +16,6 @@ from phonotax.settings import Setting
 from phonotax.web.workspace import Form, Offer, Workspace, examples
 
 TYPED = "typed"
-_WORDS_IN_A_COMMAND = 30
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,10 @@ class Label:
     # What the field holds at first, and what it shows while it is empty.
     filled: str = ""
     example: str = ""
+    # Its help, where the setting's own would mislead on the page.
+    hint: str = ""
+    # The kinds of model that it works with, if not all.
+    models: tuple[str, ...] = ()
     # The names of its choices, by value.
     names: Mapping[str, str] | None = None
     needed: bool = False
@@ -58,6 +61,10 @@ class Field:
     @property
     def label(self) -> str:
         return self.shown.label
+
+    @property
+    def hint(self) -> str:
+        return self.shown.hint or self.setting.help
 
     @property
     def required(self) -> bool:
@@ -92,6 +99,22 @@ class Lines(Field):
 
     def value(self, text: str) -> Any:
         return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+class NamedValues(Lines):
+    def value(self, text: str) -> Any:
+        pairs = [line.partition("=") for line in super().value(text)]
+        if not all(sign for _, sign, _ in pairs):
+            raise PhonotaxError(
+                f"write each as NAME=VALUE, as in {self.shown.example}.", place=Option(self.name)
+            )
+        return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+class SheetName(Field):
+    """A menu that the page fills with the sheets of the form's workbooks."""
+
+    widget = "sheet"
 
 
 class Flag(Field):
@@ -185,12 +208,10 @@ class FileField(Menu):
 
 
 class TypedWords(FileField):
-    """A few typed words stand in the command itself. Many, or a pasted table, make a file."""
+    """Pasted words are read as a file of them is. One alone can be no header, so it is a word."""
 
     def typed(self, text: str) -> dict[str, Any]:
-        words = [line.strip() for line in text.splitlines() if line.strip()]
-        many = "\t" in text or len(words) > _WORDS_IN_A_COMMAND
-        return super().typed(text) if many else {self.name: words}
+        return {self.name: [text.strip()]} if text.strip().isalpha() else super().typed(text)
 
 
 def field_type(setting: Setting) -> type[Field]:

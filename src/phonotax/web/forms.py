@@ -13,7 +13,7 @@ from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import Upload
 from phonotax.settings import Parallel, Settings
 from phonotax.web.calls import Call, FieldNames
-from phonotax.web.fields import Field, FileField, Label, WordList, field_type
+from phonotax.web.fields import Field, FileField, Label, SheetName, WordList, field_type
 from phonotax.web.workspace import Form, Workspace
 
 # Settings that are no matter for a form: where work runs, and those that a word list brings.
@@ -36,6 +36,8 @@ class Task:
     makes: str = ""
     # Settings that have no use here.
     without: tuple[str, ...] = ()
+    # Other tasks whose fields its messages may name, the likeliest first.
+    refers: tuple["Task", ...] = ()
 
     @property
     def url(self) -> str:
@@ -90,11 +92,17 @@ class Task:
 
     @cached_property
     def wording(self) -> FieldNames:
-        labels = SHARED_LABELS | {each.name: each.shown for each in self.fields}
-        labels |= {prefixed: SHARED_LABELS[name] for name, prefixed in PREFIXED.items()}
+        found: dict[str, tuple[Task, Label]] = {}
+        for task in (self, *self.refers):
+            for each in task.fields:
+                found.setdefault(each.name, (task, each.shown))
+                if task.verb == "check" and each.name in PREFIXED:
+                    found[PREFIXED[each.name]] = task, each.shown
+        found |= {"file": found["words"]} if "words" in found else {}
         return FieldNames(
-            {name: each.label for name, each in labels.items()},
-            {name: each.names for name, each in labels.items() if each.names},
+            {name: each.label for name, (_, each) in found.items()},
+            {name: each.names for name, (_, each) in found.items() if each.names},
+            {name: task.title for name, (task, _) in found.items() if task is not self},
         )
 
     def _model_name(self, keywords: dict[str, Any], workspace: Workspace) -> str:
@@ -103,6 +111,8 @@ class Task:
         return workspace.unused_model_name(f"{stem.lstrip('-')}-{keywords.get('kind', self.makes)}")
 
 
+# The kinds of model whose score is a sum of parts.
+_SUMMED = ("maxent", "ngram", "positional", "class-bigram", "constituent")
 # Settings that several verbs have.
 SHARED_LABELS = {
     each.name: each
@@ -123,8 +133,17 @@ SHARED_LABELS = {
                 "sounds": "Sounds",
                 "spelling": "A spelling",
             },
+            hint="By default, sounds in a column named form or ipa, and elsewhere a spelling.",
         ),
-        Label("features", "Feature chart"),
+        Label(
+            "features",
+            "Feature chart, or sounds to join",
+            typed=True,
+            ipa=True,
+            example="tʃ\ndʒ",
+            hint="IPA and ARPAbet need no chart. To read affricates or diphthongs as one sound, "
+            "choose “Type or paste” and list them, one on each line.",
+        ),
         Label("weight", "Column of frequencies", example="each word once"),
         Label("log_weight", "Use ln(1 + frequency)"),
         Label(
@@ -142,18 +161,29 @@ SHARED_LABELS = {
         Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}),
         Label("where", "Only words with", example="syllables = 1", ipa=True),
         Label("label_rule", "Label by a rule", typed=True),
-        Label("combine", "Score by", names={"cumulative": "All parts", "worst": "The worst part"}),
+        Label(
+            "combine",
+            "Score by",
+            names={"cumulative": "All parts", "worst": "The worst part"},
+            models=_SUMMED,
+        ),
         Label(
             "over",
             "Score only",
             names={"word": "The whole word", "onset": "The onset", "rhyme": "The rhyme"},
+            models=_SUMMED,
         ),
         Label("keep_weights", "Keep my weights"),
         Label("bans_only", "Only the bans"),
         Label("resamples", "Resamples, for stability"),
         Label("tokens", "Weights are counts"),
-        Label("background", "Fit segment frequencies apart"),
+        Label(
+            "background",
+            "Fit segment frequencies apart",
+            names={"": "Automatic", "auto": "If any are learned", "yes": "Yes", "no": "No"},
+        ),
+        Label("seed", "Random seed"),
         Label("encoding", "Encoding", example="utf-8"),
-        Label("sheet", "Sheet"),
+        Label("sheet", "Sheet", field=SheetName),
     )
 }

@@ -8,6 +8,7 @@ from functools import lru_cache
 from phonotax.errors import PhonotaxError
 from phonotax.formats.sources import Upload
 from phonotax.formats.tables import read_table
+from phonotax.formats.workbooks import is_workbook
 from phonotax.models.kinds import DEFAULT_MODEL, load
 from phonotax.web.calls import Call
 from phonotax.web.outcomes import Outcome, outcome_of
@@ -33,14 +34,22 @@ class Prompt:
         return outcome, [] if inventory.is_arpabet else keys
 
     def warm_up(self) -> None:
-        self.answer(Call("explain", {"word": "word", "model": DEFAULT_MODEL}))
+        """A real spelling, one to guess and a transcription each load data of their own."""
+        for word in ("word", "blick", "bnɪkeɪʃən"):
+            self.answer(Call("explain", {"word": word, "model": DEFAULT_MODEL}))
 
-    def columns(self, content: bytes) -> tuple[str, ...]:
+    def kind(self, model: Upload | str) -> str:
+        with self._turn, warnings.catch_warnings(action="ignore"):
+            return _opened(model).kind
+
+    def columns(self, content: bytes, sheet: str | None = None) -> tuple[str, ...]:
         """Names to suggest in a form. Faults in the file are for the task that reads it to tell."""
+        if len(content) > _PEEK_BYTES and is_workbook(Upload("upload", content)):
+            return ()
         if len(content) > _PEEK_BYTES:
             content = content[:_PEEK_BYTES].rpartition(b"\n")[0]
         with self._turn, warnings.catch_warnings(action="ignore"):
             try:
-                return tuple(read_table(Upload("upload", content)).frame.columns[:200])
+                return tuple(read_table(Upload("upload", content), sheet=sheet).frame.columns[:200])
             except PhonotaxError:
                 return ()

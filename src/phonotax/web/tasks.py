@@ -12,6 +12,7 @@ from phonotax.web.fields import (
     Field,
     Label,
     Menu,
+    NamedValues,
     RealWords,
     SavedModel,
     TypedWords,
@@ -30,11 +31,23 @@ _KINDS = {
     "wordlikeness": "Wordlikeness, from 1 to 7",
     "spelling": "Reading and spelling",
 }
-_LEXICON = Label("lexicon", "Word list", field=WordList, filled="english", needed=True)
+_LEXICON = Label(
+    "lexicon",
+    "Word list",
+    field=WordList,
+    filled="english",
+    needed=True,
+    hint="One that you added, or a bundled one.",
+)
 _MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True)
 _MODELS = replace(_MODEL, label="Models")
 _CONSTRAINTS = Label("constraints", "Your own constraints", typed=True, ipa=True)
-_SIZE = Label("max_constraints", "Constraints to learn", example="automatic")
+_SIZE = Label(
+    "max_constraints",
+    "Constraints to learn",
+    example="automatic",
+    hint="A number, or auto for as many as help on held-out words.",
+)
 _WORDS = Label("words", "Words", field=TypedWords, filled=TYPED, typed=True, needed=True, ipa=True)
 _NONCE_WORDS = (("From blick to lbick", {"words.text": "blɪk\nbwɪk\nbnɪk\nbdɪk\nlbɪk"}),)
 # Model-written, to show the layout of a file. No speaker gave them.
@@ -52,53 +65,6 @@ pant\tpant\t4\t1\t0\t0
 \tpanit\t9\t0\t0\t1
 """
 
-EXPLAIN = Task(
-    "explain",
-    "Try a word",
-    "Type a word, real or invented, and see how a model scores it and why.",
-    "",
-    (Label("word", "Word", field=Field, filled="bnɪk", ipa=True), _MODEL),
-    examples=(
-        *((word, {"word": word}) for word in ("blɪk", "bnɪk", "splɔɪθ", "S F IH1 N T")),
-        ("frustration", {"word": "frustration", "model": "hayes2014"}),
-    ),
-    without=("form", "encoding", "sheet"),
-)
-SCORE = Task(
-    "score",
-    "Score a list",
-    "Score many words at once, with one model or several side by side.",
-    "Score",
-    (_WORDS, _MODELS),
-    examples=_NONCE_WORDS,
-)
-_SPELLER = replace(_MODEL, filled="english-spelling")
-TRANSCRIBE = Task(
-    "transcribe",
-    "Transcribe",
-    "Turn spellings into sounds: from the dictionary, or else by a guess.",
-    "Transcribe",
-    (replace(_WORDS, label="Spellings", ipa=False), _SPELLER),
-    (Label("column", "Column of spellings", example="found by its name"),),
-    (("Real and invented", {"words.text": "children\nread\nglump\nbnick"}),),
-)
-SPELL = Task(
-    "spell",
-    "Spell",
-    "Turn sounds into spellings, for real words or invented ones.",
-    "Spell",
-    (replace(_WORDS, label="Transcriptions"), _SPELLER),
-    examples=_NONCE_WORDS,
-)
-MEASURES = Task(
-    "measures",
-    "Get measures",
-    "Get neighbours, n-gram probabilities and the other standard measures in one table.",
-    "Measure",
-    (_WORDS, replace(_LEXICON, label="Real words", field=RealWords)),
-    (Label("only", "Only these", field=Menu, names={name: name for name in measures.MEASURES}),),
-    _NONCE_WORDS,
-)
 CHECK = Task(
     "check",
     "Add a word list",
@@ -128,12 +94,91 @@ LEARN = Task(
         ),
     ),
     (
-        Label("tier", "Tiers"),
+        Label("tier", "Tiers", example="[+syllabic]", ipa=True),
         Label("extend", "Learn more beside mine"),
         Label("sigma", "Width of the prior"),
+        Label(
+            "selection",
+            "Choose constraints by",
+            names={"gain": "Gain", "2008": "Accuracy, as Hayes and Wilson"},
+        ),
+        Label("projections", "File of tiers"),
+        Label("choice", "Chance within a class", names={"uniform": "Equal", "corpus": "By count"}),
+        Label("sensitivity", "Sensitivity to distance"),
+        Label("indel_cost", "Cost of a gap"),
     ),
     (("Twenty constraints of English", {"max_constraints": "20"}),),
     makes="maxent",
+    refers=(CHECK,),
+)
+EXPLAIN = Task(
+    "explain",
+    "Try a word",
+    "Type a word, real or invented, and see how a model scores it and why.",
+    "",
+    (Label("word", "Word", field=Field, filled="bnɪk", ipa=True), _MODEL),
+    (
+        Label(
+            "column",
+            "Other facts of the word",
+            field=NamedValues,
+            example="frequency=12",
+            hint="For a model that was fitted to columns of yours: a column's name and value.",
+        ),
+    ),
+    examples=(
+        *((word, {"word": word}) for word in ("blɪk", "bnɪk", "splɔɪθ", "S F IH1 N T")),
+        ("frustration", {"word": "frustration", "model": "hayes2014"}),
+    ),
+    without=("form", "encoding", "sheet"),
+    refers=(CHECK, LEARN),
+)
+SCORE = Task(
+    "score",
+    "Score a list",
+    "Score many words at once, with one model or several side by side.",
+    "Score",
+    (_WORDS, _MODELS),
+    examples=_NONCE_WORDS,
+    refers=(CHECK, LEARN),
+)
+_SPELLER = replace(_MODEL, filled="english-spelling")
+TRANSCRIBE = Task(
+    "transcribe",
+    "Transcribe",
+    "Turn spellings into sounds: from the dictionary, or else by a guess.",
+    "Transcribe",
+    (replace(_WORDS, label="Spellings", ipa=False), _SPELLER),
+    (Label("column", "Column of spellings", example="found by its name"),),
+    (("Real and invented", {"words.text": "children\nread\nglump\nbnick"}),),
+    refers=(LEARN, CHECK),
+)
+SPELL = Task(
+    "spell",
+    "Spell",
+    "Turn sounds into spellings, for real words or invented ones.",
+    "Spell",
+    (replace(_WORDS, label="Transcriptions"), _SPELLER),
+    examples=_NONCE_WORDS,
+    refers=(LEARN, CHECK),
+)
+MEASURES = Task(
+    "measures",
+    "Get measures",
+    "Get neighbours, n-gram probabilities and the other standard measures in one table.",
+    "Measure",
+    (_WORDS, replace(_LEXICON, label="Real words", field=RealWords)),
+    (
+        Label(
+            "only",
+            "Only these",
+            hint="With none ticked, you get all.",
+            field=Menu,
+            names={name: name for name in measures.MEASURES},
+        ),
+    ),
+    _NONCE_WORDS,
+    refers=(CHECK,),
 )
 COMPARE = Task(
     "compare",
@@ -142,12 +187,17 @@ COMPARE = Task(
     "Compare",
     (
         replace(_LEXICON, filled="english-latinate"),
-        Label("label", "Column of groups", example="label"),
+        Label(
+            "label",
+            "Column of groups",
+            example="label",
+            hint="The column that says which group each word is in.",
+        ),
         _SIZE,
         replace(_CONSTRAINTS, example="prefer Native if # s [+nasal]"),
     ),
     (
-        Label("folds", "Test on unseen words", example="5"),
+        Label("folds", "Folds of unseen words", example="5"),
         Label("confirm", "Test learned constraints on half"),
         Label("group", "Column of word families", example="found by their forms"),
         Label("affixes", "Affixes to set aside", field=Field, example="un-,-ness"),
@@ -162,12 +212,19 @@ COMPARE = Task(
         ),
         Label("kind", "Kind of model for each group", names=_KINDS),
         Label("sigma", "Shrink my weights"),
+        Label(
+            "prior",
+            "Groups are expected",
+            names={"equal": "Equally often", "size": "By their sizes"},
+            hint="For a grammar for each group.",
+        ),
     ),
     (
         ("Hayes's Latinate grammar", {"constraints": "hayes2014"}),
         ("Learn twelve constraints", {"max_constraints": "12"}),
     ),
     makes="comparison",
+    refers=(CHECK, LEARN),
 )
 STRATA = Task(
     "strata",
@@ -186,6 +243,7 @@ STRATA = Task(
     ),
     (("The strata of English", {"lexicon": "english"}),),
     makes="strata",
+    refers=(CHECK, COMPARE),
 )
 SHOW = Task(
     "show",
@@ -197,6 +255,7 @@ SHOW = Task(
         ("English", {"source": "english"}),
         ("Hayes's Latinate grammar", {"source": "hayes2014"}),
     ),
+    refers=(COMPARE, LEARN, STRATA, CHECK),
 )
 _HOW_MANY = Label("n", "How many", filled="20")
 _SYLLABLES = Label("syllables", "Syllables", example="any, or 2, or 1-3")
@@ -211,7 +270,12 @@ _CHOOSING = (
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
     Label("lexicon", "Real words"),
     Label("lists", "Deal into lists", example="2"),
-    Label("spelling", "No spellings"),
+    Label("spelling", "No spellings", hint="Give the sounds alone."),
+    Label(
+        "confidence",
+        "Least probability of that group",
+        hint="How surely each word must sound like the group.",
+    ),
 )
 GENERATE = Task(
     "generate",
@@ -227,7 +291,9 @@ GENERATE = Task(
     (
         *_CHOOSING,
         Label("match", "Match in", field=Menu, names=_MEASURES),
-        Label("exact", "Include poor words"),
+        Label("within", "Farthest match, in SDs", example="1"),
+        Label("exact", "Include poor words", models=("maxent", "ngram")),
+        Label("repeats", "Allow repeats and real words"),
         Label("pseudohomophones", "Respell real words, as brane"),
     ),
     (
@@ -235,6 +301,7 @@ GENERATE = Task(
         ("Like table and window", {"n": "5", "like": TYPED, "like.text": "table\nwindow"}),
         ("Latinate", {"model": ["english", "hayes2014"], "sounds": "Latinate"}),
     ),
+    refers=(CHECK, LEARN),
 )
 DESIGN = Task(
     "design",
@@ -252,6 +319,7 @@ DESIGN = Task(
         ("Pairs with initial bn", {"constraints": "# b n"}),
         ("Two by two", {"constraints": "# b w\nl b #", "syllables": "1"}),
     ),
+    refers=(CHECK, LEARN),
 )
 RATINGS = Task(
     "ratings",
@@ -262,20 +330,33 @@ RATINGS = Task(
         Label("source", "Ratings", typed=True, ipa=True),
         Label("rating", "Column of ratings", example="found by its name"),
         replace(_CONSTRAINTS, label="Constraints"),
+        Label("predictor", "Columns to predict from"),
         replace(_MODELS, needed=False),
     ),
     (
         Label("participant", "Column of participants"),
         Label("item", "Columns of items"),
         Label("versus", "Column of second forms"),
-        Label("predictor", "Columns to predict from"),
-        Label("response", "Kind of mixed model"),
-        Label("slopes", "Random slopes"),
+        Label(
+            "response",
+            "Kind of mixed model",
+            names={
+                "": "As the responses suggest",
+                "linear": "Linear",
+                "binary": "Yes or no",
+                "ordinal": "Ordinal",
+            },
+        ),
+        Label(
+            "slopes", "Random slopes", names={"all": "All that the design allows", "none": "None"}
+        ),
+        Label("folds", "Folds to cross-validate"),
         Label("group", "Columns of groups"),
         Label("z_scores", "Standardise each participant"),
     ),
     (("Made-up ratings", {"source": TYPED, "source.text": _MADE_UP_RATINGS}),),
     makes="regression",
+    refers=(CHECK, LEARN),
 )
 SEARCH = Task(
     "search",
@@ -287,6 +368,7 @@ SEARCH = Task(
         ("# s [+nasal]", {"pattern": "# s [+nasal]", "lexicon": "english-latinate"}),
         ("Three final consonants", {"pattern": "C C C #"}),
     ),
+    refers=(CHECK,),
 )
 _ROWS = Label(
     "rows",
@@ -314,6 +396,17 @@ OBSERVED_EXPECTED = Task(
             "Reckon chance among",
             names={"table": "What is in the table", "all": "Everything"},
         ),
+        Label(
+            "correction",
+            "Correct p-values by",
+            names={
+                "holm": "Holm",
+                "bonferroni": "Bonferroni",
+                "fdr": "False discovery rate",
+                "none": "Nothing",
+            },
+        ),
+        Label("confidence", "Level of the intervals", example="0.95"),
     ),
     (
         (
@@ -325,6 +418,7 @@ OBSERVED_EXPECTED = Task(
             },
         ),
     ),
+    refers=(CHECK,),
 )
 TABLEAU = Task(
     "tableau",
@@ -349,7 +443,19 @@ TABLEAU = Task(
     (
         replace(_CONSTRAINTS, label="Patterns to count"),
         Label("predict", "Other tableaux to predict"),
-        Label("sigma", "Width of a Gaussian prior"),
+        Label("mu", "Mean of a Gaussian prior"),
+        Label(
+            "sigma",
+            "Width of a Gaussian prior",
+            hint="Its standard deviation: one for all, or as weights.",
+        ),
+        Label("prior", "Table of priors"),
+        Label("faithfulness", "Faithfulness constraints", example="Max, Dep"),
+        Label("without", "Compare with a fit without", example="Max, Dep"),
+        Label("simulations", "Simulations, for intervals"),
+        Label("hold_out", "Hold out", names={"responses": "Responses", "inputs": "Whole inputs"}),
+        Label("try_mu", "Means to try", hint="A mean of the prior, to cross-validate."),
+        Label("try_sigma", "Widths to try", hint="A width of the prior, to cross-validate."),
         Label("folds", "Folds to cross-validate"),
         Label("negative_weights", "Allow negative weights"),
     ),

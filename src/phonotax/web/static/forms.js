@@ -1,4 +1,5 @@
 // A task's form: uploads, fields that depend on others, a draft that outlives a reload, submitting.
+import { followChoices } from "./choices.js";
 import { post, upload, valuesOf } from "./server.js";
 
 const draftKey = `draft ${location.pathname}${location.search}`;
@@ -30,6 +31,7 @@ export function prepareTask(form) {
     event.preventDefault();
     if (form.ariaBusy !== "true") reporting(() => submit(form))();
   });
+  followChoices(form);
   acceptFiles(form, reporting);
   runExamples(form);
 }
@@ -84,11 +86,9 @@ addEventListener("drop", (event) => {
   takeDrop(file, event.target) ?? addWordList(file);
 });
 
-function choose(select, { key, label, columns }) {
+function choose(select, { key, label }) {
   if (![...select.options].some((option) => option.value === key)) {
-    const option = new Option(label, key);
-    option.dataset.columns = JSON.stringify(columns);
-    select.add(option, select.querySelector("optgroup"));
+    select.add(new Option(label, key), select.querySelector("optgroup"));
   }
   select.value = key;
   select.dispatchEvent(new Event("input", { bubbles: true }));
@@ -100,13 +100,6 @@ function refresh(form) {
     part.hidden = !values.includes(form.elements.namedItem(name).value);
     for (const control of part.querySelectorAll("[required]")) control.disabled = part.hidden;
   }
-  for (const list of form.querySelectorAll("datalist")) {
-    const chosen = form.elements.namedItem(list.dataset.of).selectedOptions[0];
-    const columns = chosen?.dataset.columns ?? "[]";
-    if (list.dataset.shown === columns) continue;
-    list.dataset.shown = columns;
-    list.replaceChildren(...JSON.parse(columns).map((name) => new Option("", name)));
-  }
 }
 
 function restoreDraft(form) {
@@ -114,6 +107,8 @@ function restoreDraft(form) {
   if (!draft) return;
   for (const control of form.querySelectorAll("[name]")) {
     const values = draft[control.name] ?? [];
+    // The menu of sheets is filled later, by the server.
+    if (control.name === "sheet" && values[0] && control.value !== values[0]) control.add(new Option(values[0], values[0]));
     const offered = !control.options || [...control.options].some(({ value }) => value === values[0]);
     if (control.type === "checkbox") control.checked = values.includes(control.value);
     else if (offered) control.value = values[0] ?? "";

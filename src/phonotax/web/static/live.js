@@ -1,4 +1,5 @@
 // The score of a word as it is typed. The address holds the word, so a reload keeps it.
+import { followChoices } from "./choices.js";
 import { offerSymbols } from "./keyboard.js";
 import { post, valuesOf } from "./server.js";
 
@@ -28,6 +29,7 @@ export function prepareLiveWord(form) {
     history.replaceState(null, "", `/?${query(form)}`);
   });
   form.addEventListener("submit", (event) => event.preventDefault());
+  followChoices(form, update);
   form.elements.word.focus();
   form.elements.word.select();
   update();

@@ -7,6 +7,8 @@ export function prepareResult(result) {
   if (shown) {
     shown.querySelectorAll("table.rows").forEach(makeSortable);
     linkPatterns(shown);
+    const sizes = new ResizeObserver((boxes) => boxes.forEach(({ target }) => pinColumns(target)));
+    shown.querySelectorAll(".listing:has([data-pinned])").forEach((box) => sizes.observe(box));
   }
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") return;
   result.focus({ preventScroll: true });
@@ -50,15 +52,44 @@ function makeSortable(table) {
 }
 
 const alphabet = new Intl.Collator("en", { numeric: true });
-const amount = (text) => (text.startsWith("<") ? 0 : parseFloat(text.replaceAll(",", "")));
+const amount = (cell) => Number(cell.dataset.value.replace("inf", "Infinity"));
+// Headings of groups and notes on rows are rows too, but have no cell for each column.
+const dataRows = (body) => [...body.querySelectorAll("tr:not(.group, .note)")];
 
-// Empty cells go last either way. Groups do not outlast their order.
+// Empty cells go last either way, and a note stays under its row. Groups do not outlast their order.
 function sortRows(body, column, numeric, sign) {
   body.querySelectorAll(".group").forEach((row) => row.remove());
-  const order = numeric ? (a, b) => amount(a) - amount(b) : alphabet.compare;
-  const rows = [...body.rows].map((row) => [row.cells[column].textContent, row]);
-  rows.sort(([a], [b]) => (a && b ? sign * order(a, b) : !a - !b));
-  body.append(...rows.map(([, row]) => row));
+  const order = numeric ? (a, b) => (a > b) - (a < b) : alphabet.compare;
+  const empty = (key) => key === "" || Number.isNaN(key);
+  const rows = dataRows(body).map((row) => ({
+    key: numeric ? amount(row.cells[column]) : row.cells[column].textContent,
+    lines: row.matches(".noted") ? [row, row.nextElementSibling] : [row],
+  }));
+  rows.sort(({ key: a }, { key: b }) => (empty(a) || empty(b) ? empty(a) - empty(b) : sign * order(a, b)));
+  body.append(...rows.flatMap(({ lines }) => lines));
+}
+
+// A pinned column stops at either side of its box, beside the other pinned ones. Those that would
+// leave too little room for the rest scroll as usual.
+function pinColumns(box) {
+  const table = box.querySelector("table");
+  const rows = [table.tHead.rows[0], ...dataRows(table.tBodies[0])];
+  const widths = new Map();
+  let total = 0;
+  for (const heading of box.scrollWidth > box.clientWidth ? table.querySelectorAll("[data-pinned]") : []) {
+    if (total + heading.offsetWidth > 0.6 * box.clientWidth) continue;
+    widths.set(heading.cellIndex, heading.offsetWidth);
+    total += heading.offsetWidth;
+  }
+  for (const cell of table.querySelectorAll(".pinned")) cell.classList.remove("pinned");
+  let left = 0;
+  for (const [column, width] of widths) {
+    for (const { cells } of rows) {
+      cells[column].classList.add("pinned");
+      cells[column].style.insetInline = `${left}px ${total - left - width}px`;
+    }
+    left += width;
+  }
 }
 
 function linkPatterns(shown) {
@@ -66,7 +97,7 @@ function linkPatterns(shown) {
   const { lexicon } = shown.dataset;
   for (const heading of patterns.size ? shown.querySelectorAll("thead th") : []) {
     if (!["constraint", "if", "pattern"].includes(heading.textContent)) continue;
-    for (const row of heading.closest("table").querySelectorAll("tbody tr:not(.group)")) {
+    for (const row of dataRows(heading.closest("table").tBodies[0])) {
       const cell = row.cells[heading.cellIndex];
       const pattern = cell.textContent.replace(/^\*/, "");
       if (!patterns.has(pattern)) continue;
