@@ -103,6 +103,31 @@ def test_from_an_upload_to_a_grammar_a_score_new_words_and_downloads(page, homor
     assert sheet["form"].to_list() == forms
 
 
+def test_maxent_refuses_a_ranking_and_a_learned_ranking_has_its_diagram(page):
+    page.goto(TASKS["tableau"].url)
+    follow(page, "A final cluster")
+    page.wait_for_selector("#document")
+    page.get_by_label("Theory").select_option(label="Maxent")
+    page.get_by_label("Your ranking", exact=True).fill("*Complex >> Dep >> Max")
+    page.get_by_role("button", name="Analyse", exact=True).click()
+    expect(page.locator("#result .error")).to_contain_text(
+        re.compile("Your ranking.*Strict ranking")
+    )
+    page.get_by_label("Your ranking", exact=True).fill("")
+    page.get_by_label("Theory").select_option(label="Strict ranking")
+    press(page, "Analyse")
+    expect(page.get_by_role("img", name="Hasse diagram")).to_be_visible()
+    assert column(page, "ranking") == ["*Complex ≫ Max", "Dep ≫ Max"]
+
+
+def test_nuclei_by_nuclei_are_successive_vowels(page):
+    page.goto(TASKS["observed-expected"].url)
+    for side in ("Rows", "Columns"):
+        page.get_by_label(side, exact=True).select_option(label="Nuclei")
+    press(page, "Count")
+    expect(page.locator("#document")).to_contain_text("first of two successive segments")
+
+
 def test_a_bad_file_is_refused_by_its_line_and_mended_in_the_form(page, write):
     page.goto("/tasks/check")
     old = write("old.tsv", "form\ntan\nðæt\n".encode("cp1252"))

@@ -166,12 +166,9 @@ def _check_apart(rows: Patterns, columns: Patterns) -> None:
 
 def _circular(cells: pl.DataFrame, unit: str) -> Bools:
     """The cells whose row and column are one pattern, matching the same words."""
-    same_words = (cells["observed"] == cells["row_total"]) & (
-        cells["observed"] == cells["column_total"]
-    )
-    circular = (
-        (cells["row"] == cells["column"]) & same_words & (cells["observed"] > 0) & (unit == "word")
-    )
+    observed = cells["observed"]
+    same_words = (observed == cells["row_total"]) & (observed == cells["column_total"])
+    circular = (cells["row"] == cells["column"]) & same_words & (observed > 0) & (unit == "word")
     if labels := [quoted(label) for label in cells["row"].filter(circular)]:
         remark(
             f"A cell that compares a pattern with itself has no test: {listing(labels)}. To count "

@@ -431,6 +431,7 @@ TABLEAU = Task(
             "theory",
             "Theory",
             names={
+                "": "Maxent, or your ranking",
                 "maxent": "Maxent",
                 "hg": "Harmonic grammar",
                 "ot": "Strict ranking",

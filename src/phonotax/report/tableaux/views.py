@@ -149,9 +149,10 @@ def _entailed(analysis: TableauAnalysis) -> Iterator[Block]:
     yield Heading("Ranking arguments")
     yield hasse_diagram(analysis.entailments)
     if (arguments := analysis.table("ranking_arguments")).height:
-        yield Paragraph("These hold in every ranking that gives the winners.")
+        yield Paragraph("Every ranking that gives the winners has these, the immediate ones first.")
         chain = pl.format("{} ≫ {} ≫ {}", "higher", "through", "lower")
         proof = pl.coalesce(_one_pair(analysis), "pairs_together", chain)
+        arguments = arguments.sort("immediate", descending=True, maintain_order=True)
         shown = arguments.select(ranking=pl.format("{} ≫ {}", "higher", "lower"), because=proof)
         yield from _first_rows(shown, "ranking-arguments")
     if (disjunctions := analysis.table("disjunctions")).height:
