@@ -9,6 +9,7 @@ with serving() as page:
 import re
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -100,12 +101,16 @@ class Page:
 
 
 @contextmanager
-def serving(folder: Path | None = None) -> Iterator[Page]:
-    """A server of our own, on a free port, started in `folder`."""
-    command = [*PHONOTAX, "serve", "--port", "0", "--no-browser"]
+def serving(
+    folder: Path | None = None, project: Path | None = None, port: int = 0
+) -> Iterator[Page]:
+    """A server of our own, started in `folder`. By default its project is a temporary one."""
+    temporary = tempfile.TemporaryDirectory()
+    kept = str(project or temporary.name)
+    command = [*PHONOTAX, "serve", "--port", str(port), "--no-browser", "--project", kept]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=folder)
     try:
-        said = process.stderr.readline() + process.stderr.readline()
+        said = "".join(process.stderr.readline() for _ in range(3))
         if not (address := re.search(r"http://\S+", said)):
             raise RuntimeError(said + process.stderr.read())
         threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
@@ -115,3 +120,4 @@ def serving(folder: Path | None = None) -> Iterator[Page]:
     finally:
         process.terminate()
         process.wait()
+        temporary.cleanup()

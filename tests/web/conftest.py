@@ -1,6 +1,10 @@
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.page import chromium
 from benchmarks.page_client import serving
+
+expect.set_options(timeout=30_000)
 
 # Model-written: nasals agree in place with a following stop, and every word ends in a vowel.
 SYLLABLES = ["pa", "ti", "ku", "ʃa", "mi", "nu"]
@@ -14,9 +18,36 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def served(folder):
-    with serving(folder) as page:
+def project(tmp_path_factory):
+    """Where it keeps its work."""
+    return tmp_path_factory.mktemp("project")
+
+
+@pytest.fixture(scope="package")
+def served(folder, project):
+    with serving(folder, project) as page:
         yield page
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium():
+        pytest.skip("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium())
+
+
+@pytest.fixture
+def page(browser, served):
+    """A tab, in which no script may fail and nothing may be asked of another address."""
+    address, faults = str(served.http.base_url), []
+    with browser.new_context(base_url=address) as context:
+        tab = context.new_page()
+        tab.set_default_timeout(60_000)
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))
+        yield tab
+    assert not faults
 
 
 @pytest.fixture

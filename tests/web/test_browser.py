@@ -6,35 +6,11 @@ import re
 import fastexcel
 import pytest
 import xlsxwriter
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.page import chromium
 from phonotax import limits
 from phonotax.errors import Option
 from phonotax.web.tasks import EXPLAIN, TASKS
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium():
-        pytest.skip("there is no Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium())
-
-
-@pytest.fixture
-def page(browser, served):
-    """A tab, in which no script may fail and nothing may be asked of another address."""
-    address, faults = str(served.http.base_url), []
-    with browser.new_context(base_url=address) as context:
-        tab = context.new_page()
-        tab.set_default_timeout(60_000)
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))
-        yield tab
-    assert not faults
 
 
 def follow(page, name):

@@ -11,6 +11,7 @@ import pytest
 from phonotax import PhonotaxError, limits
 from phonotax.web import server, workspace
 from phonotax.web.fields import Menu
+from phonotax.web.project import Project
 from phonotax.web.tasks import EXPLAIN, TASKS
 
 RULE = "Nasal if [+nasal]\nOral otherwise"
@@ -22,10 +23,11 @@ def test_the_socket_is_on_loopback():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-def test_a_taken_port_is_refused_if_named_and_passed_over_if_not(monkeypatch, command):
+def test_a_taken_port_is_refused_if_named_and_passed_over_if_not(monkeypatch, command, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} is taken" in command("serve", "--port", port, "--no-browser").err
+        refused = command("serve", "--port", port, "--no-browser", "--project", tmp_path)
+        assert f"Port {port} is taken" in refused.err
         monkeypatch.setattr(server, "USUAL_PORT", port)
         with server.listening() as listener:
             assert listener.getsockname()[1] != port
@@ -71,19 +73,12 @@ def test_an_upload_of_unstated_length_is_refused(served):
     assert served.http.post("/files?name=a", content=iter([b"pa"])).status_code == 411
 
 
-def test_uploads_are_limited_in_all(monkeypatch):
-    monkeypatch.setattr(workspace, "MOST_BYTES", 10)
-    held = workspace.Workspace()
-    assert held.add_file("a", b"123456") == held.add_file("a", b"123456")
-    with pytest.raises(PhonotaxError, match="holds up to"):
-        held.add_file("b", b"123456")
-
-
-def test_a_choice_cannot_name_a_path(served, homorganic):
+def test_a_choice_cannot_name_a_path(served, homorganic, tmp_path_factory):
+    empty = workspace.Workspace(Project(tmp_path_factory.mktemp("project")))
     for task in (EXPLAIN, *TASKS.values()):
         for field in (each for each in task.fields if isinstance(each, Menu)):
             with pytest.raises(PhonotaxError, match="is not here"):
-                field.keywords({field.name: [str(homorganic)]}, workspace.Workspace())
+                field.keywords({field.name: [str(homorganic)]}, empty)
     assert "is not here" in served.attempt("check", lexicon=str(homorganic)).error
 
 

@@ -5,8 +5,10 @@ import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -22,19 +24,21 @@ from phonotax.web import pages
 from phonotax.web.calls import Call
 from phonotax.web.forms import Task
 from phonotax.web.guard import Guard
-from phonotax.web.jobs import Job, Workers
+from phonotax.web.jobs import Workers
 from phonotax.web.offers import offers
+from phonotax.web.project import Project
 from phonotax.web.prompt import Prompt
+from phonotax.web.runs import Form, Run
 from phonotax.web.tasks import EXPLAIN, TASKS
-from phonotax.web.workspace import Form, Run, Workspace
+from phonotax.web.workspace import Workspace
 
 # A result that comes this soon is shown at once, with no progress bar in between.
 _PATIENCE = 0.5
 routes = APIRouter()
 
 
-def application() -> FastAPI:
-    app = FastAPI(openapi_url=None, lifespan=_lifespan)
+def application(project: Project) -> FastAPI:
+    app = FastAPI(openapi_url=None, lifespan=partial(_lifespan, project))
     app.add_middleware(Guard)
     for error in (PhonotaxError, Refusal, RequestValidationError):
         app.add_exception_handler(error, _refused)
@@ -47,11 +51,11 @@ def application() -> FastAPI:
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+async def _lifespan(project: Project, app: FastAPI) -> AsyncIterator[dict[str, Any]]:
     workers, prompt = Workers(), Prompt()
     threading.Thread(target=prompt.warm_up, daemon=True).start()
     try:
-        yield {"workspace": Workspace(), "workers": workers, "prompt": prompt}
+        yield {"workspace": Workspace(project), "workers": workers, "prompt": prompt}
     finally:
         workers.close()
 
@@ -59,7 +63,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Any]]:
 def _refused(request: Request, error: Exception) -> Response:
     status = error.status_code if isinstance(error, Refusal) else 400
     if status == 404 and "text/html" in request.headers.get("accept", ""):
-        return pages.page("missing.html", request.state.workspace, status=404)
+        run = request.state.workspace.runs.get(request.path_params.get("key"))
+        removed = run if run and run.removed else None
+        return pages.page("missing.html", request.state.workspace, status=404, run=removed)
     if isinstance(error, RequestValidationError):
         return JSONResponse({"error": "This is not a request that the page makes."}, status)
     return JSONResponse({"error": str(getattr(error, "detail", error))}, status)
@@ -71,11 +77,17 @@ def _task(verb: str) -> Task:
     return TASKS[verb]
 
 
-def _run(request: Request, number: int) -> Run:
+def _any_run(request: Request, key: str) -> Run:
     workspace: Workspace = request.state.workspace
-    if number not in workspace.runs:
-        raise HTTPException(404, "That result is no longer here.")
-    return workspace.runs[number]
+    if not (run := workspace.runs.get(key)):
+        raise HTTPException(404, "That result was deleted, or is in another project.")
+    return run
+
+
+def _run(request: Request, key: str) -> Run:
+    if (run := _any_run(request, key)).removed:
+        raise HTTPException(404, request.state.workspace.absence(key))
+    return run
 
 
 def _call(task: Task, form: Form, request: Request) -> Call:
@@ -87,6 +99,7 @@ def _call(task: Task, form: Form, request: Request) -> Call:
 
 TheTask = Annotated[Task, Depends(_task)]
 TheRun = Annotated[Run, Depends(_run)]
+AnyRun = Annotated[Run, Depends(_any_run)]
 Filled = Annotated[dict[str, list[str]], Body()]
 
 
@@ -118,7 +131,7 @@ def report_style() -> Response:
 async def upload(request: Request, name: str) -> Json:
     workspace, content = request.state.workspace, await request.body()
     columns = await run_in_threadpool(request.state.prompt.columns, content)
-    key = workspace.add_file(name, content, columns)
+    key = await run_in_threadpool(workspace.add_file, name, content, columns)
     return {"key": key, "label": workspace.files[key].label, "columns": columns}
 
 
@@ -130,66 +143,97 @@ def blank_form(request: Request, task: TheTask) -> Response:
 
 @routes.post("/tasks/{verb}")
 def submit(request: Request, task: TheTask, form: Filled) -> Json:
-    job = Job(_call(task, form, request))
-    run = request.state.workspace.add_run(task.verb, form, job)
+    workspace: Workspace = request.state.workspace
+    page = urlsplit(request.headers.get("referer", "")).path
+    shown = workspace.runs.get(page.removeprefix("/results/"))
+    with workspace.lock:  # No other form may take the model's name meanwhile.
+        run, job = workspace.add_run(form, _call(task, form, request), shown)
     request.state.workers.start(job)
-    return status(run)
+    return status(request, run)
 
 
 @routes.get("/results")
-def all_results(request: Request) -> Response:
-    return pages.page("results.html", request.state.workspace)
+def all_results(request: Request, removed: str = "") -> Response:
+    workspace = request.state.workspace
+    return pages.page("results.html", workspace, just_removed=workspace.runs.get(removed))
 
 
-@routes.get("/results/{number}")
+@routes.get("/results/{key}")
 def result(request: Request, run: TheRun) -> Response:
-    task = TASKS[run.task]
-    return pages.page("task.html", request.state.workspace, task=task, form=run.form, run=run)
+    workspace = request.state.workspace
+    shown = {"task": TASKS[run.task], "form": run.form, "outcome": workspace.outcome(run)}
+    return pages.page("task.html", workspace, run=run, **shown)
 
 
-@routes.get("/results/{number}/status")
-def status(run: TheRun) -> Json:
-    ended = run.job.ended.wait(_PATIENCE)
-    doing, done, total = run.job.progress
-    seconds = int(time.monotonic() - run.job.began)
-    progress = {"doing": doing, "done": done, "total": total, "seconds": seconds}
-    error = run.job.outcome.error if run.job.outcome else ""
-    return {"url": run.url, "ended": ended, "error": error, **progress}
+@routes.get("/results/{key}/status")
+def status(request: Request, run: AnyRun) -> Json:
+    workspace: Workspace = request.state.workspace
+    job = workspace.jobs.get(run.key)
+    if job and not job.ended.wait(_PATIENCE):
+        doing, done, total = job.progress
+        seconds = int(time.monotonic() - job.began)
+        progress = {"doing": doing, "done": done, "total": total, "seconds": seconds}
+        return {"url": run.url, "ended": False, "error": "", **progress}
+    outcome = None if run.state == "done" else workspace.outcome(run)
+    return {"url": run.url, "ended": True, "error": outcome.error if outcome else "", "done": 0}
 
 
-@routes.post("/results/{number}/cancel")
-def cancel(request: Request, run: TheRun) -> Json:
-    request.state.workers.cancel(run.job)
-    return status(run)
+@routes.post("/results/{key}/cancel")
+def cancel(request: Request, run: AnyRun) -> Json:
+    if job := request.state.workspace.jobs.get(run.key):
+        request.state.workers.cancel(job)
+    return status(request, run)
 
 
-@routes.delete("/results/{number}")
-def remove(request: Request, run: TheRun) -> Json:
-    request.state.workers.cancel(run.job)
-    request.state.workspace.runs.pop(run.number, None)
+@routes.delete("/results/{key}")
+@routes.post("/results/{key}/remove")
+def remove(request: Request, run: AnyRun) -> Json:
+    cancel(request, run)
+    request.state.workspace.remove(run)
+    return {"url": f"/results?removed={run.key}"}
+
+
+@routes.post("/results/{key}/restore")
+def restore(request: Request, run: AnyRun) -> Json:
+    request.state.workspace.restore(run)
+    return {"url": run.url}
+
+
+@routes.post("/removed/delete")
+def delete_results(request: Request) -> Json:
+    """Only those that the page named, since another tab may have removed more."""
+    workspace, keys = request.state.workspace, request.query_params.getlist("key")
+    workspace.delete(run for run in workspace.newest_first(removed=True) if run.key in keys)
     return {"url": "/results"}
 
 
-@routes.get("/results/{number}/edit")
+@routes.post("/files/{key}/delete")
+def delete_upload(request: Request, key: str) -> Json:
+    request.state.workspace.delete(uploads=[key])
+    return {"url": "/results"}
+
+
+@routes.get("/results/{key}/edit")
 def edit(request: Request, run: TheRun) -> Response:
-    if not run.job.result or not run.job.result.constraints:
+    outcome = request.state.workspace.outcome(run)
+    if not outcome or not outcome.constraints:
         return RedirectResponse(run.url)
-    task, form = pages.refitting(run)
+    task, form = pages.refitting(run, outcome)
     return pages.page("task.html", request.state.workspace, task=task, form=form, editing=run)
 
 
-@routes.get("/results/{number}/download/{ending}")
-def download(run: TheRun, ending: str) -> Response:
-    result, call = run.job.result, run.job.call
-    if not result or ending not in (*result.downloads, *result.plot_downloads):
+@routes.get("/results/{key}/download/{ending}")
+def download(request: Request, run: TheRun, ending: str) -> Response:
+    result = request.state.workspace.outcome(run)
+    if not result or result.error or ending not in (*result.downloads, *result.plot_downloads):
         raise HTTPException(404, "This result has no such file.")
-    stem = Path(result.model.name).stem if result.model else f"{call.verb}-{run.number}"
-    return pages.attachment(f"{stem}.{ending}", result.download(ending, call.command))
+    name = (run.model_name or result.model.name) if result.model else f"{run.task}-{run.number}"
+    return pages.attachment(f"{Path(name).stem}.{ending}", result.download(ending, run.command))
 
 
-@routes.get("/results/{number}/inputs/{index}")
-def download_input(run: TheRun, index: int) -> Response:
-    files = run.job.call.files
-    if not 0 <= index < len(files):
+@routes.get("/results/{key}/inputs/{index}")
+def download_input(request: Request, run: TheRun, index: int) -> Response:
+    if not 0 <= index < len(run.inputs):
         raise HTTPException(404, "This result has no such file.")
-    return pages.attachment(files[index].name, files[index].content)
+    file = request.state.workspace.inputs(run)[index].opened()
+    return pages.attachment(file.name, file.content)

@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 from phonotax.analysis.measures import PREFIXED
-from phonotax.errors import Option, PhonotaxError, quoted
+from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.sources import Upload
 from phonotax.settings import Setting
 from phonotax.web.workspace import Form, Offer, Workspace, examples
@@ -147,9 +147,7 @@ class Menu(Field):
     def chosen(self, form: Form, workspace: Workspace) -> list[Offer]:
         choices, keys = self.choices(workspace), self.entered(form)
         for key in (key for key in keys if key not in choices):
-            raise PhonotaxError(
-                f"{quoted(key)} is not here. Choose again.", place=Option(self.name)
-            )
+            raise PhonotaxError(f"{workspace.absence(key)} Choose again.", place=Option(self.name))
         return [choices[key] for key in keys]
 
     def keywords(self, form: Form, workspace: Workspace) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
@@ -14,26 +15,31 @@ from phonotax.web.outcomes import Outcome, outcome_of
 
 AT_ONCE = 4
 CANCELLED = Outcome(error="Cancelled. Nothing was kept of this run.")
+INTERRUPTED = Outcome(error="phonotax was stopped before this ended. Submit the form again.")
 _LOST = Outcome(error="The work stopped early, perhaps for want of memory. Try fewer words.")
 
 
 @dataclass(eq=False)
 class Job:
     call: Call
+    # Stores the outcome, and gives it as it is to be shown.
+    keep: Callable[[Outcome], Outcome]
     # What is being done, the steps finished, and the total if known.
     progress: tuple[str, int, int | None] = ("Waiting for other work to end", 0, None)
     outcome: Outcome | None = None
     began: float = field(default_factory=time.monotonic)
     ended: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def result(self) -> Outcome | None:
-        """The outcome, once there is one and if it is no error."""
-        return self.outcome if self.outcome and not self.outcome.error else None
+    _ending: threading.Lock = field(default_factory=threading.Lock)
 
     def end(self, outcome: Outcome) -> None:
-        self.outcome = self.outcome or outcome
-        self.ended.set()
+        """Only the first ending counts."""
+        with self._ending:
+            if not self.outcome:
+                try:
+                    self.outcome = self.keep(outcome)
+                except Exception as fault:
+                    self.outcome = _bug(fault)
+                self.ended.set()
 
 
 class _Worker:
@@ -71,14 +77,16 @@ class Workers:
     def start(self, job: Job) -> None:
         self._threads.submit(self._attend, job)
 
-    def cancel(self, job: Job) -> None:
+    def cancel(self, job: Job, outcome: Outcome = CANCELLED) -> None:
+        job.end(outcome)
         with self._lock:
-            job.end(CANCELLED)
             if worker := self._busy.pop(job, None):
                 worker.stop()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        for job in list(self._busy):
+            self.cancel(job, INTERRUPTED)
         with self._lock:
             for worker in (*self._idle, *self._busy.values()):
                 worker.stop()
@@ -94,7 +102,7 @@ class Workers:
         with self._lock:
             if self._busy.pop(job, None):
                 self._idle.append(worker)
-            job.end(outcome)
+        job.end(outcome)
 
 
 def _work(pipe: Connection) -> None:
@@ -113,8 +121,12 @@ def _attempt(call: Call, pipe: Connection) -> Outcome:
     except BrokenPipeError:
         raise
     except Exception as fault:
-        traceback.print_exc()
-        return Outcome(
-            error=f"phonotax has a bug here ({type(fault).__name__}: {fault}). "
-            "The window where it was started has the details, for a report."
-        )
+        return _bug(fault)
+
+
+def _bug(fault: Exception) -> Outcome:
+    traceback.print_exception(fault)
+    return Outcome(
+        error=f"phonotax has a bug here ({type(fault).__name__}: {fault}). "
+        "The window where it was started has the details, for a report."
+    )

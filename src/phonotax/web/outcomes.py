@@ -1,6 +1,5 @@
 """What the page keeps of a call's result: its HTML, and what its downloads are made from."""
 
-import pickle
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -47,8 +46,8 @@ class Outcome:
     latex: str = ""
     paper: Sequence[Listing] = ()
 
-    # Each plot's caption, and its figure, pickled so that only a download needs Matplotlib.
-    plots: list[tuple[str, bytes]] = field(default_factory=list)
+    # Each plot's caption, and its file in each format.
+    plots: list[tuple[str, dict[str, bytes]]] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
     has_background: bool = False
@@ -79,10 +78,8 @@ class Outcome:
 
     def download(self, ending: str, command: str) -> bytes:
         if ending in self.plot_downloads:
-            from phonotax.report.plots import printed
-
             number, kind = self.plot_downloads[ending]
-            return printed(pickle.loads(self.plots[number][1]), kind)
+            return self.plots[number][1][kind]
         if self.paper and ending in PAPER_FORMATS:
             return paper_bytes(self.paper, ending)
         if ending == "xlsx":
@@ -121,7 +118,7 @@ def _presented(result: Any, call: Call) -> Outcome:
     shown = (result if isinstance(result, Document) else document(result)).worded(call.wording)
     blocks = shown.blocks()
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
-    plots = [(each.caption, pickle.dumps(each.figure)) for each in blocks if isinstance(each, Plot)]
+    plots = [(each.caption, _printed(each)) for each in blocks if isinstance(each, Plot)]
     source = shown.source if shown.source and shown.source.cells else None
     outcome = Outcome(
         title=shown.title,
@@ -136,6 +133,12 @@ def _presented(result: Any, call: Call) -> Outcome:
     if call.verb == "ratings":
         outcome.tables["Every item"], result = result.items, result.model
     return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
+
+
+def _printed(plot: Plot) -> dict[str, bytes]:
+    from phonotax.report.plots import printed
+
+    return {kind: printed(plot.figure, kind) for kind in PLOT_FORMATS}
 
 
 def _sheets(shown: Document, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]:

@@ -13,13 +13,13 @@ from phonotax import limits
 from phonotax.commands import as_flag
 from phonotax.errors import Option
 from phonotax.version import __version__
-from phonotax.web.fields import TYPED
+from phonotax.web.fields import TYPED, Field, Menu
 from phonotax.web.forms import Task
 from phonotax.web.guard import TOO_LARGE
-from phonotax.web.jobs import CANCELLED
 from phonotax.web.outcomes import Outcome
+from phonotax.web.runs import Form, Run
 from phonotax.web.tasks import MENU, TASKS
-from phonotax.web.workspace import Form, Run, Workspace
+from phonotax.web.workspace import Workspace
 
 # The words that a bundled model was learned from.
 _LEXICONS = {"english": "english", "hayes2014": "english-latinate"}
@@ -51,14 +51,30 @@ def lexicon_of(run: Run) -> str:
     return run.form.get("lexicon", [""])[0]
 
 
-_OF_LEARNING = ("max_constraints", "bans_only", "resamples", "confirm")
+# Options that would add constraints to the edited lines, or leave their weights as they are.
+_NOT_IN_A_REFIT = (
+    *("max_constraints", "extend", "selection", "bans_only", "resamples", "confirm"),
+    "keep_weights",
+)
 
 
-def refitting(run: Run) -> tuple[Task, Form]:
+def in_view(field: Field, form: Form) -> bool:
+    """An option that is set stands among the main fields, and not under "More options"."""
+    return not field.more or field.entered(form) not in ([], [field.shown.filled])
+
+
+def absent(field: Field, chosen: list[str], workspace: Workspace) -> list[str]:
+    """What a form has chosen that is no longer on offer."""
+    if not isinstance(field, Menu):
+        return []
+    offered = {"", TYPED, *field.choices(workspace)}
+    return [key for key in chosen if key not in offered]
+
+
+def refitting(run: Run, result: Outcome) -> tuple[Task, Form]:
     """The form that weights a run's constraints again, with these as lines to edit."""
-    result = run.job.result or Outcome()
     task = TASKS["compare" if "prefers" in result.table.columns else "learn"]
-    kept = {name: texts for name, texts in run.form.items() if name not in _OF_LEARNING}
+    kept = {name: texts for name, texts in run.form.items() if name not in _NOT_IN_A_REFIT}
     kept |= {"background": ["yes"]} if result.has_background else {}
     stated = {"constraints": [TYPED], "constraints.text": [result.constraints]}
     return task, task.blank() | kept | stated | {"lexicon": [lexicon_of(run)]}
@@ -71,13 +87,14 @@ _environment = Environment(
     lstrip_blocks=True,
 )
 _environment.globals.update(
-    CANCELLED=CANCELLED,
     MENU=MENU,
     NO_WORDS=as_flag(Option("words", False)),
     TASKS=TASKS,
     TOO_LARGE=TOO_LARGE,
     TYPED=TYPED,
     UPLOAD_BYTES=limits.UPLOAD_BYTES,
+    absent=absent,
+    in_view=in_view,
     lexicon_of=lexicon_of,
     query=partial(urlencode, doseq=True),
     version=__version__,

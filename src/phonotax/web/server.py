@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from phonotax.errors import Option, PhonotaxError
 from phonotax.web.guard import LOOPBACK
+from phonotax.web.project import Project
 
 USUAL_PORT = 8642
 
@@ -31,14 +32,16 @@ def address(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def run(listener: socket.socket, when_ready: Callable[[], object] | None = None) -> None:
+def run(
+    listener: socket.socket, project: Project, when_ready: Callable[[], object] | None = None
+) -> None:
     """Answer requests until Ctrl-C."""
     import uvicorn
 
     from phonotax.web.app import application
 
     config = uvicorn.Config(
-        application(),
+        application(project),
         log_level="warning",
         proxy_headers=False,
         ws="none",

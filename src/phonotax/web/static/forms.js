@@ -109,8 +109,18 @@ function restoreDraft(form) {
     const values = draft[control.name] ?? [];
     // The menu of sheets is filled later, by the server.
     if (control.name === "sheet" && values[0] && control.value !== values[0]) control.add(new Option(values[0], values[0]));
-    const offered = !control.options || [...control.options].some(({ value }) => value === values[0]);
+    if (control.options && values[0] && ![...control.options].some(({ value }) => value === values[0])) {
+      control.add(Object.assign(new Option("Choose again…", values[0]), { className: "absent" }));
+    }
     if (control.type === "checkbox") control.checked = values.includes(control.value);
-    else if (offered) control.value = values[0] ?? "";
+    else control.value = values[0] ?? "";
+  }
+  // A ticked model that is gone keeps a box, so that the others do not run without it.
+  for (const group of form.querySelectorAll("fieldset:has([name])")) {
+    const boxes = [...group.querySelectorAll("[name]")];
+    for (const value of (draft[boxes[0].name] ?? []).filter((each) => !boxes.some((box) => box.value === each))) {
+      const box = Object.assign(boxes[0].cloneNode(), { value, className: "absent", defaultChecked: false, checked: true });
+      group.appendChild(document.createElement("label")).append(box, " No longer here");
+    }
   }
 }

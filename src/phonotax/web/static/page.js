@@ -3,13 +3,15 @@ import { prepareTask } from "./forms.js";
 import { prepareKeyboard } from "./keyboard.js";
 import { prepareLiveWord } from "./live.js";
 import { prepareResult } from "./results.js";
-import { ask } from "./server.js";
+import { post } from "./server.js";
+import { showState } from "./state.js";
 
 const parts = { keyboard: prepareKeyboard, task: prepareTask, live: prepareLiveWord, result: prepareResult };
 for (const [id, prepare] of Object.entries(parts)) {
   const element = document.getElementById(id);
   if (element) prepare(element);
 }
+document.querySelectorAll("form").forEach(showState);
 
 document.addEventListener("click", async ({ target }) => {
   if (target.id === "menu-button") {
@@ -18,7 +20,9 @@ document.addEventListener("click", async ({ target }) => {
     getSelection().selectAllChildren(target.previousElementSibling);
     await navigator.clipboard.writeText(target.previousElementSibling.textContent);
     target.textContent = "Copied";
-  } else if (target.dataset.remove) {
-    await ask(target.dataset.remove, { method: "DELETE" }).finally(() => location.reload());
+  } else if (target.dataset.post) {
+    const { post: address, confirm: question, then } = target.dataset;
+    if (question && !confirm(question)) return;
+    await post(address).then(({ url }) => location.replace(then ?? url), (error) => alert(error.message));
   }
 });
