@@ -111,17 +111,27 @@ class NeighborModel(AnalogicalModel):
         words, forms, real = self._pairs(lexicon)
         order = np.argsort(forms)  # So that no sum depends on the order of the training rows.
         words, forms = words[order], forms[order]
-        counts = np.bincount(self._forms.of_rows)[forms]
         return {
             "score": np.bincount(words, self._forms.weights[forms], len(lexicon)).astype(float),
-            "neighbors": np.bincount(words, counts, len(lexicon)).astype(np.int64),
+            "neighbors": self._rows_of(words, forms, len(lexicon)),
             "neighbor_words": self._listed(words, forms, len(lexicon)),
             "in_lexicon": real,
         }
 
+    def _counts(self, lexicon: Lexicon) -> Ints:
+        """The column `neighbors` alone, since naming them takes longer than finding them."""
+        words, forms, _ = self._pairs(lexicon)
+        return self._rows_of(words, forms, len(lexicon))
+
+    def _rows_of(self, words: Ints, forms: Ints, size: int) -> Ints:
+        return np.bincount(words, np.bincount(self._forms.of_rows)[forms], size).astype(np.int64)
+
+    def _found(self, word: Lexicon) -> Lexicon:
+        return self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
+
     def _account(self, word: Lexicon) -> Explanation:
         values = pl.DataFrame(dict(self._measure(word))).row(0, named=True)
-        found = self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
+        found = self._found(word)
         edits = {-1: "deletion", 0: "substitution", 1: "insertion"}
         parts = [
             Part(name, weight, remark=edits[length - len(word.segments)])

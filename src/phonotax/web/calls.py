@@ -94,6 +94,7 @@ def _scores(settings: Any) -> Document:
     result = scores(settings)
     added = result.table[:, result.words.frame.width :]
     numbers = [column.name for column in added if column.dtype.is_numeric()]
+    numbers = [name for name in numbers if name.startswith(("score", "p_"))] or numbers
     shown = _words(result, "Scores", "score")
     return _pinning(shown, [form_column(result.words, settings.form), *numbers])
 

@@ -64,7 +64,9 @@ class Field:
 
     @property
     def hint(self) -> str:
-        return self.shown.hint or self.setting.help
+        """Nothing, where the help would only repeat the label."""
+        hint = self.shown.hint or self.setting.help
+        return "" if hint.lower() == f"the {self.label.lower()}." else hint
 
     @property
     def required(self) -> bool:

@@ -129,7 +129,7 @@ SHARED_LABELS = {
             "read_as",
             "Plain letters are",
             names={
-                "auto": "As the column's name says",
+                "auto": "Automatic",
                 "sounds": "Sounds",
                 "spelling": "A spelling",
             },

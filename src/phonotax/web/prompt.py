@@ -14,6 +14,7 @@ from phonotax.web.calls import Call
 from phonotax.web.outcomes import Outcome, outcome_of
 
 _opened = lru_cache(maxsize=8)(load)
+_LONG_WORD = "ɪnstɹəmɛntælɪti"
 _PEEK_BYTES = 2_000_000
 
 
@@ -34,8 +35,8 @@ class Prompt:
         return outcome, [] if inventory.is_arpabet else keys
 
     def warm_up(self) -> None:
-        """A real spelling, one to guess and a transcription each load data of their own."""
-        for word in ("word", "blick", "bnɪkeɪʃən"):
+        """Real spellings, guessed ones and each length of word need data of their own."""
+        for word in ("word", "blick", *(_LONG_WORD[:end] for end in range(1, len(_LONG_WORD)))):
             self.answer(Call("explain", {"word": word, "model": DEFAULT_MODEL}))
 
     def kind(self, model: Upload | str) -> str:

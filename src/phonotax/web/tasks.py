@@ -197,7 +197,7 @@ COMPARE = Task(
         replace(_CONSTRAINTS, example="prefer Native if # s [+nasal]"),
     ),
     (
-        Label("folds", "Folds of unseen words", example="5"),
+        Label("folds", "Folds of unseen words", example="none; try 5"),
         Label("confirm", "Test learned constraints on half"),
         Label("group", "Column of word families", example="found by their forms"),
         Label("affixes", "Affixes to set aside", field=Field, example="un-,-ness"),
@@ -208,9 +208,9 @@ COMPARE = Task(
         Label(
             "method",
             "Method",
-            names={"direct": "One comparative grammar", "absolute": "A grammar for each group"},
+            names={"direct": "One grammar", "absolute": "One for each group"},
         ),
-        Label("kind", "Kind of model for each group", names=_KINDS),
+        Label("kind", "Each group's model", names=_KINDS),
         Label("sigma", "Shrink my weights"),
         Label(
             "prior",
@@ -267,13 +267,13 @@ _CHOOSING = (
     Label("min_score", "Lowest score"),
     Label("max_score", "Highest score"),
     Label("sounds", "Sounds like the group", example="Latinate"),
+    Label("spelling", "No spellings", hint="Give the sounds alone."),
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
     Label("lexicon", "Real words"),
     Label("lists", "Deal into lists", example="2"),
-    Label("spelling", "No spellings", hint="Give the sounds alone."),
     Label(
         "confidence",
-        "Least probability of that group",
+        "Least probability",
         hint="How surely each word must sound like the group.",
     ),
 )
@@ -341,15 +341,13 @@ RATINGS = Task(
             "response",
             "Kind of mixed model",
             names={
-                "": "As the responses suggest",
+                "": "Automatic",
                 "linear": "Linear",
                 "binary": "Yes or no",
                 "ordinal": "Ordinal",
             },
         ),
-        Label(
-            "slopes", "Random slopes", names={"all": "All that the design allows", "none": "None"}
-        ),
+        Label("slopes", "Random slopes", names={"all": "All", "none": "None"}),
         Label("folds", "Folds to cross-validate"),
         Label("group", "Columns of groups"),
         Label("z_scores", "Standardise each participant"),

@@ -169,9 +169,11 @@ class WordlikenessModel(Model):
         return {"score": rating(reduce(np.add, support.values()))}
 
     def _account(self, word: Lexicon) -> Explanation:
-        measures, score = self._measures(word), float(self._measure(word)["score"][0])
+        measures = self._measures(word)
         weighted = Parts.joined([valued(p, self.blend[n] * p.values) for n, p in measures.items()])
-        support = {name: float(sums[0]) for name, sums in self._support(measures, 1).items()}
+        sums = self._support(measures, 1)
+        support = {name: float(each[0]) for name, each in sums.items()}
+        score = float(rating(reduce(np.add, sums.values()))[0])
         verdict = f"score {score:.1f} on a scale from {LOWEST} to {HIGHEST}"
         return Explanation(
             word.symbols(0),
@@ -182,7 +184,7 @@ class WordlikenessModel(Model):
         )
 
     def _neighbor_parts(self, lexicon: Lexicon) -> Parts:
-        counts = self.neighbors._measure(lexicon)["neighbors"] if self.neighbors else 0
+        counts = self.neighbors._counts(lexicon) if self.neighbors else 0
         values = np.log1p(np.broadcast_to(counts, len(lexicon)))
 
         def describe(word: int) -> Part:
@@ -190,7 +192,7 @@ class WordlikenessModel(Model):
                 return Part(
                     "neighbours", 0, remark="not counted: the model was saved without words"
                 )
-            forms = [part.name for part in self.neighbors._account(lexicon.take([word])).parts]
+            forms = self.neighbors._found(lexicon.take([word])).names.to_list()
             return Part(counted(len(forms), "neighbour"), values[word], remark=listing(forms, 4))
 
         return Parts(np.arange(len(lexicon)), lexicon.lengths, values, describe)

@@ -1,8 +1,8 @@
 // What a form offers follows from its files and models: sheets, columns, and options that can work.
 import { post, valuesOf } from "./server.js";
 
-// About as many letters as the narrowest menu shows.
-const SHORT_NAME = 24;
+// About the width of a letter in a menu, and of its margins and arrow, in pixels.
+const LETTER = 8.5, MARGINS = 45;
 
 // `changed` is called when a value had to be taken back.
 export function followChoices(form, changed = () => {}) {
@@ -56,7 +56,7 @@ function showWholeNames(form) {
   form.querySelectorAll(".whole-name").forEach((each) => each.remove());
   for (const menu of form.querySelectorAll(".picker select, select:is([name=lexicon], [name=model])")) {
     const textContent = menu.selectedOptions[0]?.text ?? "";
-    if (textContent.length <= SHORT_NAME) continue;
+    if (!menu.value || textContent.length * LETTER + MARGINS <= menu.clientWidth) continue;
     (menu.closest(".picker") ?? menu).after(Object.assign(document.createElement("small"), { className: "whole-name", textContent }));
   }
 }
