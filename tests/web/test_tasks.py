@@ -126,6 +126,16 @@ def test_every_otsoft_dialect_gives_the_same_fit(served, cases):
         assert ("3 tableaux" if "reused" in path.name else "-40.488") in result.text
 
 
+def test_a_typed_word_is_given_the_columns_that_its_model_needs(served, write):
+    rows = "form,rating,n\nblɪk,6,3\nbnɪk,2,1\nlbɪk,1,2\nstɪn,7,5\nvlæk,4,1\n"
+    fitted = served.run("ratings", source=write("r.csv", rows), predictor="n", model="english")
+    assert "“Other facts of the word”" in served.explain("blɪk", fitted)
+    form = {"word": ["blɪk"], "model": [fitted.key], "column": ["n = 4"]}
+    answer = served.http.post("/explain", json=form).json()["html"]
+    assert "predicted rating" in answer
+    assert "--column n=4" in answer
+
+
 def test_a_plot_downloads_for_print(served, write):
     result = served.run("ratings", source=write("r.csv", "form,rating\nblɪk,6\nbnɪk,2\nlbɪk,1\n"))
     assert "/download/plot1.pdf" in result.html

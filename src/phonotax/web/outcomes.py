@@ -172,6 +172,8 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
     if predictions := getattr(model, "predictions", None):
         outcome.tables["Every word"] = predictions.table
     patterns = outcome.table.get_column("pattern", default=pl.Series()).drop_nulls()
+    # Strata come with the comparative grammar that tells them apart.
+    preferences = getattr(getattr(model, "grammar", model), "preferences", ())
     return replace(
         outcome,
         model=Upload(name, model_text(model._saved()).encode()),
@@ -181,6 +183,6 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
         patterns=[
             *patterns,
             *(map(gloss.shown, model.patterns) if isinstance(model, MaxentGrammar) else ()),
-            *(gloss.shown(c.pattern) for c in getattr(model, "preferences", ()) if c.pattern),
+            *(gloss.shown(c.pattern) for c in preferences if c.pattern),
         ],
     )

@@ -435,8 +435,15 @@ TABLEAU = Task(
                 "ot": "Strict ranking",
                 "all": "All, side by side",
             },
+            hint="By default maxent, or a strict ranking if you type one.",
         ),
-        Label("weights", "Your weights", field=Assignments, example="*Complex=5, Max=3, Dep=4"),
+        Label(
+            "weights",
+            "Your weights",
+            field=Assignments,
+            example="*Complex=5, Max=3, Dep=4",
+            hint="Evaluate under these, in place of learning any.",
+        ),
         Label("ranking", "Your ranking", example="*Complex >> Dep >> Max"),
     ),
     (
