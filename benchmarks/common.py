@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -30,7 +30,7 @@ class Cost:
 
 
 def process_cost(
-    command: Sequence[object], repeats: int = 1, status: int = 0, **options: object
+    command: Sequence[object], repeats: int = 1, status: int | Container[int] = 0, **options: object
 ) -> Cost:
     """The whole cost of a command, start-up included: the best of `repeats` runs. Needs Unix."""
     costs = []
@@ -40,7 +40,7 @@ def process_cost(
         process = subprocess.Popen([str(part) for part in command], **(quiet | options))
         _, ending, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(ending)
-        if process.returncode != status:
+        if process.returncode not in ([status] if isinstance(status, int) else status):
             raise subprocess.CalledProcessError(process.returncode, process.args)
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         costs.append(Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes))

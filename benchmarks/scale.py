@@ -112,6 +112,7 @@ JOBS = {
         on_page=False,
     ),
 }
+NEED_GRAMMAR = {"explain", "show", "convert", "million"}
 
 
 def watched(pid: int, work: Callable[[], object]) -> tuple[float, float]:
@@ -178,7 +179,9 @@ def row(name: str, scale: float, folder: Path) -> list[str]:
     code = f"from benchmarks.scale import *; in_library({name!r}, {scale}, {str(folder)!r})"
     library = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     shutil.rmtree(folder / "batch", ignore_errors=True)
-    cost = process_cost([*PHONOTAX, *name.split(), *JOBS[name].scaled(scale)[0]], cwd=folder)
+    command = [*PHONOTAX, *name.split(), *JOBS[name].scaled(scale)[0]]
+    # Among many given words, a few have no match, which makes the exit status 1.
+    cost = process_cost(command, status=(0, 1) if "like" in JOBS[name].keywords else 0, cwd=folder)
     page = [on_page(name, scale, folder)] if JOBS[name].on_page else []
     costs = library, (cost.cpu, cost.megabytes), *page
     return [cell for seconds, mb in costs for cell in (f"{seconds:.2f}", f"{mb:.0f}")]
@@ -211,6 +214,8 @@ def main() -> None:
         for size, folder in folders.items():
             folder.mkdir()
             prepare(f"write_inputs(Path({str(folder)!r}), {SCALES[size]})")
+            if NEED_GRAMMAR.intersection(names):
+                prepare(f"write_grammar(Path({str(folder)!r}))")
         print("| Job | Input | Library, s | MB | Command, s | MB | Page, s | MB |")
         print("|---|---|--:|--:|--:|--:|--:|--:|")
         for name in (name for name in names if name in JOBS):

@@ -79,6 +79,10 @@ def write_inputs(folder: Path, scale: float) -> None:
     }
     for name, table in tables.items():
         table.write_csv(folder / name, separator="\t")
+
+
+def write_grammar(folder: Path) -> None:
+    """A maxent grammar of the folder's lexicon, in our format and in the Java learners'."""
     phonotax.learn(folder / "lexicon.tsv", max_constraints=100, tier="none").save(
         folder / "maxent.json"
     )
