@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -31,10 +33,15 @@ def served(folder, project):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not chromium():
+    """Chromium, or the stock Firefox whose path is in PHONOTAX_FIREFOX."""
+    firefox = os.environ.get("PHONOTAX_FIREFOX")
+    if not firefox and not chromium():
         pytest.skip("there is no Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium())
+        if firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture

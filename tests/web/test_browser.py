@@ -29,7 +29,11 @@ def press(page, name):
 def download(page, name):
     with page.expect_download() as pending:
         follow(page, name)
-    return pending.value.path().read_bytes()
+    path = pending.value.path()
+    # A stock Firefox saves it under its own name.
+    return (
+        path if path.exists() else path.with_name(pending.value.suggested_filename)
+    ).read_bytes()
 
 
 def column(page, heading):

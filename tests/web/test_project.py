@@ -204,9 +204,22 @@ def test_a_changed_form_does_not_pass_for_its_result(page, served, write):
     pattern.fill("t")
     submit(page, "Run with the changes")
     expect(notice).to_be_hidden()
-    page.go_back()
+    page.evaluate("history.back()")
     expect(page.locator("#result h2")).to_contain_text("with p")
     page.wait_for_function("() => stale.hidden === (document.forms.task.pattern.value === 'p')")
+
+
+def test_a_chosen_sheet_is_no_change_and_another_sheet_is_another_list(page, served, write):
+    sheets = {name: pl.DataFrame({"form": ["pa", "ti"]}) for name in ("Nouns", "Verbs")}
+    book = write("book.xlsx", as_excel(sheets))
+    nouns, verbs = (served.word_list(book, sheet=name) for name in sheets)
+    assert served.http.get(nouns.url).is_success
+    page.goto(verbs.url)
+    expect(page.locator("[name=sheet] option")).to_have_count(3)
+    page.dispatch_event("#task", "input")
+    expect(page.locator("#stale")).to_be_hidden()
+    page.locator("[name=sheet]").select_option("Nouns")
+    expect(page.locator("#stale")).to_be_visible()
 
 
 def test_a_folder_that_cannot_be_a_project_is_refused_and_left_alone(tmp_path, command, write):

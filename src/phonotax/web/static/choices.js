@@ -31,8 +31,10 @@ export function followChoices(form, changed = () => {}) {
 function offerSheets(menu, sheets) {
   if (!menu) return;
   const chosen = menu.value;
+  const served = (menu.dataset.served ??= menu.querySelector("[selected]")?.value ?? "");
   const none = new Option(sheets.length > 1 ? "Choose…" : "The only one", "");
-  menu.replaceChildren(none, ...sheets.map((name) => new Option(name, name, false, name === chosen)));
+  menu.replaceChildren(none, ...sheets.map((name) => new Option(name, name, name === served)));
+  menu.value = sheets.includes(chosen) ? chosen : "";
 }
 
 // A field of one column suggests them. A field of several has a button to add each.

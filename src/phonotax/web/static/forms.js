@@ -2,7 +2,7 @@
 import { followChoices } from "./choices.js";
 import { post, upload, valuesOf } from "./server.js";
 
-const draftKey = `draft ${location.pathname}${location.search}`;
+export const draftKey = `draft ${location.pathname}${location.search}`;
 
 export function prepareTask(form) {
   const problem = form.querySelector("#problem");

@@ -1,4 +1,5 @@
 // What a form holds but might not show: options under a closed heading, and changes since its result.
+import { draftKey } from "./forms.js";
 
 export function showState(form) {
   const stale = document.getElementById("stale");
@@ -12,8 +13,8 @@ export function showState(form) {
   addEventListener("pageshow", () => setTimeout(update));
   stale?.querySelector(".again").addEventListener("click", () => form.requestSubmit());
   stale?.querySelector(".revert").addEventListener("click", () => {
-    form.reset();
-    form.dispatchEvent(new Event("input"));
+    sessionStorage.removeItem(draftKey);
+    location.replace(location.pathname);
   });
   update();
 }
