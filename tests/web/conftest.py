@@ -32,14 +32,26 @@ def served(folder, project):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     """Chromium, or the stock Firefox whose path is in PHONOTAX_FIREFOX."""
     firefox = os.environ.get("PHONOTAX_FIREFOX")
     if not firefox and not chromium():
         pytest.skip("there is no Chromium on PATH")
     with sync_playwright() as playwright:
         if firefox:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            downloads = str(tmp_path_factory.mktemp("downloads"))
+            preferences = {
+                "browser.download.folderList": 2,
+                "browser.download.dir": downloads,
+                # Playwright never sees a page load that Back takes from memory.
+                "browser.sessionhistory.max_total_viewers": 0,
+            }
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=firefox,
+                downloads_path=downloads,
+                firefox_user_prefs=preferences,
+            )
         else:
             yield playwright.chromium.launch(executable_path=chromium())
 

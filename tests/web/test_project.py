@@ -204,7 +204,7 @@ def test_a_changed_form_does_not_pass_for_its_result(page, served, write):
     pattern.fill("t")
     submit(page, "Run with the changes")
     expect(notice).to_be_hidden()
-    page.evaluate("history.back()")
+    page.go_back()
     expect(page.locator("#result h2")).to_contain_text("with p")
     page.wait_for_function("() => stale.hidden === (document.forms.task.pattern.value === 'p')")
 
