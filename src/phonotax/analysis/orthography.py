@@ -23,6 +23,7 @@ def orthographic_columns(
     if set(names) - {"letters"}:
         real = as_letters(spelled_entries(lexicon)["spelling"].unique())
         letters = as_letters(spellings.replace("", " "), real.inventory.segments)
+    if {"orthographic_neighbors", "coltheart_n"} & set(names):
         model = NeighborModel(real.inventory, real)
         found, substituted = model._distinct_counts(letters)
         columns |= {
