@@ -13,7 +13,8 @@ from phonotax.analysis.measures import PREFIXED
 from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.sources import Upload
 from phonotax.settings import Setting
-from phonotax.web.workspace import Form, Offer, Workspace, examples
+from phonotax.web.runs import Form
+from phonotax.web.workspace import Offer, Workspace, examples
 
 TYPED = "typed"
 

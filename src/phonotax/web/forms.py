@@ -14,7 +14,8 @@ from phonotax.formats.sources import Upload
 from phonotax.settings import Parallel, Settings
 from phonotax.web.calls import Call, FieldNames
 from phonotax.web.fields import Field, FileField, Label, SheetName, WordList, field_type
-from phonotax.web.workspace import Form, Workspace
+from phonotax.web.runs import Form
+from phonotax.web.workspace import Workspace
 
 # Settings that are no matter for a form: where work runs, and those that a word list brings.
 _NOT_SHOWN = {*Parallel.declared(), *PREFIXED.values(), "file", "sides", "column"}
@@ -128,11 +129,7 @@ SHARED_LABELS = {
         Label(
             "read_as",
             "Plain letters are",
-            names={
-                "auto": "Automatic",
-                "sounds": "Sounds",
-                "spelling": "A spelling",
-            },
+            names={"auto": "Automatic", "sounds": "Sounds", "spelling": "A spelling"},
             hint="By default, sounds in a column named form or ipa, and elsewhere a spelling.",
         ),
         Label(

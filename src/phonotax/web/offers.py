@@ -11,7 +11,8 @@ from phonotax.settings import several
 from phonotax.web.fields import FileField, SavedModel, WordList
 from phonotax.web.forms import Task
 from phonotax.web.prompt import Prompt
-from phonotax.web.workspace import Form, Workspace
+from phonotax.web.runs import Form
+from phonotax.web.workspace import Workspace
 
 
 def offers(task: Task, form: Form, workspace: Workspace, prompt: Prompt) -> Json:

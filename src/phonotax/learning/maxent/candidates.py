@@ -43,10 +43,12 @@ class BanCandidates:
         most = max(exceptions.share * self._total, constants.FREE_EXCEPTIONS)
         return np.where(observed > most, np.inf, observed / np.float32(exceptions.ratio))
 
-    def rate(self) -> None:
+    def _expected(self) -> Sums:
         expected = self.gaps.expected(self.shape, skeletal=self._exceptions is constants.SKELETAL)
-        self._expected = np.minimum(expected, self._ceiling)
-        worth = self._expected - self._charge
+        return np.minimum(expected, self._ceiling)
+
+    def rate(self) -> None:
+        worth = self._expected() - self._charge
         values = np.where(worth >= self._least, worth, 0) * self._discount
         self._place, self.fresh = int(values.argmax()), True
         self.value = float(values.flat[self._place]) - constants.LEAST_BAN_SHARE * self._total
@@ -66,12 +68,13 @@ class BanCandidates:
             charge[scattered] = self._charged(
                 self._observed.flat[wider[scattered]], constants.WIDENED
             )
-        worth = self._expected.flat[wider] - charge
+        expected = self._expected()
+        worth = expected.flat[wider] - charge
         worth *= np.exp(-constants.WIDENING_DISCOUNT * self.shape.costs.flat[wider])
         place = int(wider[worth.argmax()])
         self._least.flat[place], self.fresh = np.inf, False
         pattern = self.shape.tier.pattern(self.shape.window(place))
-        return Ban(self.shape.tier, pattern, float(self._expected.flat[place]))
+        return Ban(self.shape.tier, pattern, float(expected.flat[place]))
 
 
 def candidates(gaps: TierGaps, tiers: TriedTiers, total: float) -> Iterator[BanCandidates]:

@@ -24,9 +24,9 @@ def quasi_independent(pairs: Floats, allowed: Bools) -> Floats:
     return fitted
 
 
-def chained(trigrams: Floats) -> Floats:
+def chained(trigrams: Floats) -> Sums:
     """The triples, if the first and last symbols were independent given the middle one."""
-    before, after = trigrams.sum(axis=2), trigrams.sum(axis=0)
+    before, after = (trigrams.sum(axis=axis).astype(np.float32) for axis in (2, 0))
     triples = before[:, :, None] * (after / (after.sum(axis=1, keepdims=True) + _TINY))
     triples[:, -1] = 0
     return np.asarray(triples)

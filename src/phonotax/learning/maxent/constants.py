@@ -37,7 +37,7 @@ ANY_COST, ANCHOR_COST, THIRD_COST, RELATION_COST = 0.3, 0.3, 0.8, 0.5
 TIER_COSTS = (0.2, 1.5)  # major and minor
 # The dearest class in a slot: of a pair, on a minor tier, with a variable, and of three.
 DEAREST_BANNED, DEAREST_ON_MINOR, DEAREST_RELATED, DEAREST_OF_THREE = 4.0, 2.2, 1.45, 1.65
-MOST_OF_THREE = 80  # classes
+MOST_OF_TWO, MOST_OF_THREE = 800, 80  # classes
 LEAST_HALF = 0.15  # of a disagreement's expected count, in each of its two orders
 
 # A minor tier is no dearer than this, and has at most this share of the consonants.

@@ -170,14 +170,14 @@ class TierGaps:
         free[-1, -1] &= bool(self.tier.name)
         return np.maximum(chance.independent(pairs), chance.quasi_independent(pairs, free)) * free
 
-    def _triples(self) -> Floats:
+    def _triples(self) -> Sums:
         triples = self._chained * self._free
         if self.tier.name or (most := self._local.trigrams()) is None:
             return triples
         return np.minimum(triples, constants.LOCAL_ALLOWANCE * most)
 
     @cached_property
-    def _chained(self) -> Floats:
+    def _chained(self) -> Sums:
         """A word of one segment is a matter of lengths, on which the grammar is conditioned."""
         triples = chance.chained(self.observed)
         triples[-1, :, -1] *= bool(self.tier.name)

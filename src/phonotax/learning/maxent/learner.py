@@ -13,6 +13,7 @@ from phonotax.learning.maxent.contributions import contributions
 from phonotax.learning.maxent.gaps import Ban, Survey
 from phonotax.learning.maxent.plan import LearnedTerms, Plan
 from phonotax.learning.maxent.prior import WeightPrior
+from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import first_weight
 from phonotax.learning.maxent.stability import stabilities
 from phonotax.learning.maxent.tendencies import add_tendencies
@@ -25,36 +26,21 @@ from phonotax.phonology.patterns import Pattern
 
 def learn_terms(
     evidence: LexiconCounts,
-    patterns: Sequence[Pattern],
+    stated: Sequence[Pattern],
     start: Floats,
     plan: Plan,
     progress: Progress,
 ) -> LearnedTerms:
     """The stated constraints come first in the outcome. On Ctrl-C, it is the grammar so far."""
-    rng, words = np.random.default_rng(plan.seed), evidence.words
-    stated = [Ban(plan.segments.of_pattern(pattern), pattern) for pattern in patterns]
     start = start if plan.keep_weights else start.clip(0, constants.HEAVIEST_START)
-    forms = words if plan.tokens else replace(words, weights=np.ones(len(words)))
-    survey = None if plan.limit == 0 else _survey(forms, plan)
-    bans = _bans(survey, stated, plan) if survey else []
-    lenient = survey and plan.limit is None and not (plan.bans_only or plan.by_accuracy)
-    seeds = harmonies(survey, [*stated, *bans]) if survey and lenient else []
-    outcome = _first_layer(evidence, stated, start, bans, seeds, plan)
-
-    def bans_of(sample: Lexicon) -> list[Ban]:
-        return _bans(_survey(sample, plan), stated, plan)
-
+    outcome, tiers = _surveyed(evidence, stated, start, plan, progress)
     if plan.keep_weights:
         outcome.fit = evaluate(outcome.fit.terms, start, evidence, outcome.prior)
         return _with_contributions(outcome, len(stated), evidence, refit=False)
     try:
-        progress("Learning constraints", len(bans), plan.limit)
-        if plan.resamples:
-            outcome.stabilities = stabilities(
-                bans, forms, bans_of, plan.resamples, plan.seed, progress
-            )
-        if survey and not plan.bans_only and plan.limit != len(bans):
-            tiers = promising_tiers(survey, [ban.tier for ban in (*bans, *seeds)])
+        progress("Learning constraints", len(outcome.prior.bans), plan.limit)
+        if tiers:
+            rng = np.random.default_rng(plan.seed)
             add_tendencies(outcome, evidence, tiers, plan, rng, progress)
         terms, weights = outcome.fit.terms, outcome.fit.weights
         outcome.fit, outcome.converged = polished(terms, weights, evidence, outcome.prior)
@@ -62,6 +48,34 @@ def learn_terms(
         outcome.fit = evaluate(outcome.fit.terms, outcome.fit.weights, evidence, outcome.prior)
         outcome.interrupted = True
     return _with_contributions(outcome, len(stated), evidence, refit=not outcome.interrupted)
+
+
+def _surveyed(
+    evidence: LexiconCounts,
+    patterns: Sequence[Pattern],
+    start: Floats,
+    plan: Plan,
+    progress: Progress,
+) -> tuple[LearnedTerms, list[Projection]]:
+    """The first layer, and the tiers on which to seek tendencies, if any are wanted."""
+    words = evidence.words
+    stated = [Ban(plan.segments.of_pattern(pattern), pattern) for pattern in patterns]
+    if plan.limit == 0:
+        return _first_layer(evidence, stated, start, [], [], plan), []
+    forms = words if plan.tokens else replace(words, weights=np.ones(len(words)))
+    survey = _survey(forms, plan)
+    bans = _bans(survey, stated, plan)
+    more = not plan.bans_only and plan.limit != len(bans)
+    lenient = more and plan.limit is None and not plan.by_accuracy
+    seeds = harmonies(survey, [*stated, *bans]) if lenient else []
+    outcome = _first_layer(evidence, stated, start, bans, seeds, plan)
+
+    def bans_of(sample: Lexicon) -> list[Ban]:
+        return _bans(_survey(sample, plan), stated, plan)
+
+    if plan.resamples:
+        outcome.stabilities = stabilities(bans, forms, bans_of, plan.resamples, plan.seed, progress)
+    return outcome, promising_tiers(survey, [b.tier for b in (*bans, *seeds)]) if more else []
 
 
 def _with_contributions(

@@ -58,7 +58,7 @@ class Shape(ABC):
         self._base = np.float32(constants.ANCHOR_COST * (anchor is not Anchor.ANYWHERE))
 
     def table(self, trigrams: Floats | Sums) -> Sums:
-        return self.anchor.table(trigrams) if self.anchor else trigrams.astype(np.float32)
+        return self.anchor.table(trigrams) if self.anchor else np.asarray(trigrams, np.float32)
 
     @abstractmethod
     def sums(self, table: Sums) -> Sums:
@@ -89,8 +89,8 @@ class Shape(ABC):
 
 
 def cheap(tier: Projection, dearest: float) -> Ints:
-    """The rows of a tier's classes that cost no more than this."""
-    return ANY + np.flatnonzero(tier.classes.costs[ANY:] <= dearest)
+    """The rows of a tier's classes that cost no more than this, up to a limit on memory."""
+    return ANY + np.flatnonzero(tier.classes.costs[ANY:] <= dearest)[: constants.MOST_OF_TWO]
 
 
 class TwoSlots(Shape):
