@@ -334,7 +334,7 @@ def test_a_users_numbers_sort_as_numbers(page, served, mark):
 def test_a_search_marks_its_matches_and_counts_words_apart_from_weights(page, served, write):
     words = served.word_list(write("w.tsv", "form\tn\nʃapi\t10\npata\t5\ntiʃu\t25"), weight="n")
     page.goto(served.run("search", pattern="ʃ V", lexicon=words).url)
-    assert page.locator("mark").all_text_contents() == ["ʃ", "a", "ʃ", "u"]
+    assert page.locator("td mark").all_text_contents() == ["ʃ", "a", "ʃ", "u"]
     counted = [column(page, name) for name in ("words", "matching", "weight", "matching_weight")]
     assert counted == [["3"], ["2"], ["40"], ["35"]]
 
