@@ -70,7 +70,8 @@ def learn_bans(words: Lexicon) -> tuple[list[WeightedBan], dict[str, Bools]]:
     if (used := len(np.unique(words.segments))) > MAX_SEGMENTS:
         remark(f"No bans are learned, since the words have {used} segments, over {MAX_SEGMENTS}.")
         return [], {}
-    grammar = fit_grammar(words, MaxentSettings(bans_only=True))
+    # No tendencies follow to grade the bans, so they get their full weight.
+    grammar = fit_grammar(words, MaxentSettings(bans_only=True, sigma=100))
     alphabet = Alphabet(words.inventory, np.ones(len(words.inventory), bool))
     bans, tiers = [], {}
     for rule, pattern in zip(grammar.rules, grammar.patterns, strict=True):
