@@ -145,7 +145,7 @@ def test_settings_are_frozen_and_checked():
 
 
 def test_messages_name_only_options_that_exist():
-    declared = {"port"} | {
+    declared = {"port", "project"} | {
         n for v in VERBS for n in inspect.signature(getattr(phonotax, v)).parameters
     }
     named = {n for path in SOURCES for n in re.findall(r'Option\("(\w+)"', path.read_text("utf-8"))}

@@ -94,7 +94,9 @@ class MixtureLearner:
             starts = list(random.dirichlet(np.ones(strata), (_STARTS, len(self.known))))
         starts[::2] = map(self._by_segments, starts[::2])
         trials = (self.improved(start, _TRIAL_ROUNDS) for start in starts)
-        return self.improved(max(trials, key=lambda each: each.log_likelihood).memberships)
+        # A start that has emptied a stratum is no answer, however well one model mimics them all.
+        best = max(trials, key=lambda t: (t.memberships.sum(axis=0).min() >= 1, t.log_likelihood))
+        return self.improved(best.memberships)
 
     def _by_segments(self, memberships: Floats) -> Floats:
         """EM for a mixture of unigram models."""

@@ -43,9 +43,9 @@ _FEWEST_PEERS = 20
 # weight. The last is set so that no such word can be middling.
 BLEND = {
     "sequences": 0.07,
-    "neighbors": 0.223,
-    "onset": 0.75,
-    "sonority": 0.402,
+    "neighbors": 0.228,
+    "onset": 0.765,
+    "sonority": 0.374,
     "bans": 0.07,
     "stress": 0.07,
     "no_vowel": 2.5,
