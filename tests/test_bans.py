@@ -112,6 +112,17 @@ def test_harmony_with_many_exceptions_is_a_tendency_that_the_view_shows():
     assert agreeing > clashing + 0.5
 
 
+def test_a_tier_is_searched_again_after_far_stronger_tendencies():
+    """Hiatus is common enough to be no ban, and at first outweighs all else."""
+
+    def word(rng):
+        made = syllables(rng, "aiu")
+        made[3] = made[1] if rng.random() < 0.25 else made[3]
+        return [segment for segment in made for _ in range(1 + (rng.random() < 0.15))]
+
+    assert "V" in phonotax.learn(drawn(word, 6000)).tiers
+
+
 def test_consonants_of_a_root_may_not_begin_with_copies():
     roots = [word for word in drawn(syllables, 4000) if word[0] != word[4]]
     assert "on C: # C₁ C₁" in bans(phonotax.learn(roots, bans_only=True))

@@ -28,7 +28,7 @@ class CandidateTier:
     shapes: list[Shape]
     # Whether any window of three slots may be chosen, beside the shapes.
     triples: bool
-    # The value of its best window when last searched. It is skipped until that could be chosen.
+    # What it promised when last searched. It is skipped until that could be chosen.
     last_value: float = np.inf
     taken: set[Window] = field(default_factory=set)
     terms: dict[Window, Term] = field(default_factory=dict)
@@ -75,7 +75,7 @@ class TierSearch:
         for each in sorted(self.all, key=lambda each: -each.last_value):
             if each.last_value >= share * best:
                 shortlist = search(each)
-                each.last_value = max(shortlist.best, 0) if each.found else np.inf
+                each.last_value = shortlist.promise if each.found else np.inf
                 bar = constants.NEW_TIER_NATS if each.found and each not in used else -np.inf
                 if shortlist.best > bar:
                     offers.append((each, shortlist))
