@@ -112,15 +112,12 @@ def test_harmony_with_many_exceptions_is_a_tendency_that_the_view_shows():
     assert agreeing > clashing + 0.5
 
 
-def test_a_tier_is_searched_again_after_far_stronger_tendencies():
-    """Hiatus is common enough to be no ban, and at first outweighs all else."""
-
-    def word(rng):
-        made = syllables(rng, "aiu")
-        made[3] = made[1] if rng.random() < 0.25 else made[3]
-        return [segment for segment in made for _ in range(1 + (rng.random() < 0.15))]
-
-    assert "V" in phonotax.learn(drawn(word, 6000)).tiers
+def test_a_tier_is_searched_again_after_far_stronger_tendencies(data):
+    """In Turkish, hiatus at first outweighs everything on the vowels."""
+    folder = data / "tr_mayer2025"
+    grammar = phonotax.learn(folder / "lexicon.tsv", features=folder / "features.tsv")
+    tendencies = grammar.constraints.filter(role="tendency")["pattern"]
+    assert tendencies.str.starts_with("on V:").any()
 
 
 def test_consonants_of_a_root_may_not_begin_with_copies():

@@ -52,11 +52,7 @@ def test_the_main_jobs_run_from_a_read_only_install_in_an_ascii_locale(tmp_path,
     (home / "tableau.txt").write_text(
         "\t\t\t*ʃ\tMax\nʃa\tʃa\t3\t1\t0\n\ta\t1\t0\t1\n", encoding="utf-8"
     )
-    environment = os.environ | {
-        "HOME": str(home),
-        "LC_ALL": "C",
-        "PYTHONIOENCODING": "ascii",
-    }
+    environment = os.environ | {"HOME": str(home), "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
     # Permissions do not bind root, so the test also checks that nothing was added to the package.
     environment |= (
         {"NUMBA_CACHE_DIR": str(home / "numba")} if os.name != "nt" and os.geteuid() == 0 else {}

@@ -175,8 +175,7 @@ def _sides(name: str, typed: object) -> Json:
         pairs = [pair.strip().partition("=") for pair in str(typed).split(",")]
         if not all(map(all, pairs)):
             raise PhonotaxError(
-                Option(name),
-                f" takes NAME=VALUE, with commas between, not {quoted(str(typed))}.",
+                Option(name), f" takes NAME=VALUE, with commas between, not {quoted(str(typed))}."
             )
         typed = {population: side for population, _, side in pairs}
     if not all(isinstance(side, FILE_TYPES) for side in typed.values()):

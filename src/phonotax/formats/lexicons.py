@@ -18,12 +18,7 @@ from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.recoding import as_sounds, with_spellings
 from phonotax.formats.sources import bundled
-from phonotax.formats.tables import (
-    LexiconSource,
-    TableSource,
-    form_column,
-    read_table,
-)
+from phonotax.formats.tables import LexiconSource, TableSource, form_column, read_table
 from phonotax.formats.variants import with_variants
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon

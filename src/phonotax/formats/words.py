@@ -16,13 +16,7 @@ from phonotax.formats.english_words import follow_conventions, remark_on_spellin
 from phonotax.formats.reading import WordReading
 from phonotax.formats.recoding import as_sounds
 from phonotax.formats.sources import FILE_TYPES, names_a_file
-from phonotax.formats.tables import (
-    AnyFrame,
-    LexiconSource,
-    form_column,
-    names_sounds,
-    read_table,
-)
+from phonotax.formats.tables import AnyFrame, LexiconSource, form_column, names_sounds, read_table
 from phonotax.formats.typed import SpellingReader, Typed
 from phonotax.formats.variants import with_variants
 from phonotax.phonology.inventory import Inventory

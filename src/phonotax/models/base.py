@@ -222,11 +222,7 @@ class Model(Presentable, ABC):
 
     def _saved(self, words: bool = True) -> Json:
         """The whole model as JSON, which `kinds.model_from_json` reads."""
-        return {
-            "kind": self.kind,
-            **self._to_json(words),
-            "inventory": self.inventory.to_json(),
-        }
+        return {"kind": self.kind, **self._to_json(words), "inventory": self.inventory.to_json()}
 
     def save(self, path: Destination, words: bool = True) -> Path:
         """Write the model as JSON, for `load`. Without `words`, it lists no training words.

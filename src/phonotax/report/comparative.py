@@ -12,14 +12,7 @@ from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.absolute import ComparedAbsolute
 from phonotax.models.comparative.classifier import Classifier, Predictions
 from phonotax.models.comparative.grammar import ComparativeGrammar
-from phonotax.report.document import (
-    Block,
-    Document,
-    Heading,
-    Listing,
-    Paragraph,
-    Plot,
-)
+from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, Plot
 from phonotax.report.preferences import constraint_listing, grammar_blocks
 
 if TYPE_CHECKING:

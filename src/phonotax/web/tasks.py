@@ -206,9 +206,7 @@ COMPARE = Task(
         Label("unlabelled", "Group that means unknown"),
         Label("counts", "Columns of counts", field=Field, example="back,front"),
         Label(
-            "method",
-            "Method",
-            names={"direct": "One grammar", "absolute": "One for each group"},
+            "method", "Method", names={"direct": "One grammar", "absolute": "One for each group"}
         ),
         Label("kind", "Each group's model", names=_KINDS),
         Label("sigma", "Shrink my weights"),
@@ -272,9 +270,7 @@ _CHOOSING = (
     Label("lexicon", "Real words"),
     Label("lists", "Deal into lists", example="2"),
     Label(
-        "confidence",
-        "Least probability",
-        hint="How surely each word must sound like the group.",
+        "confidence", "Least probability", hint="How surely each word must sound like the group."
     ),
 )
 GENERATE = Task(

@@ -12,13 +12,7 @@ from phonotax.learning.contrast import tuning
 from phonotax.learning.search.cells import Cells
 from phonotax.learning.search.frames import Frame
 from phonotax.learning.search.readable import ReadableClasses
-from phonotax.learning.search.slots import (
-    ANY,
-    EDGE,
-    OPEN,
-    SlotClasses,
-    built_in_class,
-)
+from phonotax.learning.search.slots import ANY, EDGE, OPEN, SlotClasses, built_in_class
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 

@@ -80,9 +80,7 @@ def _conflicts(constraints: Sequence[Constraint], together: Floats, words: int) 
 
 
 def _faults(
-    constraints: Sequence[Constraint],
-    fit: Fit,
-    populations: Sequence[str],
+    constraints: Sequence[Constraint], fit: Fit, populations: Sequence[str]
 ) -> Iterator[tuple[Sequence[int], str, str]]:
     """The constraints concerned, a word for their rows, and a sentence for the reader."""
 
