@@ -102,4 +102,5 @@ SAMPLE_NATS, SAMPLED_TIMES, SAMPLED_SEGMENTS = 50, (0.25, 8), (15_000, 400_000)
 FOUND_TIER_ROOM, GIVEN_TIER_WORK = (200, 6e7), 6e8  # the states and work that tiers may lead to
 MOST_REFITTED, REFIT_WORK, REFIT_TOLERANCE = 60, 1e9, 1e-3  # for what stated constraints add
 FEWEST_STATES, WORDS_A_STATE = 20, 20  # a small lexicon gets fewer states
+YIELDED_STATES = 25  # the most that a tier may lead to, if another has first claim
 FREE_STATES = 12  # allowed whatever the work

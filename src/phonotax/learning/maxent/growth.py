@@ -63,10 +63,11 @@ class Growth:
         while True:
             offers = self.tiers.shortlists(search, self.tiers_of(self.fit), self.rule.share)
             if offers:
-                terms, weights = self._without_weak(offers[0][1].best)
+                sure = max((found.best for each, found in offers if not each.found), default=0.0)
+                terms, weights = self._without_weak(sure)
                 if (room := limit - len(self._prior.bans) - len(self.origins.keys() & terms)) <= 0:
                     return False
-                if added := self._additions(offers, terms, room):
+                if added := self._additions(offers, terms, room, sure):
                     picks = [self.origins[term] for term in added]
                     self._best = picks[0].pick.value
                     self._add_and_refit(terms, weights, added, self.rule.tolerance(self._best))
@@ -108,13 +109,16 @@ class Growth:
         return [term for term, keep in zip(fit.terms.terms, kept, strict=True) if keep], weights
 
     def _additions(
-        self, offers: list[tuple[CandidateTier, Shortlist]], terms: list[Term], room: int
+        self,
+        offers: list[tuple[CandidateTier, Shortlist]],
+        terms: list[Term],
+        room: int,
+        rival: float,
     ) -> list[Term]:
         """From the best tier that has something to add, and from others that come near it."""
         added: list[Term] = []
         texts = {term.text for term in terms}
         machine = Terms(terms, self.fit.terms.symbols).machine
-        rival = next((found.best for each, found in offers if not each.tier.name), 0.0)
 
         def accept(candidate: CandidateTier, pick: Pick) -> bool:
             nonlocal machine
@@ -128,7 +132,9 @@ class Growth:
                 growth = len(arcs) / len(machine)
                 if candidate.found and not self.rule.outweighs(pick.value, rival, growth):
                     return False
-                if not affordable(machine, arcs, self.evidence.words, given=not candidate.found):
+                crowding = candidate.yields and growth > 1 and len(arcs) > constants.YIELDED_STATES
+                words = self.evidence.words
+                if crowding or not affordable(machine, arcs, words, given=not candidate.found):
                     candidate.taken.add(pick.window)
                     self.crowded |= not candidate.found
                     return False

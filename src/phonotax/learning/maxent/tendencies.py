@@ -37,7 +37,7 @@ def add_tendencies(
     outcome.fit = optimise(first.terms, first.weights, training, prior, constants.FIRST_TOLERANCE)[
         0
     ]
-    search = TierSearch(training.words, tiers, plan.given, related=not plan.by_accuracy)
+    search = TierSearch(training.words, tiers, plan.given, prior.bans, related=not plan.by_accuracy)
     rule = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
     growth = Growth(outcome.fit, training, search, rule, prior, rng)
     try:

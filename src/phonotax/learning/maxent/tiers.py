@@ -28,6 +28,9 @@ class CandidateTier:
     shapes: list[Shape]
     # Whether any window of three slots may be chosen, beside the shapes.
     triples: bool
+    # Whether it must leave most of the states to another tier.
+    yields: bool
+
     # What it promised when last searched. It is skipped until that could be chosen.
     last_value: float = np.inf
     taken: set[Window] = field(default_factory=set)
@@ -42,9 +45,15 @@ class TierSearch:
         words: Lexicon,
         tiers: Sequence[Projection],
         given: Collection[Projection],
+        bans: Collection[Term],
         *,
         related: bool,
     ) -> None:
+        """If just one of the vowels and the consonants has `bans`, it has first claim on states."""
+        inventory = tiers[0].alphabet.inventory
+        classes = inventory.vowels, inventory._consonants
+        major = [t for t in tiers if any(np.array_equal(t.members, each) for each in classes)]
+        bare = [t for t in major if not any(b.text.startswith(f"on {t.name}:") for b in bans)]
         self.all: list[CandidateTier] = []
         for tier in tiers:
             found, shapes = (
@@ -62,7 +71,11 @@ class TierSearch:
                     TwoSlots(tier, Anchor.START, rows, edges=False),
                 ]
             observed = trigram_counts(words, tier.visible)
-            self.all.append(CandidateTier(tier, observed, found, shapes, triples))
+            self.all.append(
+                CandidateTier(
+                    tier, observed, found, shapes, triples, found and bare == [tier] != major
+                )
+            )
 
     def shortlists(
         self,
@@ -79,7 +92,8 @@ class TierSearch:
                 bar = constants.NEW_TIER_NATS if each.found and each not in used else -np.inf
                 if shortlist.best > bar:
                     offers.append((each, shortlist))
-                    best = max(best, shortlist.best)
+                # What a found tier offers may yet be refused, so it holds no other back.
+                best = best if each.found else max(best, shortlist.best)
         return sorted(offers, key=lambda offer: -offer[1].best)
 
     def reset(self) -> None:
