@@ -200,7 +200,8 @@ def test_the_view_groups_bans_by_topic_and_folds_the_tendencies(words):
 def test_english_is_shown_in_ipa_and_piped_in_arpabet(command):
     arguments = ("learn", "english", "--ignore", "stress", "--bans-only")
     assert "# NG" in [row["pattern"] for row in command(*arguments, "--report", "g.docx").rows]
-    (table,) = docx.Document("g.docx").tables
+    table, classes = docx.Document("g.docx").tables
+    assert classes.cell(0, 0).text == "class"
     rows = [[cell.text for cell in row.cells] for row in table.rows]
     assert ["*# ŋ", "no /ŋ/ at the start of a word"] in [row[1:3] for row in rows]
 

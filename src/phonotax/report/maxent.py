@@ -1,6 +1,7 @@
 """The view of a maxent grammar."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -81,6 +82,16 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
         rows = _by_tier(grammar, tendencies, len(tendencies))
         return [_listing(grammar, list(rows), title, list(rows.values()))] if rows else []
 
+    def paper() -> list[Listing]:
+        """A table must be understood without the view, so the first has the legend."""
+        tables = [*leading(), *every_tendency("Tendencies")]
+        if tables and grammar.training:
+            tables[0] = replace(tables[0], title=f"{tables[0].title}. {_legend(grammar)}")
+        for each in key(numbers):
+            columns = {"class": list(each.entries), "segments": list(each.entries.values())}
+            tables.append(Listing(pl.DataFrame(columns), each.title))
+        return tables
+
     def data() -> Json:
         return {name: value for name, value in grammar._saved().items() if name != "words"}
 
@@ -89,7 +100,7 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
         lambda: list(blocks()),
         grammar.constraints.with_columns(pl.col("examples").list.join(", ")),
         data,
-        paper=lambda: [*leading(), *every_tendency("Tendencies")],
+        paper=paper,
     )
 
 

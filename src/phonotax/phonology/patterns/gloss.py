@@ -26,7 +26,7 @@ _AMOUNTS = {
 }
 _DIMENSIONS = {
     "back": "backness",
-    "front": "backness",
+    "front": "frontness",
     "round": "rounding",
     "high": "height",
     "labial": "labiality",
