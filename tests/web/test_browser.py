@@ -93,6 +93,7 @@ def test_maxent_refuses_a_ranking_and_a_learned_ranking_has_its_diagram(page):
     expect(page.locator("#result .error")).to_contain_text(
         re.compile("Your ranking.*Strict ranking")
     )
+    page.wait_for_load_state()  # the page's scripts move the focus, which would swallow a key
     page.get_by_label("Your ranking", exact=True).fill("")
     page.get_by_label("Theory").select_option(label="Strict ranking")
     press(page, "Analyse")
