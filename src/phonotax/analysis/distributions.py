@@ -9,7 +9,7 @@ def f_tail(f: float, df1: float, df2: float) -> float:
     """The chance of an F above this. That of t in either tail is `f_tail(t**2, 1, df)`."""
     if not (0 < f < inf and df2 > 0):
         return {0.0: 1.0, inf: 0.0}.get(f, nan) if df2 > 0 else nan
-    a, b, odds = df2 / 2, df1 / 2, df1 * f / df2
+    a, b, odds = df2 / 2, df1 / 2, max(df1 * f / df2, 1e-300)
     scale = exp(lgamma(a + b) - lgamma(a) - lgamma(b) + b * log(odds) - (a + b) * log1p(odds))
     if odds > (b + 1) / (a + 1):
         return scale * _beta_fraction(a, b, 1 / (1 + odds))

@@ -214,7 +214,10 @@ def _untied(lexicon: Lexicon) -> tuple[str, ...]:
     inventory, untied = lexicon.inventory, []
     for number, symbol in enumerate(inventory.segments):
         if is_tied(symbol) and ipa_features(symbol) and inventory.number(key(symbol)) == number:
-            parts = [inventory.number(part) for part in _RULES.split(key(symbol))]
+            try:
+                parts = [inventory.number(part) for part in _RULES.split(key(symbol))]
+            except Unreadable:  # without its tie it is no cluster, and no segment either
+                continue
             cluster = [part for part in parts if part is not None]
             clusters = len(lexicon.places_of(cluster)) if cluster == parts else 0
             untied += [symbol] if 10 * clusters <= (lexicon.segments == number).sum() else []
