@@ -61,7 +61,7 @@ class _Runs:
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """The start and the size of each run."""
         cells = keys >> 6
-        from_here = self._bits.take(cells) >> (keys & 63).view(np.uint64)
+        from_here = self._bits.take(cells) >> (keys & 63).astype(np.uint64)
         ranks = self._earlier.take(cells) - np.bitwise_count(from_here)
         starts = self._starts.take(ranks)
         return starts, self._starts.take(ranks + (from_here.view(np.int64) & 1)) - starts
@@ -103,7 +103,7 @@ class Decoder:
 
     def arcs(self, grams: Ints, symbols: Ints) -> tuple[Ints, Ints]:
         """The n-grams that extend these by a pair with their symbol, and which each extends."""
-        starts, sizes = self._runs.find(grams * np.int64(self._base) + symbols)
+        starts, sizes = self._runs.find(grams.astype(np.int64) * self._base + symbols)
         return self._arcs.take(ranges(starts, sizes)), np.repeat(np.arange(len(grams)), sizes)
 
     def paths(self, words: Lexicon, variants: Ints | int = -1, *, breadth: float = 1) -> Paths:
