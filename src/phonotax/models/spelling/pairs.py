@@ -54,7 +54,7 @@ class PairNgrams:
         # A silent letter after a vowel, as in seed, is another pair than one after a consonant.
         after_vowel = np.roll(np.append(words.inventory.vowels, False)[sounds], 1) & (sounds < 0)
         after_vowel[np.cumsum(lengths) - lengths] = False
-        pairs = Index(((letters + 1) * np.int64(base) + sounds + 1) * 2 + after_vowel)
+        pairs = Index(((letters.astype(np.int64) + 1) * base + sounds + 1) * 2 + after_vowel)
         if len(pairs.keys) > _MOST_PAIRS:
             raise PhonotaxError(
                 f"These spellings pair letters with sounds in over {_MOST_PAIRS:,} ways, which is "
