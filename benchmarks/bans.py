@@ -5,17 +5,15 @@ python -m benchmarks.bans [--baseline PYTHON] [--only PART]
 PYTHON is the interpreter of an environment that has release 0.1.0. Figures are means over seeds.
 """
 
-import argparse
 import os
 import subprocess
 import sys
 import tempfile
-import warnings
 from io import StringIO
 from itertools import permutations
 from pathlib import Path
 
-from benchmarks.common import DATA, figure, process_cost, require_data
+from benchmarks.common import DATA, figure, process_cost, run_parts
 
 # isort: split
 import numpy as np
@@ -182,15 +180,8 @@ def speed(baseline):
 
 
 def main():
-    parts = {part.__name__: part for part in (known, pairs, readability, likelihood, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", help="the Python of release 0.1.0")
-    parser.add_argument("--only", choices=parts)
-    arguments = parser.parse_args()
-    require_data()
-    warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
-    for name in [arguments.only] if arguments.only else parts:
-        parts[name](arguments.baseline)
+    parts = known, pairs, readability, likelihood, speed
+    run_parts(__doc__, "--baseline", "the Python of release 0.1.0", *parts)
 
 
 if __name__ == "__main__":

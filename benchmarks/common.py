@@ -1,9 +1,11 @@
 """What every benchmark needs: the research data, clocks, and a line for each figure."""
 
+import argparse
 import os
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +22,21 @@ def require_data() -> None:
     if not DATA.is_dir():
         print(f"Skipped: there is no research data in {DATA}. Set PHONOTAX_DATA to its folder.")
         sys.exit(0)
+
+
+def run_parts(description: str | None, option: str, meaning: str, *parts: Callable) -> None:
+    """Runs each part, or the one that --only names, with the path that `option` gives, if any."""
+    from phonotax import PhonotaxWarning
+
+    named = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(option, dest="path", help=meaning)
+    parser.add_argument("--only", choices=named)
+    arguments = parser.parse_args()
+    require_data()
+    warnings.simplefilter("ignore", PhonotaxWarning)
+    for name in [arguments.only] if arguments.only else named:
+        named[name](arguments.path)
 
 
 @dataclass(frozen=True)

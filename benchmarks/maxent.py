@@ -3,15 +3,13 @@
 python -m benchmarks.maxent [--peer FOLDER] [--only PART]
 """
 
-import argparse
 import os
 import shutil
 import tempfile
-import warnings
 from itertools import product
 from pathlib import Path
 
-from benchmarks.common import DATA, PHONOTAX, figure, process_cost, require_data
+from benchmarks.common import DATA, PHONOTAX, figure, process_cost, run_parts
 
 # isort: split
 import numpy as np
@@ -53,7 +51,7 @@ def peer_seconds(run, peer):
         settings = (RUNS / run / "params.txt").read_text("utf-8")
         settings = settings.replace("-maxConSize\t100", f"-maxConSize\t{constraints}")
         Path(folder, "params.txt").write_text(settings, "utf-8")
-        jars = os.pathsep.join(str(peer.resolve() / part / "*") for part in ("jar", "extern"))
+        jars = os.pathsep.join(str(Path(peer).resolve() / part / "*") for part in ("jar", "extern"))
         command = ("java", "-cp", jars, "edu.jhu.maxent.Maxent", "params.txt")
         seconds = process_cost(command, cwd=folder).cpu
     return seconds, f"peer here {seconds:.0f} s"
@@ -218,15 +216,8 @@ def imported(_):
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, size, quality, tiers, exactness, imported)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", type=Path, help="the maxent2 folder of Wilson's learner")
-    parser.add_argument("--only", choices=parts)
-    arguments = parser.parse_args()
-    require_data()
-    warnings.simplefilter("ignore", phonotax.PhonotaxWarning)
-    for name in [arguments.only] if arguments.only else parts:
-        parts[name](arguments.peer)
+    parts = speed, size, quality, tiers, exactness, imported
+    run_parts(__doc__, "--peer", "the maxent2 folder of Wilson's learner", *parts)
 
 
 if __name__ == "__main__":

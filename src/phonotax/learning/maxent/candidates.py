@@ -22,7 +22,6 @@ from phonotax.learning.maxent.shapes import (
 from phonotax.learning.maxent.tiers_tried import TriedTiers
 from phonotax.learning.search.climb import Sums
 from phonotax.learning.search.slots import ANY
-from phonotax.phonology.patterns.variables import copies
 
 
 class BanCandidates:
@@ -110,5 +109,5 @@ def candidates(gaps: TierGaps, tiers: TriedTiers, total: float) -> Iterator[BanC
 
 def _is_prosodic(tier: Projection, rows: Ints) -> Bools:
     """Whether each class goes by stress or tone, which on the segments stand in for places."""
-    kinds, members = tier.own(copies(tier.alphabet.inventory) + 1), tier.classes.members[rows]
+    kinds, members = tier.kinds, tier.classes.members[rows]
     return np.asarray((members @ (kinds[:, None] == kinds) & ~members).any(axis=1))

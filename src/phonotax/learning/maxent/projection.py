@@ -20,6 +20,7 @@ from phonotax.learning.search.readable import ReadableClasses
 from phonotax.learning.search.slots import SlotClasses, built_in_class, slot_classes
 from phonotax.phonology.familiar import holders
 from phonotax.phonology.patterns import Pattern, syntax
+from phonotax.phonology.patterns.variables import copies
 
 COPY, OTHER = "₁", "₋₁"
 _LONGEST_LIST = 10  # a tier of more vowels is named by those that it lacks
@@ -105,6 +106,11 @@ class Projection:
     def own(self, values: Ints | Bools | NDArray[np.int8]) -> Ints:
         """What holds of each of the inventory's segments, for the tier's; 0 for the edge."""
         return np.append(values[self.alphabet.included], 0)[self.visible]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """A number for each of the tier's symbols, which its copies share. The edge has 0."""
+        return self.own(copies(self.alphabet.inventory) + 1)
 
     def pattern(self, window: Window) -> Pattern:
         plain = self.parsed(self._text(window))

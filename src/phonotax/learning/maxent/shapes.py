@@ -13,7 +13,6 @@ from phonotax.learning.search.climb import Sums
 from phonotax.learning.search.slots import ANY, EDGE, OPEN
 from phonotax.phonology.chart import PROSODIC, standard_name
 from phonotax.phonology.patterns.syntax import BUILT_IN_CLASSES
-from phonotax.phonology.patterns.variables import copies
 
 # Two sounds that "disagree" in one of these are just a consonant and a vowel, or a stress pattern.
 _NEVER_AGREED = {"syllabic", "consonantal", "sonorant", "approximant", "vocalic", "consonant"}
@@ -147,7 +146,7 @@ class Copies(Shape):
     def __init__(self, tier: Projection, anchor: Anchor, relation: str) -> None:
         plain = relation == COPY and anchor is Anchor.ANYWHERE
         dearest = constants.DEAREST_RELATED if plain else constants.DEAREST_BANNED
-        rows, kinds = cheap(tier, dearest), tier.own(copies(tier.alphabet.inventory) + 1)
+        rows, kinds = cheap(tier, dearest), tier.kinds
         sizes = (tier.classes.members[rows] @ (kinds[:, None] == np.unique(kinds))).sum(axis=1)
         super().__init__(tier, anchor, rows[sizes > 1 + (relation == COPY)])
         self._relation, self._cells = relation, (kinds[:, None] == kinds) == (relation == COPY)

@@ -56,10 +56,9 @@ class TierSearch:
         bare = [t for t in major if not any(b.text.startswith(f"on {t.name}:") for b in bans)]
         self.all: list[CandidateTier] = []
         for tier in tiers:
-            found, shapes = (
-                bool(tier.name) and tier not in given,
-                relations(tier) if related else [],
-            )
+            found = bool(tier.name) and tier not in given
+            yields = found and len(major) > 1 and bare == [tier]
+            shapes = relations(tier) if related else []
             # Triples multiply a tier's states, and but for stress they are seldom laws.
             triples = not (found and related) or np.array_equal(
                 tier.members, tier.alphabet.inventory.vowels
@@ -71,11 +70,7 @@ class TierSearch:
                     TwoSlots(tier, Anchor.START, rows, edges=False),
                 ]
             observed = trigram_counts(words, tier.visible)
-            self.all.append(
-                CandidateTier(
-                    tier, observed, found, shapes, triples, found and bare == [tier] != major
-                )
-            )
+            self.all.append(CandidateTier(tier, observed, found, shapes, triples, yields))
 
     def shortlists(
         self,
@@ -119,7 +114,7 @@ def harmonies(survey: Survey, bans: Sequence[Ban]) -> list[Ban]:
 
 def promising_tiers(survey: Survey, used: Collection[Projection]) -> list[Projection]:
     """The major tiers, those in use, and the consonants on which a rare pair stands out most."""
-    chosen = list(dict.fromkeys([*survey.tiers.major, *used]))
+    chosen = [*survey.tiers.major, *used]
     consonantal = [
         t for t in survey.tiers.all[1:] if not t.alphabet.inventory.vowels[t.members].any()
     ]

@@ -84,18 +84,20 @@ class MaxentGrammar(LexicalModel):
         return list(dict.fromkeys(map(str, tiers)))
 
     def harmony(self, lexicon: Lexicon) -> Floats:
-        summed = lexicon if self.norms is None else replace(lexicon, breaks=None)
-        harmony = harmonies(self.patterns, self.weights, summed)
+        harmony = harmonies(self.patterns, self.weights, self._as_summed(lexicon))
         if (unseen := self._unseen(lexicon)).any():
             harmony += self.unseen_penalty * lexicon.count(unseen)
         return harmony
 
+    def _as_summed(self, lexicon: Lexicon) -> Lexicon:
+        """Sums over all strings know no marked syllables, so words that they weigh have none."""
+        return lexicon if self.norms is None else replace(lexicon, breaks=None)
+
     def _bans_broken(self, lexicon: Lexicon) -> Ints:
         """A segment that the language lacks counts as one."""
         bans = [p for p, rule in zip(self.patterns, self.rules, strict=True) if rule.role == BAN]
-        summed = lexicon if self.norms is None else replace(lexicon, breaks=None)
-        broken = harmonies(bans, np.ones(len(bans)), summed).round().astype(np.int64)
-        return broken + lexicon.count(self._unseen(lexicon))
+        broken = harmonies(bans, np.ones(len(bans)), self._as_summed(lexicon))
+        return broken.round().astype(np.int64) + lexicon.count(self._unseen(lexicon))
 
     def _rarity(self, lexicon: Lexicon) -> Floats:
         """What the background charges each word for its segments."""
