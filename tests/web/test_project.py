@@ -113,10 +113,10 @@ def test_a_removed_model_is_not_dropped_from_those_ticked(page, served, write):
 
 def test_removal_is_undone_and_deletion_is_for_good(page, served, project, write):
     def traces():
-        return [p for p in project.rglob("*.*") if b"secret" in p.read_bytes()] + [
-            p for p in (project / "files").iterdir() if "ʘu".encode() in p.read_bytes()
-        ]
+        named = {p for p in project.rglob("*.json") if b"secret" in p.read_bytes()}
+        return named | set(project.rglob("*")) - before
 
+    before = set(project.rglob("*"))
     read = served.word_list(write("secret.tsv", "form\nʘu\npa\n"))
     number = read.key.partition("-")[0]
     page.goto("/results")
