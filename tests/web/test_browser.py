@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import quote
 
 import fastexcel
 import pytest
@@ -196,6 +197,7 @@ def test_ipa_is_typed_with_the_keyboard_alone(page):
         page.keyboard.press(key)
     expect(word).to_be_focused()
     expect(word).to_have_value("ʃɪβ")
+    page.wait_for_url(lambda url: quote("ʃɪβ") in url)
     page.reload()
     expect(word).to_have_value("ʃɪβ")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from phonotax.errors import Message, Option, PhonotaxError, Place, Where
 
@@ -185,11 +186,11 @@ class Sounds:
         for slot in (self.tier, *self.slots()):
             yield from within(slot)
 
-    @property
+    @cached_property
     def uses_syllables(self) -> bool:
         return SyllableEdge() in self.slots()
 
-    @property
+    @cached_property
     def sequence(self) -> tuple[Slot, ...] | None:
         """The classes in order, if there is no more to it than those and a tier."""
         found = tuple(self.slots())

@@ -3,9 +3,12 @@ import { followChoices } from "./choices.js";
 import { offerSymbols } from "./keyboard.js";
 import { post, valuesOf } from "./server.js";
 
+const PAUSE_MS = 400;
+
 export function prepareLiveWord(form) {
   const answer = document.getElementById("answer");
   let waiting = false;
+  let pause;
 
   // One request at a time: whatever was typed meanwhile goes in the next.
   async function update() {
@@ -24,10 +27,14 @@ export function prepareLiveWord(form) {
     if (asked !== query(form)) update();
   }
 
+  // A new address costs the browser more than an answer does, so it waits for a pause in the typing.
+  const remember = () => history.replaceState(null, "", `/?${query(form)}`);
   form.addEventListener("input", () => {
     update();
-    history.replaceState(null, "", `/?${query(form)}`);
+    clearTimeout(pause);
+    pause = setTimeout(remember, PAUSE_MS);
   });
+  form.addEventListener("change", remember);
   form.addEventListener("submit", (event) => event.preventDefault());
   followChoices(form, update);
   form.elements.word.focus();
