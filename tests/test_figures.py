@@ -1,11 +1,18 @@
 """Plots as files for print."""
 
+import json
+from typing import get_args
+
 import pytest
 from matplotlib.colors import to_rgb
 
 import phonotax
 from phonotax.report.document import Plot
+from phonotax.report.drawings import Drawing, SortedProbabilities
+from phonotax.report.plots import printed
 from phonotax.report.views import document
+from phonotax.web.packing import Packer, unpack
+from phonotax.web.project import Project
 
 RATED = {
     "form": ["B L IH K", "B N IH K", "SH R AH T", "TH W EH P", "L B IH K", "S T IH N"],
@@ -46,9 +53,8 @@ def test_words_are_named_by_a_spelling_that_prints_or_in_ipa():
 def test_groups_differ_in_more_than_colour():
     *_, first, second = figures(phonotax.ratings(RATED, group="kind"))[0].axes[0].collections
     assert len(first.get_paths()[0]) != len(second.get_paths()[0])
-    lines = (
-        Plot(lambda figure: figure.subplots().plot([range(7), range(7)]), "").figure.axes[0].lines
-    )
+    curves = SortedProbabilities({name: [0, 1] for name in "abcd"}, "", "")
+    lines = Plot(curves, "").figure.axes[0].lines
     assert len({line.get_linestyle() for line in lines[:4]}) == 4
 
 
@@ -58,3 +64,22 @@ def test_a_heat_map_is_in_ipa_and_grows_lighter_with_the_ratio():
     colours = [to_rgb(axes.collections[0].cmap(step / 8)) for step in range(9)]
     greys = [0.3 * red + 0.59 * green + 0.11 * blue for red, green, blue in colours]
     assert greys == sorted(greys)
+
+
+def test_every_kind_of_plot_prints_the_same_from_a_project(tmp_path, write):
+    words = phonotax.read_lexicon("english", where="syllables = 1").take(range(0, 2000, 5))
+    tableau = write("t.tsv", "input\tcandidate\tfrequency\tA\tB\nx\ty\t1\t0\t1\nx\tz\t0\t1\t0\n")
+    results = (
+        phonotax.ratings(RATED, group="kind"),
+        phonotax.observed_expected(words),
+        phonotax.learn(words),
+        phonotax.compare("english-latinate", constraints="hayes2014"),
+        phonotax.tableau(tableau, theory="ot"),
+    )
+    plots = [b for each in results for b in document(each).blocks() if isinstance(b, Plot)]
+    assert {type(plot.drawing) for plot in plots} == set(get_args(Drawing))
+    (folder := tmp_path / "project").mkdir()
+    project = Project(folder)
+    for plot in plots:
+        kept = unpack(json.loads(json.dumps(Packer(project).pack(plot), allow_nan=False)), project)
+        assert printed(kept.figure, "svg") == printed(plot.figure, "svg")

@@ -1,23 +1,17 @@
 """Views of the models that sort words into populations."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
 
 from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.absolute import ComparedAbsolute
-from phonotax.models.comparative.classifier import Classifier, Predictions
+from phonotax.models.comparative.classifier import Classifier
 from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, Plot
+from phonotax.report.drawings import SortedProbabilities
 from phonotax.report.preferences import constraint_listing, grammar_blocks
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 _TESTED = {
     "held_out": "held-out words",
@@ -144,24 +138,15 @@ def _fit(model: Classifier) -> Iterator[Block]:
     named = [] if (worst["word"] == worst["form"]).all() else ["word"]
     shown = worst.select(*named, "form", "population", *columns).rename(columns)
     yield Listing(shown, formats=dict.fromkeys(columns.values(), ".3f"))
+    names, members = predictions.words.populations, predictions.words.counts.argmax(axis=1)
+    several = len(names) > 2
+    curves = {
+        f"{name} words": predictions.fitted[members == number, number * several]
+        for number, name in enumerate(names)
+    }
+    up = "Probability of " + ("the word's own population" if several else names[0])
     yield Plot(
-        partial(_sorted_probabilities, predictions),
+        SortedProbabilities.of(curves, "Words of the population", up),
         "Sorted predicted probabilities, as in Figure 1 of Hayes (2014). "
         "A perfect grammar would keep every curve at 0 or 1.",
     )
-
-
-def _sorted_probabilities(predictions: Predictions, figure: "Figure") -> None:
-    names = predictions.words.populations
-    members = predictions.words.counts.argmax(axis=1)
-    axes = figure.subplots()
-    curves = []
-    for number in range(len(names)):
-        values = np.sort(predictions.fitted[members == number, number if len(names) > 2 else 0])
-        curves += axes.plot(np.linspace(0, 100, len(values)), values, linewidth=2)
-    predicted = "of the word's own population" if len(names) > 2 else f"of {names[0]}"
-    axes.set(
-        xlabel="Words of the population, in ascending order (%)", ylabel=f"Probability {predicted}"
-    )
-    axes.set(xlim=(0, 100), ylim=(-0.02, 1.02))
-    figure.legend(curves, [f"{name} words" for name in names], loc="outside upper center", ncols=4)

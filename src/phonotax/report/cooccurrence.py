@@ -8,10 +8,9 @@ import numpy as np
 from phonotax.analysis.cooccurrence import Cooccurrence
 from phonotax.arrays import Ints
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot, without_empty
-from phonotax.report.scatter import shortened
+from phonotax.report.drawings import HeatMap, shortened
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
     from rich.console import Group
 
 _CORRECTIONS = {
@@ -24,8 +23,7 @@ _MOST_DRAWN = 25
 _MOST_LISTED = 60
 # Colours stop at a ratio of 4 to 1, either way.
 _STRONGEST = 2.0
-# From rare to common. Each is lighter than the last, so that the order holds in grey.
-_SHADES = ("#7f1414", "#c9705a", "#d2cfcc", "#b9e2ff", "#dcf6ff")
+
 _FORMATS = {"p": "p", "corrected p": "p"} | dict.fromkeys(
     ("expected", "ratio", "low", "high"), ",.2f"
 )
@@ -62,7 +60,7 @@ def _blocks(table: Cooccurrence) -> list[Block]:
             f"Fisher's, two-sided, {_CORRECTIONS[table.correction]}."
         ),
         Drawn(partial(_terminal_grid, table), lambda: ""),
-        Plot(partial(_heat_map, table, rows, columns), _caption(table, rows, columns), size),
+        Plot(_heat_map(table, rows, columns), _caption(table, rows, columns), size),
         Listing(without_empty(listed).rename(lambda name: name.replace("_", " ")), title, _FORMATS),
     ]
 
@@ -98,35 +96,15 @@ def _shown(table: Cooccurrence, rows: Ints, columns: Ints) -> tuple[np.ndarray, 
     return texts, np.log2(np.clip(ratios, 2**-_STRONGEST, 2**_STRONGEST)) / _STRONGEST
 
 
-def _heat_map(table: Cooccurrence, rows: Ints, columns: Ints, figure: "Figure") -> None:
-    from matplotlib.colors import LinearSegmentedColormap
-
+def _heat_map(table: Cooccurrence, rows: Ints, columns: Ints) -> HeatMap:
     texts, strengths = _shown(table, rows, columns)
-    axes, shades = figure.subplots(), LinearSegmentedColormap.from_list("ratio", _SHADES)
-    image = axes.pcolormesh(strengths, cmap=shades, vmin=-1, vmax=1, edgecolors="white")
-    for (row, column), text in np.ndenumerate(texts):
-        colour = "white" if strengths[row, column] < -0.6 else "#1d2329"
-        weight = "bold" if text.endswith("*") else "normal"
-        axes.text(
-            column + 0.5,
-            row + 0.5,
-            text,
-            ha="center",
-            va="center",
-            size=8,
-            color=colour,
-            weight=weight,
-        )
-    names = [shortened(table.printed[1][n]) for n in columns]
-    upright = max(map(len, names)) > (4 if len(names) > 4 else 7)
-    axes.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=90 if upright else 0)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, [shortened(table.printed[0][n]) for n in rows])
-    axes.invert_yaxis()
-    axes.xaxis.tick_top()
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    bar = figure.colorbar(image, shrink=min(1, 10 / len(rows)), aspect=12)
-    bar.set_ticks([-1, -0.5, 0, 0.5, 1], labels=["¼ or less", "½", "1", "2", "4 or more"])
+    return HeatMap(
+        [table.printed[0][n] for n in rows],
+        [table.printed[1][n] for n in columns],
+        texts.tolist(),
+        np.nan_to_num(strengths).tolist(),
+        ["¼ or less", "½", "1", "2", "4 or more"],
+    )
 
 
 def _terminal_grid(table: Cooccurrence) -> "Group":

@@ -14,6 +14,7 @@ from phonotax.errors import Wording, worded
 from phonotax.formats.model_files import json_ready
 from phonotax.models.explanation import Part
 from phonotax.phonology.table import Table
+from phonotax.report.drawings import Drawing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,9 +78,9 @@ class MarkedWord:
 
 @dataclass(frozen=True)
 class Plot:
-    """`draw` fills a Matplotlib figure of this size in inches. A terminal leaves it out."""
+    """A drawing of this size in inches. A terminal leaves it out."""
 
-    draw: Callable[["Figure"], None]
+    drawing: Drawing
     caption: str
     size: tuple[float, float] = (6.4, 3.6)
 
@@ -87,7 +88,7 @@ class Plot:
     def figure(self) -> "Figure":
         from phonotax.report.plots import drawn
 
-        return drawn(self.draw, self.size)
+        return drawn(self.drawing.draw, self.size)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -29,10 +27,8 @@ from phonotax.report.document import (
     unbroken,
     without_empty,
 )
+from phonotax.report.drawings import LearningCurve
 from phonotax.report.topics import TOPICS, topic
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _SHOWN_EXAMPLES = 4
 _STRONGEST, _FEW = 4, 12  # tendencies shown for each tier, unless there are this few in all
@@ -73,10 +69,7 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
             title = f"All {len(tendencies):,} tendencies"
             yield Folded(title, lambda: [*every_tendency(""), *key(tendencies)], hint)
         if len(curve := grammar.training.get("curve", [])) > 1:
-            caption = (
-                "Minus the log probability of a word given its length, as tendencies were added."
-            )
-            yield Plot(partial(_learning_curve, curve, len(bans) + len(tendencies)), caption)
+            yield _learning_curve(curve, len(bans) + len(tendencies))
 
     def every_tendency(title: str) -> list[Listing]:
         rows = _by_tier(grammar, tendencies, len(tendencies))
@@ -211,12 +204,14 @@ def _written(grammar: MaxentGrammar, texts: Sequence[str]) -> dict[str, str]:
     return {form: form for form in forms}
 
 
-def _learning_curve(curve: list[Json], chosen: int, figure: "Figure") -> None:
-    axes = figure.subplots()
-    sizes = [point["constraints"] for point in curve]
-    for name, label in (("training", "training words"), ("held_out", "held-out words")):
-        if curve[0][name] is not None:
-            axes.plot(sizes, [point[name] for point in curve], marker=".", label=label)
-    axes.axvline(chosen, color="0.5", linestyle=":", label="this grammar")
-    axes.set(xlabel="Learned constraints", ylabel="Nats a word, given its length")
-    axes.legend()
+def _learning_curve(curve: list[Json], chosen: int) -> Plot:
+    sets = {"training": "training words", "held_out": "held-out words"}
+    losses = {
+        label: [point[name] for point in curve]
+        for name, label in sets.items()
+        if curve[0][name] is not None
+    }
+    return Plot(
+        LearningCurve([point["constraints"] for point in curve], losses, chosen),
+        "Minus the log probability of a word given its length, as tendencies were added.",
+    )

@@ -9,20 +9,25 @@ import polars as pl
 from phonotax.analysis.ratings import Ratings
 from phonotax.analysis.ratings.groups import Groups
 from phonotax.analysis.ratings.study import FITTED, HELD_OUT
-from phonotax.arrays import Json
+from phonotax.arrays import Floats, Json
 from phonotax.errors import counted
+from phonotax.phonology.lexicon import Lexicon
+from phonotax.phonology.pronouncing import in_ipa
 from phonotax.report.document import (
     Block,
     Document,
     Heading,
     Listing,
     Paragraph,
+    Plot,
     cell_texts,
     without_empty,
 )
+from phonotax.report.drawings import Scatter, Strips
 from phonotax.report.mixed import FORMATS, estimate_formats, mixed_blocks
-from phonotax.report.scatter import scatter, strips, word_labels
 
+# What the font has: Latin, the IPA with its marks, Greek and Cyrillic.
+_PRINTABLE = r"^[\u0020-\u052f\u1d00-\u206f]*$"
 _MOST_PLOTS = 8
 _MISSES = 8
 
@@ -135,25 +140,38 @@ def _comparisons(comparisons: pl.DataFrame) -> pl.DataFrame:
 
 
 def _plots(result: Ratings) -> Iterator[Block]:
-    fit, labels = result.fit, word_labels(result.words)
+    fit, labels = result.fit, _word_labels(result.words)
     groups = []
     if result.groups and (cells := result.groups[0].cells)["item"].is_unique().all():
         named = dict(cells.select("item", "group").rows())
         groups = [named.get(item, "") for item in range(len(labels))]
     graded = {term: values for term, values in fit.terms.items() if len(np.unique(values)) > 2}
     pearsons = dict(result.correlations.select("predictor", "pearson").rows())
+
+    def against(values: Floats, name: str, caption: str) -> Plot:
+        points = Scatter(values.tolist(), fit.ratings.tolist(), labels, groups, name)
+        return Plot(points, caption, (7.0, 5.0))
+
     if len(fit.terms) > 1 or not graded:
         caption = f"Ratings against the fitted combination, r = {result.r:.3f}."
-        yield scatter(fit.fitted, fit.ratings, labels, groups, "fitted rating", caption)
+        yield against(fit.fitted, "fitted rating", caption)
     for term in sorted(graded, key=lambda term: -abs(pearsons[term]))[:_MOST_PLOTS]:
-        caption = f"Ratings against {term}, r = {pearsons[term]:.3f}."
-        yield scatter(graded[term], fit.ratings, labels, groups, term, caption)
+        yield against(graded[term], term, f"Ratings against {term}, r = {pearsons[term]:.3f}.")
+
+
+def _word_labels(words: Lexicon) -> list[str]:
+    """Each word's spelling if it has one that prints, or else its sounds, with English in IPA."""
+    # IPA reads well without its spaces, but a notation with capitals does not.
+    joined = pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
+    sounds = in_ipa(words) if words.inventory.is_arpabet else joined
+    spelled = (words.names != words.forms) & words.names.str.contains(_PRINTABLE)
+    return words.names.zip_with(spelled, sounds).to_list()
 
 
 def _misses(result: Ratings) -> pl.DataFrame:
     fit = result.fit
     table = pl.DataFrame(
-        {"item": word_labels(result.words), "rating": fit.ratings, "fitted": fit.fitted}
+        {"item": _word_labels(result.words), "rating": fit.ratings, "fitted": fit.fitted}
     )
     return table[np.argsort(-np.abs(fit.ratings - fit.fitted), kind="stable")[:_MISSES]]
 
@@ -168,9 +186,10 @@ def _groups(result: Ratings, groups: Groups) -> Iterator[Block]:
     contrasts = groups.contrasts.drop("standard_error").rename({"p_holm": "p (Holm)"})
     how = "on the scale of the mixed model" if result.mixed else "by Welch's test"
     yield Listing(contrasts, f"Each pair, {how}, with 95% intervals", estimate_formats(contrasts))
-    cells, labels = groups.cells, word_labels(result.words)
+    cells, labels = groups.cells, _word_labels(result.words)
     named = [labels[item] for item in cells["item"]]
-    yield strips(cells["rating"].to_numpy(), named, cells["group"].to_list(), groups.column)
+    strips = Strips(cells["rating"].to_list(), named, cells["group"].to_list(), groups.column)
+    yield Plot(strips, f"Ratings by {groups.column}. A line marks each group's mean.", (7.0, 4.5))
 
 
 def _test(test: Json) -> str:

@@ -1,14 +1,11 @@
 """The view of a lexicon's strata."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
 
 from phonotax import limits
-from phonotax.arrays import Floats, Json
+from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.strata import Strata
 from phonotax.report.document import (
@@ -20,10 +17,8 @@ from phonotax.report.document import (
     unbroken,
     without_empty,
 )
+from phonotax.report.drawings import SortedProbabilities
 from phonotax.report.preferences import grammar_blocks
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def strata_view(model: Strata) -> Document:
@@ -45,8 +40,13 @@ def strata_view(model: Strata) -> Document:
                 "the same sounds, so this describes them and is no test of them."
             )
         if model.words is not None:
+            shares = model.words[:, -size:].to_numpy()
+            curves = {
+                f"Stratum {name}": shares[shares.argmax(axis=1) == number, number]
+                for number, name in enumerate(model.populations)
+            }
             yield Plot(
-                partial(_certainty, model.populations, model.words[:, -size:].to_numpy()),
+                SortedProbabilities.of(curves, "Words of the stratum", "Probability of it"),
                 "How surely the words of each stratum belong to it.",
             )
 
@@ -82,16 +82,4 @@ def _method(model: Strata) -> Message:
         f"The savings were {gains}. To choose the number yourself, give ",
         Option("strata"),
         ".",
-    )
-
-
-def _certainty(names: tuple[str, ...], probabilities: Floats, figure: "Figure") -> None:
-    axes, members, curves = figure.subplots(), probabilities.argmax(axis=1), []
-    for number in range(len(names)):
-        values = np.sort(probabilities[members == number, number])
-        curves += axes.plot(np.linspace(0, 100, len(values)), values, linewidth=2)
-    axes.set(xlabel="Words of the stratum, in ascending order (%)", ylabel="Probability of it")
-    axes.set(xlim=(0, 100), ylim=(0, 1.02))
-    figure.legend(
-        curves, [f"Stratum {name}" for name in names], loc="outside upper center", ncols=4
     )

@@ -4,7 +4,7 @@ import mimetypes
 import threading
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -228,7 +228,9 @@ def download(request: Request, run: TheRun, ending: str) -> Response:
     if not result or result.error or ending not in (*result.downloads, *result.plot_downloads):
         raise HTTPException(404, "This result has no such file.")
     name = (run.model_name or result.model.name) if result.model else f"{run.task}-{run.number}"
-    return pages.attachment(f"{Path(name).stem}.{ending}", result.download(ending, run.command))
+    with request.state.prompt.turn if ending in result.plot_downloads else nullcontext():
+        content = result.download(ending, run.command)
+    return pages.attachment(f"{Path(name).stem}.{ending}", content)
 
 
 @routes.get("/results/{key}/inputs/{index}")

@@ -46,8 +46,7 @@ class Outcome:
     latex: str = ""
     paper: Sequence[Listing] = ()
 
-    # Each plot's caption, and its file in each format.
-    plots: list[tuple[str, dict[str, bytes]]] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
     has_background: bool = False
@@ -78,8 +77,10 @@ class Outcome:
 
     def download(self, ending: str, command: str) -> bytes:
         if ending in self.plot_downloads:
+            from phonotax.report.plots import printed
+
             number, kind = self.plot_downloads[ending]
-            return self.plots[number][1][kind]
+            return printed(self.plots[number].figure, kind)
         if self.paper and ending in PAPER_FORMATS:
             return paper_bytes(self.paper, ending)
         if ending == "xlsx":
@@ -118,7 +119,7 @@ def _presented(result: Any, call: Call) -> Outcome:
     shown = (result if isinstance(result, Document) else document(result)).worded(call.wording)
     blocks = shown.blocks()
     html = str(fragment(replace(shown, blocks=lambda: blocks)))
-    plots = [(each.caption, _printed(each)) for each in blocks if isinstance(each, Plot)]
+    plots = [replace(each) for each in blocks if isinstance(each, Plot)]  # without their figures
     source = shown.source if shown.source and shown.source.cells else None
     outcome = Outcome(
         title=shown.title,
@@ -133,12 +134,6 @@ def _presented(result: Any, call: Call) -> Outcome:
     if call.verb == "ratings":
         outcome.tables["Every item"], result = result.items, result.model
     return _with_model(outcome, result, call) if isinstance(result, Model) else outcome
-
-
-def _printed(plot: Plot) -> dict[str, bytes]:
-    from phonotax.report.plots import printed
-
-    return {kind: printed(plot.figure, kind) for kind in PLOT_FORMATS}
 
 
 def _sheets(shown: Document, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]:

@@ -7,18 +7,19 @@ import datetime as dt
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import polars as pl
 
 from phonotax.formats.sources import Upload
 from phonotax.phonology.table import Table
-from phonotax.report.document import Listing
+from phonotax.report.document import Listing, Plot
+from phonotax.report.drawings import Drawing
 from phonotax.web.outcomes import Outcome
 from phonotax.web.project import KeptFile, Project
 
-_RECORDS: dict[str, Any] = {"outcome": Outcome, "listing": Listing}
+_RECORDS = {each.__name__.lower(): each for each in (Outcome, Listing, Plot, *get_args(Drawing))}
 # What a workbook's cells may hold.
 _MOMENTS: dict[str, Any] = {"datetime": dt.datetime, "date": dt.date, "time": dt.time}
 
@@ -53,7 +54,7 @@ class Packer:
             case Table():
                 lines = [value.line(row) for row in range(len(value))]
                 return {"sheet": self.pack([value.frame, lines, value.cells])}
-            case Outcome() | Listing():
+            case _ if type(value) in _RECORDS.values():
                 parts = {each.name: self.pack(getattr(value, each.name)) for each in fields(value)}
                 return {type(value).__name__.lower(): parts}
             case dt.date() | dt.time():
@@ -83,7 +84,7 @@ def unpack(packed: Any, project: Project) -> Any:
         case "sheet":
             frame, lines, cells = unpack(value, project)
             return Table(frame, lines=np.array(lines, dtype=int), cells=cells)
-        case "outcome" | "listing":
+        case _ if kind in _RECORDS:
             names = value.keys() & {each.name for each in fields(_RECORDS[kind])}
             return _RECORDS[kind](**{name: unpack(value[name], project) for name in names})
         case "seconds":

@@ -1,6 +1,6 @@
 """The folder where the page keeps its work. docs/page.md states the format.
 
-Nothing in it is code: it has JSON, Parquet, and the bytes of uploads and plots.
+Nothing in it is code: it has JSON, Parquet, and the bytes of uploads and models.
 """
 
 import hashlib

@@ -22,11 +22,11 @@ class Prompt:
     """One thread at a time, because Python catches warnings for the whole process."""
 
     def __init__(self) -> None:
-        self._turn = threading.Lock()
+        self.turn = threading.Lock()
 
     def answer(self, call: Call) -> tuple[Outcome, list[str]]:
         """The outcome of `explain`, and the model's own segments, to offer as keys."""
-        with self._turn:
+        with self.turn:
             model = _opened(call.keywords["model"])
             inventory = model.inventory
             keys = [symbol for symbol in inventory.segments if symbol not in inventory.unattested]
@@ -40,7 +40,7 @@ class Prompt:
             self.answer(Call("explain", {"word": word, "model": DEFAULT_MODEL}))
 
     def kind(self, model: Upload | str) -> str:
-        with self._turn, warnings.catch_warnings(action="ignore"):
+        with self.turn, warnings.catch_warnings(action="ignore"):
             return _opened(model).kind
 
     def columns(self, content: bytes, sheet: str | None = None) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ class Prompt:
             return ()
         if len(content) > _PEEK_BYTES:
             content = content[:_PEEK_BYTES].rpartition(b"\n")[0]
-        with self._turn, warnings.catch_warnings(action="ignore"):
+        with self.turn, warnings.catch_warnings(action="ignore"):
             try:
                 return tuple(read_table(Upload("upload", content), sheet=sheet).frame.columns[:200])
             except PhonotaxError:

@@ -1,9 +1,7 @@
 """The Hasse diagram of entailed rankings: a line runs down to each constraint just below."""
 
-from functools import partial
 from itertools import pairwise
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +9,14 @@ from phonotax.analysis.tableaux.entailment import Entailments
 from phonotax.arrays import Floats
 from phonotax.errors import listing
 from phonotax.report.document import Paragraph, Plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from phonotax.report.drawings import Diagram
 
 # A constraint and its level. A line that passes a level has a point there: both its ends, and that.
 Node = tuple[int, ...]
 _MOST_DRAWN = 60
 _SWEEPS = 8
 # In inches.
-_LETTER, _GAP, _LEVEL, _HALF_BOX = 0.085, 0.4, 0.75, 0.13
+_LETTER, _GAP, _LEVEL = 0.085, 0.4, 0.75
 
 
 def hasse_diagram(entailed: Entailments) -> Plot | Paragraph:
@@ -41,7 +37,9 @@ def hasse_diagram(entailed: Entailments) -> Plot | Paragraph:
     caption = "Hasse diagram. Each constraint must dominate all that lines lead down to."
     if free := [names[n] for n in np.flatnonzero(~ranked)]:
         caption += f" Not ranked against any one other: {listing(free, _MOST_DRAWN)}."
-    return Plot(partial(_draw, lines, labels, places), caption, (width, height))
+    named = {label: places[node] for node, label in labels.items()}
+    diagram = Diagram(named, [[places[node] for node in line] for line in lines])
+    return Plot(diagram, caption, (width, height))
 
 
 def _lines(entailed: Entailments) -> list[list[Node]]:
@@ -84,22 +82,3 @@ def _spaced(wanted: Floats, widths: Floats) -> Floats:
     slack = wanted - packed
     right, left = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
     return np.asarray(packed + (right + left) / 2)
-
-
-def _draw(
-    lines: list[list[Node]],
-    labels: dict[Node, str],
-    places: dict[Node, tuple[float, float]],
-    figure: "Figure",
-) -> None:
-    width, height = figure.get_size_inches()
-    figure.set_layout_engine("none")
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
-    axes.set_axis_off()
-    for line in lines:
-        points = [
-            (x, y + side * _HALF_BOX) for x, y in map(places.__getitem__, line) for side in (-1, 1)
-        ]
-        axes.plot(*zip(*points[1:-1], strict=True), color="#222222", linestyle="-", linewidth=0.9)
-    for node, label in labels.items():
-        axes.text(*places[node], label, ha="center", va="center")
