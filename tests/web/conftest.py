@@ -13,19 +13,19 @@ SYLLABLES = ["pa", "ti", "ku", "ʃa", "mi", "nu"]
 ENDINGS = ["mpa", "nti", "ŋku", "ta", "pi", "ʃu"]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Where the server runs."""
     return tmp_path_factory.mktemp("served")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def project(tmp_path_factory):
     """Where it keeps its work."""
     return tmp_path_factory.mktemp("project")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def served(folder, project):
     with serving(folder, project) as page:
         yield page

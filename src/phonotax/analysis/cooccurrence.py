@@ -44,6 +44,8 @@ class Cooccurrence(Presentable):
     correction: Correction
     # The rows and the columns as a plot names them.
     printed: tuple[list[str], list[str]]
+    # For the rows and the columns, `onsets`, `nuclei`, `codas` or `rhymes`, if they are those.
+    parts: tuple[str | None, str | None]
 
     def matrix(self, value: str = "ratio") -> Floats:
         """One column of `cells` as [rows, columns]."""
@@ -129,8 +131,9 @@ def observed_expected(settings: ObservedExpectedSettings) -> Cooccurrence:
     circular = _circular(cells, unit)
     cells = _with_tests(cells, total, confidence, correction, counted, circular)
     printed = first.printed(words.inventory), second.printed(words.inventory)
+    parts = word_part(rows), word_part(columns)
     return Cooccurrence(
-        cells, first.labels, second.labels, unit, total, confidence, correction, printed
+        cells, first.labels, second.labels, unit, total, confidence, correction, printed, parts
     )
 
 

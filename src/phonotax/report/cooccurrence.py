@@ -51,11 +51,10 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         title = (
             f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; the saved table has all"
         )
-    pairs = " A row is the first of two successive segments, and a column the second."
     return [
         Paragraph(
             f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} "
-            f"cells.{pairs if table.unit == 'pair' else ''} "
+            f"cells. {_sides(table)}"
             f"Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are "
             f"Fisher's, two-sided, {_CORRECTIONS[table.correction]}."
         ),
@@ -63,6 +62,16 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         Plot(_heat_map(table, rows, columns), _caption(table, rows, columns), size),
         Listing(without_empty(listed).rename(lambda name: name.replace("_", " ")), title, _FORMATS),
     ]
+
+
+def _sides(table: Cooccurrence) -> str:
+    if table.unit == "pair":
+        return "A row is the first of two successive segments, and a column the second. "
+    return "".join(
+        f"{side} are the {part} of {'first' if part == 'onsets' else 'last'} syllables. "
+        for side, part in zip(("Rows", "Columns"), table.parts, strict=True)
+        if part
+    )
 
 
 def _caption(table: Cooccurrence, rows: Ints, columns: Ints) -> str:
