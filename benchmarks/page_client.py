@@ -101,13 +101,11 @@ class Page:
 
 
 @contextmanager
-def serving(
-    folder: Path | None = None, project: Path | None = None, port: int = 0
-) -> Iterator[Page]:
+def serving(folder: Path | None = None, project: Path | None = None) -> Iterator[Page]:
     """A server of our own, started in `folder`. By default its project is a temporary one."""
     temporary = tempfile.TemporaryDirectory()
     kept = str(project or temporary.name)
-    command = [*PHONOTAX, "serve", "--port", str(port), "--no-browser", "--project", kept]
+    command = [*PHONOTAX, "serve", "--port", "0", "--no-browser", "--project", kept]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=folder)
     try:
         said = "".join(process.stderr.readline() for _ in range(3))

@@ -201,7 +201,7 @@ def test_english_is_shown_in_ipa_and_piped_in_arpabet(command):
     arguments = ("learn", "english", "--ignore", "stress", "--bans-only")
     assert "# NG" in [row["pattern"] for row in command(*arguments, "--report", "g.docx").rows]
     table, classes = docx.Document("g.docx").tables
-    assert classes.cell(0, 0).text == "class"
+    assert classes.cell(0, 1).text == "stands for"
     rows = [[cell.text for cell in row.cells] for row in table.rows]
     assert ["*# ŋ", "no /ŋ/ at the start of a word"] in [row[1:3] for row in rows]
 

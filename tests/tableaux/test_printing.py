@@ -1,5 +1,6 @@
 """Tableaux as phonologists print them."""
 
+import re
 import shutil
 import subprocess
 
@@ -113,6 +114,22 @@ def test_latex_names_each_theory_and_says_why_one_has_no_tableaux():
     assert ot.startswith("{Strict ranking}\n\nNo ranking exists.")
     assert hg.startswith("{Harmonic grammar}\n\n\\begin{tableau}")
     assert maxent.startswith("{Maxent}\n\n\\begin{tableau}")
+
+
+def test_latex_has_the_hasse_diagram_and_marks_what_was_never_observed():
+    latex = as_latex(phonotax.tableau(TIED | {"frequency": [0, 1, 0, 0]}, "ot"))
+    heights = {name: float(y) for y, name in re.findall(r",([\d.]+)\).*\(0,0\){(\w)}", latex)}
+    assert heights["A"] > heights["B"]
+    assert "\\rotatebox{-90.0}" in latex
+    assert re.findall(r"^(/.*?) &", latex, re.MULTILINE) == ["/a/", "/b/ (never observed)"]
+
+
+def test_short_names_have_a_key_on_a_page_and_in_latex(write):
+    name = "Align" * 30
+    rows = f"\t\t\t{name}\tMax\n\t\t\tAl\tMax\nta\tta\t1\t0\t0\n\tt\t0\t1\t1\n"
+    analysis = ranked(write("long.txt", rows))
+    assert f"Al = {name}" in as_latex(analysis)
+    assert f"Al = {name}" in report_page(document(analysis))
 
 
 @pytest.mark.parametrize("theory", ["maxent", "hg"])

@@ -12,35 +12,7 @@ from playwright.sync_api import expect
 from phonotax import limits
 from phonotax.errors import Option
 from phonotax.web.tasks import EXPLAIN, TASKS
-
-
-def follow(page, name):
-    page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
-
-
-def press(page, name):
-    """Submit a form, and wait for the new result."""
-    before = page.url
-    page.get_by_role("button", name=name, exact=True).click()
-    page.wait_for_url(lambda url: url != before)
-    page.wait_for_selector("#document, #result .error")
-    assert not page.locator("#result .error").all_text_contents()
-
-
-def download(page, name):
-    with page.expect_download() as pending:
-        follow(page, name)
-    path = pending.value.path()
-    # A stock Firefox saves it under its own name.
-    return (
-        path if path.exists() else path.with_name(pending.value.suggested_filename)
-    ).read_bytes()
-
-
-def column(page, heading):
-    table = page.locator("table.rows", has=page.get_by_text(heading, exact=True)).first
-    number = table.locator("th").all_text_contents().index(heading) + 1
-    return table.locator(f"tr:not(.note) td:nth-child({number})").all_text_contents()
+from tests.web.steps import column, download, follow, pasted, press
 
 
 def test_from_an_upload_to_a_grammar_a_score_new_words_and_downloads(page, homorganic):
@@ -94,7 +66,6 @@ def test_maxent_refuses_a_ranking_and_a_learned_ranking_has_its_diagram(page):
     expect(page.locator("#result .error")).to_contain_text(
         re.compile("Your ranking.*Strict ranking")
     )
-    page.wait_for_load_state()  # the page's scripts move the focus, which would swallow a key
     page.get_by_label("Your ranking", exact=True).fill("")
     page.get_by_label("Theory").select_option(label="Strict ranking")
     press(page, "Analyse")
@@ -131,6 +102,30 @@ def test_a_list_dropped_on_the_first_view_is_read(page):
     page.dispatch_event("h1", "drop", {"dataTransfer": dragged})
     expect(page.locator("#result h2")).to_have_text("How mine.txt was read")
     assert column(page, "read_as") == ["ʃ i p a", "t a ŋ"]
+
+
+def test_nothing_can_be_pressed_without_its_script(page):
+    page.route("**/page.js", lambda route: route.abort())
+    page.goto("/tasks/score")
+    expect(page.locator("form")).to_be_hidden()
+
+
+def test_a_typed_word_is_read_by_an_uploaded_table_of_letters(page, write):
+    page.goto("/?word=xip")
+    letters = write("letters.tsv", "letter\tsound\nx\tʃ\ni\tɪ\np\tp\n")
+    page.get_by_label("Upload: Table of letters and sounds").set_input_files(letters)
+    expect(page.locator("#answer th.segment")).to_have_text(["#", "ʃ", "ɪ", "p", "#"])
+
+
+def test_a_wide_diagram_scrolls_on_a_phone_and_keeps_its_text_legible(page, served):
+    names = [f"Constraint{n}" for n in range(8)]
+    rows = [["input", "candidate", "frequency", *names], ["a", "a", 1, 1, *[0] * 7]]
+    rows += [["", f"b{n}", 0, *(int(m == n) for m in range(8))] for n in range(1, 8)]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(served.run("tableau", theory="ot", **pasted(text, "source")).url)
+    assert page.locator("figure img").evaluate("img => img.width / img.naturalWidth") > 0.65
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_file_over_the_limit_is_refused_without_being_sent(page, tmp_path):
@@ -214,10 +209,6 @@ def test_every_view_fits_a_narrow_window_and_labels_its_fields(page, served):
         ), url
     page.get_by_role("button", name="Menu").click()
     expect(page.get_by_role("link", name="Try a word")).to_be_visible()
-
-
-def pasted(text, field="words"):
-    return {field: "typed", f"{field}.text": text}
 
 
 def is_in_view(cell):

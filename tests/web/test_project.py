@@ -22,6 +22,7 @@ from phonotax.web.outcomes import Outcome, outcome_of
 from phonotax.web.packing import Packer, unpack
 from phonotax.web.project import FORMAT_VERSION, Project, open_project
 from phonotax.web.workspace import Workspace
+from tests.web.steps import click, download, press
 
 SAMPLES = Path(__file__).parent / "projects"
 WORDS = "form\tother\npata\tki\ntapa\tku\nta\tkiku\n"
@@ -29,17 +30,6 @@ WORDS = "form\tother\npata\tki\ntapa\tku\nta\tkiku\n"
 
 def chosen(page, label):
     return page.get_by_label(label, exact=True).locator("option:checked")
-
-
-def click(page, name):
-    page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
-
-
-def submit(page, name):
-    before = page.url
-    click(page, name)
-    page.wait_for_url(lambda url: url != before)
-    page.wait_for_selector("#document")
 
 
 def done(workspace, call):
@@ -58,7 +48,7 @@ def test_a_restart_loses_nothing_and_confuses_no_open_tab(browser, tmp_path, wri
         stopped = first.submit("compare", **endless).json()["url"]
         page.goto(str(address.join(model.url)))
         expect(page.get_by_role("navigation")).to_contain_text(str(project.resolve()))
-    with serving(project=project, port=address.port) as second:
+    with serving(project=project) as second:
         for ending, content in files.items():
             assert second.http.get(f"{model.url}/download/{ending}").content == content
         assert second.explain("kiki", model) == answer
@@ -66,7 +56,8 @@ def test_a_restart_loses_nothing_and_confuses_no_open_tab(browser, tmp_path, wri
         again = second.run("learn", lexicon=read, kind="ngram")
         assert again.key.startswith("4-")
         assert "--form other" in again.text and "words-ngram-2.json" in again.text
-        page.get_by_role("main").get_by_role("link", name="Try a word").click()
+        link = page.get_by_role("main").get_by_role("link", name="Try a word")
+        page.goto(str(second.http.base_url.join(link.get_attribute("href"))))
         expect(chosen(page, "Model")).to_have_text("words-ngram.json")
     page.close()
 
@@ -146,19 +137,36 @@ def test_an_opened_grammar_has_its_own_name_and_asks_for_its_list(page, served, 
     assert not page.evaluate("document.forms.task.checkValidity()")
 
 
+def test_an_opened_grammar_is_refitted_as_it_was_fitted(page, served, homorganic, write):
+    words, options = served.word_list(homorganic), {"sigma": 0.5, "tokens": "on"}
+    mine = {"constraints": "typed", "constraints.text": "*V V\n*C #"}
+    fitted = served.run("learn", lexicon=words, **mine, **options)
+    page.goto(
+        served.run("show", source=write("narrow.json", fitted.download("json"))).url + "/edit"
+    )
+    page.get_by_label("Word list", exact=True).select_option(words.key)
+    expect(page.get_by_label("Weights are counts")).to_be_checked()
+    press(page, "Refit")
+    first, again = (
+        [each["weight"] for each in json.loads(saved)["constraints"]]
+        for saved in (fitted.download("json"), download(page, "Model"))
+    )
+    assert again == pytest.approx(first, abs=0.01)
+
+
 def test_reading_a_list_again_replaces_its_wrong_reading(page, served, write):
     def offered():
-        return served.http.get("/tasks/learn").text.count(". twice.tsv (")
+        return served.http.get("/tasks/learn").text.count(". reread.tsv (")
 
-    page.goto(served.word_list(write("twice.tsv", WORDS), where="p").url)
+    page.goto(served.word_list(write("reread.tsv", WORDS), where="p").url)
     page.get_by_label("Only words with", exact=True).fill("")
-    submit(page, "Read")
-    expect(page.locator("#result")).to_contain_text("twice.tsv (2 words, only p)")
+    press(page, "Read")
+    expect(page.locator("#result")).to_contain_text("reread.tsv (2 words, only p)")
     assert offered() == 1
     page.get_by_role("button", name="Keep both").click()
     expect(page.locator("#result .notice")).to_have_count(0)
     assert offered() == 2
-    served.word_list(write("twice.tsv", WORDS), form="other")
+    served.word_list(write("reread.tsv", WORDS), form="other")
     assert offered() == 2
 
 
@@ -184,7 +192,7 @@ def test_a_refit_learns_nothing_more_and_keeps_the_background(page, served, homo
     page.goto(f"{learned.url}/edit")
     expect(page.locator("[name=background]")).to_be_visible()
     page.get_by_label("Your own constraints, typed").fill("*V V")
-    submit(page, "Refit")
+    press(page, "Refit")
     assert "--background yes" in page.inner_text(".command")
     assert len(served.http.get(f"{page.url}/download/json").json()["constraints"]) == 1
 
@@ -202,7 +210,7 @@ def test_a_changed_form_does_not_pass_for_its_result(page, served, write):
     expect(pattern).to_have_value("p")
     expect(notice).to_be_hidden()
     pattern.fill("t")
-    submit(page, "Run with the changes")
+    press(page, "Run with the changes")
     expect(notice).to_be_hidden()
     page.go_back()
     expect(page.locator("#result h2")).to_contain_text("with p")

@@ -46,6 +46,25 @@ def test_a_model_keeps_how_its_words_were_read(served, command, write, tmp_path)
         assert repeated(scores, command, write).out == scores.download("tsv").decode()
 
 
+def test_a_group_gets_a_model_by_its_name_and_never_by_a_path(served, command, write):
+    words = served.word_list(write("sides.tsv", "form\tlabel\npa\tx\npi\tx\nta\ty\nti\ty\n"))
+    mine = served.run("learn", lexicon=words, kind="ngram", order=1)
+    form = {"lexicon": words, "method": "absolute"}
+    result = served.run("compare", sides="x = sides-ngram.json\ny = positional", **form)
+    assert result.table["kind"].to_list() == ["ngram", "positional"]
+    assert repeated(result, command, write).out == result.download("tsv").decode()
+    path = write("elsewhere.json", mine.download("json"))
+    assert "no model of this project" in served.attempt("compare", sides=f"x={path}", **form).error
+
+
+def test_words_on_one_line_are_no_header(served):
+    typed = {"words": "typed", "words.text": "word, blick"}
+    assert served.run("score", model="english", **typed).table["form"].to_list() == [
+        "word",
+        "blick",
+    ]
+
+
 def test_a_word_that_begins_with_a_hyphen_is_no_option():
     call = Call("score", {"words": ["-ity"], "form": "-x"})
     assert call.arguments == ["score", "--form=-x", "--", "-ity"]

@@ -189,14 +189,21 @@ class Diagram:
     names: Mapping[str, Sequence[float]]
     lines: list[list[Sequence[float]]]
 
+    @property
+    def strokes(self) -> list[list[tuple[float, float]]]:
+        """The lines as they are drawn, with room for the names at their ends."""
+        return [
+            [(x, y + side * _HALF_BOX) for x, y in line for side in (-1, 1)][1:-1]
+            for line in self.lines
+        ]
+
     def draw(self, figure: "Figure") -> None:
         width, height = figure.get_size_inches()
         figure.set_layout_engine("none")
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
-        for line in self.lines:
-            points = [(x, y + side * _HALF_BOX) for x, y in line for side in (-1, 1)]
-            axes.plot(*zip(*points[1:-1], strict=True), color="#222222", ls="-", linewidth=0.9)
+        for points in self.strokes:
+            axes.plot(*zip(*points, strict=True), color="#222222", ls="-", linewidth=0.9)
         for name, (x, y) in self.names.items():
             axes.text(x, y, name, ha="center", va="center")
 

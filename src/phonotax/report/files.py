@@ -4,8 +4,8 @@ from pathlib import Path
 
 from phonotax.errors import PhonotaxError
 from phonotax.formats.writing import Destination, write_file
-from phonotax.report.document import Document, Listing, Plot
-from phonotax.report.papers import PAPER_FORMATS, paper_bytes
+from phonotax.report.document import Document, Heading, Listing, Plot
+from phonotax.report.papers import PAPER_FORMATS, paper_blocks, paper_bytes
 
 PLOT_FORMATS = ("pdf", "svg", "png")
 
@@ -27,10 +27,10 @@ def write_document(shown: Document, path: Destination, command: str) -> dict[Pat
 
         return {write_file(path, report_page(shown, command)): ""}
     if ending in PAPER_FORMATS:
-        listed = shown.paper() if shown.paper else shown.blocks()
-        if not (tables := [block for block in listed if isinstance(block, Listing)]):
+        blocks = list(paper_blocks([Heading(shown.title), *shown.blocks()]))
+        if not any(isinstance(block, Listing) for block in blocks):
             raise PhonotaxError(f"This result has no table for {path}. End the name in .html.")
-        return {write_file(path, paper_bytes(tables, ending)): ""}
+        return {write_file(path, paper_bytes(blocks, ending)): ""}
     from phonotax.report.plots import printed
 
     plots, first = [block for block in shown.blocks() if isinstance(block, Plot)], Path(path)

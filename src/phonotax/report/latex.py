@@ -20,18 +20,18 @@ _ASCII = {
     **{c: f"{{{c}}}" for c in "[]"},
 }
 _LATIN = _commands(
-    "æÆøØœŒßıłŁ–—‘’“”…",
+    "æÆøØœŒßıłŁ–—‘’“”…†‡§",
     "ae AE o O oe OE ss i l L textendash textemdash textquoteleft "
-    "textquoteright textquotedblleft textquotedblright ldots",
+    "textquoteright textquotedblleft textquotedblright ldots dag ddag S",
 )
 _MATHEMATICS = _commands(
-    "αγδεζηικλμνξπρστυφψω ΓΔΘΛΠΣΦΨΩ ∅→←↔≫≥≤±×·∞¬∧∨⟨⟩⊙′",
+    "αγδεζηικλμνξπρστυφψω ΓΔΘΛΠΣΦΨΩ ∅→←↔≫≥≤±×·∞¬∧∨⟨⟩⊙′↑≪≈",
     "alpha gamma delta varepsilon zeta eta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
     "varphi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega emptyset rightarrow "
     "leftarrow leftrightarrow gg geq leq pm times cdot infty neg wedge vee langle rangle odot "
-    "prime",
+    "prime uparrow ll approx",
     "$\\{}$",
-) | {"−": "$-$"}
+) | {"−": "$-$", "¼": "1/4", "½": "1/2", "☞": "\\ding{43}", "✗": "\\ding{55}"}
 _IPA = (
     _commands(
         "əɨʌɜɥɐɒɤɵɘʉɑβɕðɛɸɣɦɪʝʁʎɱŋɔʔʕɾʃθʊʋɯχʏʒɡː",
@@ -62,6 +62,7 @@ _ACCENTS = _commands(
 )
 _ABOVE = 230  # Unicode's combining class
 _MACROS = {
+    "\\ding": "\\usepackage{pifont}",
     "\\accented": r"""\newcommand{\accented}[2]{\leavevmode{\setbox0\hbox{#2}%
   \ooalign{\hidewidth\raise\dimexpr\ht0-1ex\relax\hbox{#1{}}\hidewidth\cr\copy0\cr}}}""",
     "\\codepoint": r"""\ifdefined\Umathchar \newcommand{\codepoint}[1]{\symbol{"#1}}
@@ -107,7 +108,7 @@ def _glyph(character: str) -> str | None:
     if character in _SYMBOLS:
         return _SYMBOLS[character]
     if character.isspace():
-        return " "
+        return "~" if character == "\N{NO-BREAK SPACE}" else " "
     if character.isascii() and character.isprintable():
         return character
     if character in LIGATURES:
@@ -118,11 +119,11 @@ def _glyph(character: str) -> str | None:
     return None
 
 
-def preamble(body: str) -> str:
-    """What the output of `latex_text` needs. TIPA is loaded only for text that uses it."""
+def latex_document(body: str, definitions: str) -> str:
+    """With what the output of `latex_text` needs. TIPA is loaded only for text that uses it."""
     with_ipa = (*_IPA.values(), *_TONES.values(), *_ACCENTS.values(), "\\textcorner", "\\texttop")
-    lines = []
+    lines = ["\\documentclass{article}", "\\setlength{\\parindent}{0pt}"]
     if any(command in body for command in with_ipa if command.startswith(("\\text", "\\tone"))):
         lines.append("\\usepackage[safe,tone]{tipa}")
     lines += [definition for name, definition in _MACROS.items() if name in body]
-    return "".join(f"{line}\n" for line in lines)
+    return "\n".join([*lines, definitions, "\\begin{document}\n", body, "\\end{document}\n"])

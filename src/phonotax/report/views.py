@@ -11,7 +11,7 @@ from phonotax.report import checking, cooccurrence, generation, models, ratings,
 from phonotax.report.document import Document
 from phonotax.report.explanation import explanation_view
 from phonotax.report.files import write_document
-from phonotax.report.tableaux.views import analysis_view, side_by_side_view
+from phonotax.report.tableaux.views import tableau_view
 from phonotax.report.words import words_view
 
 
@@ -30,8 +30,7 @@ for view in (
     cooccurrence.cooccurrence_view,
     generation.stimuli_view,
     ratings.ratings_view,
-    analysis_view,
-    side_by_side_view,
+    tableau_view,
 ):
     document.register(view)
 

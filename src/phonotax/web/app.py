@@ -216,9 +216,9 @@ def delete_upload(request: Request, key: str) -> Json:
 @routes.get("/results/{key}/edit")
 def edit(request: Request, run: TheRun) -> Response:
     outcome = request.state.workspace.outcome(run)
-    if not outcome or not outcome.constraints:
+    if not outcome or not outcome.constraints or not outcome.model:
         return RedirectResponse(run.url)
-    task, form = pages.refitting(run, outcome)
+    task, form = pages.refitting(run, outcome.model)
     return pages.page("task.html", request.state.workspace, task=task, form=form, editing=run)
 
 
@@ -231,6 +231,15 @@ def download(request: Request, run: TheRun, ending: str) -> Response:
     with request.state.prompt.turn if ending in result.plot_downloads else nullcontext():
         content = result.download(ending, run.command)
     return pages.attachment(f"{Path(name).stem}.{ending}", content)
+
+
+@routes.get("/results/{key}/without-words")
+def download_without_words(request: Request, run: TheRun) -> Response:
+    result = request.state.workspace.outcome(run)
+    if not result or not result.model:
+        raise HTTPException(404, "This result has no such file.")
+    name = Path(run.model_name or result.model.name).stem
+    return pages.attachment(f"{name}-no-words.json", pages.without_words(result.model))
 
 
 @routes.get("/results/{key}/inputs/{index}")

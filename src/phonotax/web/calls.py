@@ -31,8 +31,7 @@ class FieldNames:
     views: Mapping[str, str]
 
     def __call__(self, option: Option) -> str:
-        # To leave out a model's words has no field, and is not the field of words to score.
-        if option.name not in self.labels or option == Option("words", False):
+        if option.name not in self.labels:
             return f"{as_flag(option)} (in a terminal)"
         label = f"“{self.labels[option.name]}”"
         label += f" (under “{self.views[option.name]}”)" if option.name in self.views else ""
@@ -63,8 +62,10 @@ class Call:
     @property
     def files(self) -> list[Upload]:
         """The files that the command reads."""
-        values = (each for value in self.keywords.values() for each in several(value))
-        return [value for value in values if isinstance(value, Upload)]
+        listed = (
+            v.values() if isinstance(v, Mapping) else several(v) for v in self.keywords.values()
+        )
+        return [each for values in listed for each in values if isinstance(each, Upload)]
 
     @property
     def arguments(self) -> list[str]:
@@ -81,7 +82,7 @@ class Call:
 
 def _typed(value: Any) -> list[Any]:
     if isinstance(value, Mapping):
-        return [f"{name}={each}" for name, each in value.items()]
+        return [f"{name}={_typed(each)[0]}" for name, each in value.items()]
     return [each.name if isinstance(each, Upload) else each for each in several(value)]
 
 

@@ -10,8 +10,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 from phonotax.analysis.measures import PREFIXED
-from phonotax.errors import Option, PhonotaxError
+from phonotax.errors import Option, PhonotaxError, listing, quoted
 from phonotax.formats.sources import Upload
+from phonotax.models.settings import LEARNED
 from phonotax.settings import Setting
 from phonotax.web.runs import Form
 from phonotax.web.workspace import Offer, Workspace, examples
@@ -30,11 +31,11 @@ class Label:
     # What the field holds at first, and what it shows while it is empty.
     filled: str = ""
     example: str = ""
-    # Its help, where the setting's own would mislead on the page.
-    hint: str = ""
+    # Its help, where the setting's own would mislead on the page or repeat the label.
+    hint: str | None = None
     # The kinds of model that it works with, if not all.
     models: tuple[str, ...] = ()
-    # The names of its choices, by value.
+    # The names of its choices, by value. The empty value is the default.
     names: Mapping[str, str] | None = None
     needed: bool = False
     # It offers the IPA keyboard. A file may be typed in its place.
@@ -66,7 +67,7 @@ class Field:
     @property
     def hint(self) -> str:
         """Nothing, where the help would only repeat the label."""
-        hint = self.shown.hint or self.setting.help
+        hint = self.setting.help if self.shown.hint is None else self.shown.hint
         return "" if hint.lower() == f"the {self.label.lower()}." else hint
 
     @property
@@ -112,6 +113,25 @@ class NamedValues(Lines):
                 f"write each as NAME=VALUE, as in {self.shown.example}.", place=Option(self.name)
             )
         return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+class Sides(NamedValues):
+    """A kind of model for each group, or a model of the project by its name."""
+
+    def keywords(self, form: Form, workspace: Workspace) -> dict[str, Any]:
+        keywords, models = super().keywords(form, workspace), workspace.models()
+        known = {kind: Offer(kind, kind) for kind in LEARNED}
+        known |= {key if each.bundled else each.label: each for key, each in models.items()}
+        sides = keywords.get(self.name, {})
+        for group, name in sides.items():
+            if name not in known:
+                raise PhonotaxError(
+                    f"{quoted(name)} is no kind of model, and no model of this project. "
+                    f"Choose from {listing(list(known), 30)}.",
+                    place=Option(self.name),
+                )
+            sides[group] = known[name].source
+        return keywords
 
 
 class SheetName(Field):
@@ -195,7 +215,8 @@ class FileField(Menu):
     several = False
 
     def choices(self, workspace: Workspace) -> dict[str, Offer]:
-        named = {value: Offer(name, value) for value, name in (self.shown.names or {}).items()}
+        names = self.shown.names or {}
+        named = {value: Offer(name, value) for value, name in names.items() if value}
         return named | examples(self.setting.bundled) | workspace.files
 
     def keywords(self, form: Form, workspace: Workspace) -> dict[str, Any]:
@@ -205,14 +226,16 @@ class FileField(Menu):
         return self.typed(text) if text.strip() else {}
 
     def typed(self, text: str) -> dict[str, Any]:
-        return {self.name: Upload(f"{self.name}.txt", text.encode("utf-8-sig", "replace"))}
+        name = self.label.lower() if self.name == "source" else self.name
+        return {self.name: Upload(f"{name}.txt", text.encode("utf-8-sig", "replace"))}
 
 
 class TypedWords(FileField):
-    """Pasted words are read as a file of them is. One alone can be no header, so it is a word."""
+    """Pasted words are read as a file of them is. A single line can be no header."""
 
     def typed(self, text: str) -> dict[str, Any]:
-        return {self.name: [text.strip()]} if text.strip().isalpha() else super().typed(text)
+        words = [word.strip() for word in text.split(",") if word.strip()]
+        return {self.name: words} if all(map(str.isalpha, words)) else super().typed(text)
 
 
 def field_type(setting: Setting) -> type[Field]:

@@ -18,7 +18,7 @@ from phonotax.web.runs import Form
 from phonotax.web.workspace import Workspace
 
 # Settings that are no matter for a form: where work runs, and those that a word list brings.
-_NOT_SHOWN = {*Parallel.declared(), *PREFIXED.values(), "file", "sides", "column"}
+_NOT_SHOWN = {*Parallel.declared(), *PREFIXED.values(), "file", "column"}
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,8 @@ class Task:
     def _model_name(self, keywords: dict[str, Any], workspace: Workspace) -> str:
         source = keywords[self.main[0].name]
         stem = PurePath(source.name).stem if isinstance(source, Upload) else source
-        return workspace.unused_model_name(f"{stem.lstrip('-')}-{keywords.get('kind', self.makes)}")
+        kind = keywords.get("kind", self.makes) if self.verb == "learn" else self.makes
+        return workspace.unused_model_name(f"{stem.lstrip('-')}-{kind}")
 
 
 # The kinds of model whose score is a sum of parts.
@@ -122,6 +123,7 @@ SHARED_LABELS = {
         Label(
             "notation",
             "Notation",
+            hint="",
             names={"": "IPA or ARPAbet", "xsampa": "X-SAMPA", "disc": "DISC", "lexique": "Lexique"},
         ),
         Label("recode", "Table of letters and sounds"),
@@ -141,23 +143,24 @@ SHARED_LABELS = {
             hint="IPA and ARPAbet need no chart. To read affricates or diphthongs as one sound, "
             "choose “Type or paste” and list them, one on each line.",
         ),
-        Label("weight", "Column of frequencies", example="each word once"),
-        Label("log_weight", "Use ln(1 + frequency)"),
+        Label("weight", "Column of frequencies", example="each word once", hint=""),
+        Label("log_weight", "Use ln(1 + frequency)", hint=""),
         Label(
             "distinct",
             "Count",
+            hint="",
             names={
                 "rows": "Every row",
                 "entries": "Identical rows once",
                 "forms": "Homophones once",
             },
         ),
-        Label("boundaries", "Keep morpheme boundaries"),
-        Label("skip_unreadable", "Leave out all unreadable rows"),
+        Label("boundaries", "Keep morpheme boundaries", hint="+, - and = become the symbol +."),
+        Label("skip_unreadable", "Leave out all unreadable rows", hint="However many they are."),
         Label("strict", "Leave out no rows"),
-        Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}),
+        Label("ignore", "Leave off", names={"stress": "Stress", "tone": "Tone"}, hint=""),
         Label("where", "Only words with", example="syllables = 1", ipa=True),
-        Label("label_rule", "Label by a rule", typed=True),
+        Label("label_rule", "Label by a rule", typed=True, hint="Sorts the words into groups."),
         Label(
             "combine",
             "Score by",
@@ -177,6 +180,7 @@ SHARED_LABELS = {
         Label(
             "background",
             "Fit segment frequencies apart",
+            hint="From the constraints. By default, if any constraints are learned.",
             names={"": "Automatic", "auto": "If any are learned", "yes": "Yes", "no": "No"},
         ),
         Label("seed", "Random seed"),

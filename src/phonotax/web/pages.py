@@ -10,13 +10,15 @@ from jinja2 import Environment, FileSystemLoader
 from starlette.datastructures import QueryParams
 
 from phonotax import limits
-from phonotax.commands import as_flag
-from phonotax.errors import Option
+from phonotax.formats.model_files import model_text
+from phonotax.formats.sources import Upload
+from phonotax.models.kinds import load
+from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.report.editing import constraints_text
 from phonotax.version import __version__
 from phonotax.web.fields import TYPED, Field, Menu
 from phonotax.web.forms import Task
 from phonotax.web.guard import TOO_LARGE
-from phonotax.web.outcomes import Outcome
 from phonotax.web.runs import Form, Run
 from phonotax.web.tasks import MENU, TASKS
 from phonotax.web.workspace import Workspace
@@ -71,13 +73,23 @@ def absent(field: Field, chosen: list[str], workspace: Workspace) -> list[str]:
     return [key for key in chosen if key not in offered]
 
 
-def refitting(run: Run, result: Outcome) -> tuple[Task, Form]:
-    """The form that weights a run's constraints again, with these as lines to edit."""
-    task = TASKS["compare" if "prefers" in result.table.columns else "learn"]
-    kept = {name: texts for name, texts in run.form.items() if name not in _NOT_IN_A_REFIT}
-    kept |= {"background": ["yes"]} if result.has_background else {}
-    stated = {"constraints": [TYPED], "constraints.text": [result.constraints]}
-    return task, task.blank() | kept | stated | {"lexicon": [lexicon_of(run)]}
+def refitting(run: Run, saved: Upload) -> tuple[Task, Form]:
+    """The form that weights a grammar's constraints as they were weighted, with lines to edit."""
+    grammar = load(saved)
+    task = TASKS["learn" if isinstance(grammar, MaxentGrammar) else "compare"]
+    form = task.blank() | {n: texts for n, texts in run.form.items() if n not in _NOT_IN_A_REFIT}
+    settings = getattr(grammar, "settings", {})
+    for field in (each for each in task.fields if each.name in ("sigma", "tokens")):
+        if (value := settings.get(field.name)) and value != field.setting.default:
+            form[field.name] = ["on" if value is True else f"{value:.12g}"]
+    if isinstance(grammar, MaxentGrammar) and grammar.background is not None:
+        form["background"] = ["yes"]
+    stated = {"constraints": [TYPED], "constraints.text": [constraints_text(grammar)]}
+    return task, form | stated | {"lexicon": [lexicon_of(run)]}
+
+
+def without_words(saved: Upload) -> bytes:
+    return model_text(load(saved)._saved(words=False)).encode()
 
 
 _environment = Environment(
@@ -88,7 +100,6 @@ _environment = Environment(
 )
 _environment.globals.update(
     MENU=MENU,
-    NO_WORDS=as_flag(Option("words", False)),
     TASKS=TASKS,
     TOO_LARGE=TOO_LARGE,
     TYPED=TYPED,

@@ -15,6 +15,7 @@ from phonotax.web.fields import (
     NamedValues,
     RealWords,
     SavedModel,
+    Sides,
     TypedWords,
     WordList,
 )
@@ -37,18 +38,28 @@ _LEXICON = Label(
     field=WordList,
     filled="english",
     needed=True,
-    hint="One that you added, or a bundled one.",
+    hint="",
 )
-_MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True)
+_MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True, hint="")
 _MODELS = replace(_MODEL, label="Models")
+_MAKERS = replace(_MODELS, hint="With several, each must accept the words.")
 _CONSTRAINTS = Label("constraints", "Your own constraints", typed=True, ipa=True)
 _SIZE = Label(
     "max_constraints",
     "Constraints to learn",
-    example="automatic",
-    hint="A number, or auto for as many as help on held-out words.",
+    hint="A number, or auto for as many as help on held-out words. "
+    "Empty means auto, or none if you give your own.",
 )
-_WORDS = Label("words", "Words", field=TypedWords, filled=TYPED, typed=True, needed=True, ipa=True)
+_WORDS = Label(
+    "words",
+    "Words",
+    field=TypedWords,
+    filled=TYPED,
+    typed=True,
+    needed=True,
+    ipa=True,
+    hint="One on each line, or a table with a header.",
+)
 _NONCE_WORDS = (("From blick to lbick", {"words.text": "blɪk\nbwɪk\nbnɪk\nbdɪk\nlbɪk"}),)
 # Model-written, to show the layout of a file. No speaker gave them.
 _MADE_UP_RATINGS = (
@@ -71,7 +82,7 @@ CHECK = Task(
     "Bring transcriptions in IPA, ARPAbet or symbols of your own, and check how they were read.",
     "Read",
     (
-        Label("lexicon", "Word list", typed=True, ipa=True),
+        Label("lexicon", "Word list", typed=True, ipa=True, hint=""),
         *(SHARED_LABELS[name] for name in ("form", "features", "weight")),
     ),
     examples=(("English monosyllables", {"lexicon": "english", "where": "syllables = 1"}),),
@@ -142,7 +153,7 @@ SCORE = Task(
     examples=_NONCE_WORDS,
     refers=(CHECK, LEARN),
 )
-_SPELLER = replace(_MODEL, filled="english-spelling")
+_SPELLER = replace(_MODEL, filled="english-spelling", hint=None)
 TRANSCRIBE = Task(
     "transcribe",
     "Transcribe",
@@ -194,10 +205,19 @@ COMPARE = Task(
             hint="The column that says which group each word is in.",
         ),
         _SIZE,
-        replace(_CONSTRAINTS, example="prefer Native if # s [+nasal]"),
+        replace(
+            _CONSTRAINTS,
+            example="prefer Native if # s [+nasal]",
+            hint="Constraints to weight. With none, they are learned.",
+        ),
     ),
     (
-        Label("folds", "Folds of unseen words", example="none; try 5"),
+        Label(
+            "folds",
+            "Folds of unseen words",
+            example="none; try 5",
+            hint="To test on held-out words: a number of folds, or the column that has them.",
+        ),
         Label("confirm", "Test learned constraints on half"),
         Label("group", "Column of word families", example="found by their forms"),
         Label("affixes", "Affixes to set aside", field=Field, example="un-,-ness"),
@@ -208,13 +228,25 @@ COMPARE = Task(
         Label(
             "method", "Method", names={"direct": "One grammar", "absolute": "One for each group"}
         ),
-        Label("kind", "Each group's model", names=_KINDS),
+        Label(
+            "kind",
+            "Each group's model",
+            names={"": "Maxent grammar"} | _KINDS,
+            hint="With the method “One for each group”.",
+        ),
+        Label(
+            "sides",
+            "Another model for a group",
+            field=Sides,
+            example="Native=gnm",
+            hint="A group, and a kind of model or the name of one of yours.",
+        ),
         Label("sigma", "Shrink my weights"),
         Label(
             "prior",
             "Groups are expected",
             names={"equal": "Equally often", "size": "By their sizes"},
-            hint="For a grammar for each group.",
+            hint="With the method “One for each group”.",
         ),
     ),
     (
@@ -248,22 +280,22 @@ SHOW = Task(
     "Open a model",
     "Open a model that you downloaded earlier, or look inside a bundled one.",
     "Open",
-    (Label("source", "Model"),),
+    (Label("source", "Model", hint=""),),
     examples=(
         ("English", {"source": "english"}),
         ("Hayes's Latinate grammar", {"source": "hayes2014"}),
     ),
     refers=(COMPARE, LEARN, STRATA, CHECK),
 )
-_HOW_MANY = Label("n", "How many", filled="20")
-_SYLLABLES = Label("syllables", "Syllables", example="any, or 2, or 1-3")
+_HOW_MANY = Label("n", "How many", filled="20", hint="In all, or for each word to match.")
+_SYLLABLES = Label("syllables", "Syllables", example="any, or 2, or 1-3", hint="")
 _MEASURES = {name: name for name in ("score", *measures.LEXICAL, "uci", *ORTHOGRAPHIC)}
 _CHOOSING = (
-    Label("length", "Segments", example="any, or 5, or 4-6"),
+    Label("length", "Segments", example="any, or 5, or 4-6", hint=""),
     Label("require", "Must have", example="# s", ipa=True),
     Label("ban", "Must not have", example="V V", ipa=True),
-    Label("min_score", "Lowest score"),
-    Label("max_score", "Highest score"),
+    Label("min_score", "Lowest score", hint=""),
+    Label("max_score", "Highest score", hint=""),
     Label("sounds", "Sounds like the group", example="Latinate"),
     Label("spelling", "No spellings", hint="Give the sounds alone."),
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
@@ -282,7 +314,7 @@ GENERATE = Task(
         _HOW_MANY,
         _SYLLABLES,
         Label("like", "Words to match", field=TypedWords, typed=True, ipa=True),
-        _MODELS,
+        _MAKERS,
     ),
     (
         *_CHOOSING,
@@ -305,10 +337,16 @@ DESIGN = Task(
     "Make pairs that differ in one constraint, or sets of four: neither of two, either, and both.",
     "Design",
     (
-        Label("constraints", "Constraints", ipa=True),
-        replace(_HOW_MANY, filled="10"),
+        Label(
+            "constraints",
+            "Constraints",
+            example="# b n",
+            ipa=True,
+            hint="One pattern for pairs, or two for sets of four.",
+        ),
+        replace(_HOW_MANY, filled="10", hint="Pairs, or sets."),
         _SYLLABLES,
-        _MODELS,
+        _MAKERS,
     ),
     (*_CHOOSING, Label("measure", "Also report", field=Menu, names=_MEASURES)),
     (
@@ -325,7 +363,7 @@ RATINGS = Task(
     (
         Label("source", "Ratings", typed=True, ipa=True),
         Label("rating", "Column of ratings", example="found by its name"),
-        replace(_CONSTRAINTS, label="Constraints"),
+        replace(_CONSTRAINTS, label="Constraints", hint="Each is a predictor."),
         Label("predictor", "Columns to predict from"),
         replace(_MODELS, needed=False),
     ),
@@ -357,17 +395,23 @@ SEARCH = Task(
     "Search by pattern",
     "Find the words that match a pattern, and how common they are in each group.",
     "Search",
-    (Label("pattern", "Pattern", ipa=True), _LEXICON, Label("by", "Count by column")),
+    (
+        Label("pattern", "Pattern", example="# s [+nasal]", ipa=True, hint=""),
+        _LEXICON,
+        Label("by", "Count by column", example="label", hint="A column of groups, to count apart."),
+    ),
     examples=(
         ("# s [+nasal]", {"pattern": "# s [+nasal]", "lexicon": "english-latinate"}),
         ("Three final consonants", {"pattern": "C C C #"}),
     ),
     refers=(CHECK,),
 )
+_WORD_PARTS = {part: part.title() for part in WORD_PARTS}
 _ROWS = Label(
     "rows",
     "Rows",
-    names={part: part.title() for part in WORD_PARTS},
+    names={"": "Onsets, or the tier's segments"} | _WORD_PARTS,
+    hint="An onset begins a word, and a nucleus, coda or rhyme is of its last syllable.",
     typed=True,
     example="a pattern on each line",
     ipa=True,
@@ -381,7 +425,13 @@ OBSERVED_EXPECTED = Task(
         _LEXICON,
         Label("tier", "Tier", ipa=True),
         _ROWS,
-        replace(_ROWS, name="columns", label="Columns"),
+        replace(
+            _ROWS,
+            name="columns",
+            label="Columns",
+            names={"": "Codas, or on a tier the rows"} | _WORD_PARTS,
+            hint="Nuclei by nuclei counts successive vowels.",
+        ),
     ),
     (
         Label("least", "Fewest matches"),
@@ -389,6 +439,7 @@ OBSERVED_EXPECTED = Task(
             "among",
             "Reckon chance among",
             names={"table": "What is in the table", "all": "Everything"},
+            hint="",
         ),
         Label(
             "correction",
@@ -425,7 +476,7 @@ TABLEAU = Task(
             "theory",
             "Theory",
             names={
-                "": "Maxent, or your ranking",
+                "": "Automatic",
                 "maxent": "Maxent",
                 "hg": "Harmonic grammar",
                 "ot": "Strict ranking",
@@ -437,10 +488,15 @@ TABLEAU = Task(
             "weights",
             "Your weights",
             field=Assignments,
-            example="*Complex=5, Max=3, Dep=4",
+            example="Max=3, Dep=4",
             hint="Evaluate under these, in place of learning any.",
         ),
-        Label("ranking", "Your ranking", example="*Complex >> Dep >> Max"),
+        Label(
+            "ranking",
+            "Your ranking",
+            example="*Complex >> Dep, Max",
+            hint="Or the word columns, to rank them from left to right.",
+        ),
     ),
     (
         replace(_CONSTRAINTS, label="Patterns to count"),
@@ -453,7 +509,12 @@ TABLEAU = Task(
         ),
         Label("prior", "Table of priors"),
         Label("faithfulness", "Faithfulness constraints", example="Max, Dep"),
-        Label("without", "Compare with a fit without", example="Max, Dep"),
+        Label(
+            "without",
+            "Compare with a fit without",
+            example="Max, Dep",
+            hint="The constraints that a smaller fit lacks.",
+        ),
         Label("simulations", "Simulations, for intervals"),
         Label("hold_out", "Hold out", names={"responses": "Responses", "inputs": "Whole inputs"}),
         Label("try_mu", "Means to try", hint="A mean of the prior, to cross-validate."),

@@ -21,8 +21,7 @@ from phonotax.web.jobs import Job
 from phonotax.web.outcomes import Outcome
 from phonotax.web.packing import Packer, unpack
 from phonotax.web.project import KeptFile, Project
-from phonotax.web.runs import Form as Form
-from phonotax.web.runs import Run
+from phonotax.web.runs import Form, Run
 
 
 @dataclass(frozen=True)
@@ -218,10 +217,17 @@ class Workspace:
         return outcome
 
 
+_BUNDLED_MODELS = {
+    "english": "english (wordlikeness)",
+    "hayes2014": "hayes2014 (Latinate or Native)",
+}
+
+
 def examples(kind: str) -> dict[str, Offer]:
     """The bundled `lexicons`, `constraints`, `rules` or `models`."""
     names = bundled_lexicons() if kind == "lexicons" else bundled(kind) if kind else {}
-    return {name: Offer(name, name, bundled=True) for name in names}
+    labels = _BUNDLED_MODELS if kind == "models" else {}
+    return {name: Offer(labels.get(name, name), name, bundled=True) for name in [*labels, *names]}
 
 
 def file_name(name: str) -> str:

@@ -194,9 +194,7 @@ class Scorer:
             raise PhonotaxError(
                 f"This needs the training words of {self.name}, which holds none. Name them with ",
                 Option("lexicon"),
-                ", or save the model again without ",
-                Option("words", False),
-                ".",
+                ", or use a copy of the model that holds them.",
             )
         return NgramModel._learn(self.words, NgramSettings())
 

@@ -129,8 +129,8 @@ def _learned(blank: TableauAnalysis, settings: TableauSettings) -> TableauAnalys
     if (rarer := (tableaux.counts > 0) & ~tableaux.attested_winners).any():
         row = int(rarer.argmax())
         remark(
-            f"{quoted(tableaux.candidates[row])} occurs, but is taken for a loser, since ot and "
-            "hg learn only the most frequent candidate of a tableau "
+            f"{quoted(tableaux.candidates[row])} occurs, but is taken for a loser, since strict "
+            "ranking and harmonic grammar learn only the most frequent candidate of a tableau "
             f"({counted(int(rarer.sum()), 'such candidate')}). Maxent fits variation.",
             place=tableaux.rows.place(row),
         )

@@ -43,9 +43,8 @@ class _OnTerminal:
                 "The tableaux are too wide for this window. A report or the LaTeX shows them."
             )
             return
-        if headings != first.constraints:
-            key = (f"{a} = {b}" for a, b in zip(headings, first.constraints, strict=True) if a != b)
-            yield plain("; ".join(key), "dim")
+        if key := first.key(headings):
+            yield plain(key, "dim")
         yield from tables
 
 

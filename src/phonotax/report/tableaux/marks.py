@@ -1,6 +1,6 @@
 """Tableaux as phonologists print them, before any choice of terminal, HTML or LaTeX."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -9,6 +9,7 @@ from phonotax.analysis.tableaux.results import TableauAnalysis
 
 THEORIES = {"ot": "Strict ranking", "hg": "Harmonic grammar", "maxent": "Maxent"}
 _MOST_STARS = 6
+_WIDEST_NAMES = 100
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,35 @@ class PrintedTableau:
     number_headings: list[str]
     rows: list[PrintedRow]
 
+    @property
+    def headings(self) -> list[str]:
+        """Short names, where the full ones would not fit across a page."""
+        crowded = len("".join(self.constraints)) > _WIDEST_NAMES
+        return self.short_names if crowded else self.constraints
+
+    def key(self, headings: Sequence[str]) -> str:
+        """What those headings stand for that are not the constraints' names."""
+        pairs = zip(headings, self.constraints, strict=True)
+        return "; ".join(f"{heading} = {name}" for heading, name in pairs if heading != name)
+
+
+def ranking_text(analysis: TableauAnalysis) -> str:
+    return " ≫ ".join(", ".join(stratum) for stratum in analysis.ranking or ())
+
+
+def tableau_notes(analysis: TableauAnalysis) -> list[str]:
+    """What a reader needs beside the tableaux."""
+    notes = []
+    if analysis.grammar and analysis.grammar.temperature != 1:
+        notes.append(f"Probabilities are at temperature {analysis.grammar.temperature:g}.")
+    if analysis.log_likelihood is not None and (notes or not analysis.learned):
+        notes.append(f"The log likelihood is {analysis.log_likelihood:,.3f}.")
+    if missed := analysis.missed.sum():
+        notes.append(f"✗ marks a most frequent candidate that loses ({missed:,} in all).")
+    if analysis.learned and not analysis.tableaux.observed.all():
+        notes.append("Where an input was never observed, ☞ is only a prediction.")
+    return notes
+
 
 def printed_tableaux(analysis: TableauAnalysis) -> Iterator[PrintedTableau]:
     """The highest ranked or heaviest constraint stands first. With no grammar there are none."""
@@ -49,11 +79,12 @@ def printed_tableaux(analysis: TableauAnalysis) -> Iterator[PrintedTableau]:
     if grammar.theory == "maxent":
         numbers["p"] = "probability"
         numbers |= {"observed": "observed"} if tableaux.counts.any() else {}
-    table = analysis.candidates.select(list(numbers.values()))
+    table, observed = analysis.candidates.select(list(numbers.values())), tableaux.observed
     for start, end in pairwise(tableaux.offsets.tolist()):
         values = table[start:end].rows() or [()] * (end - start)
+        unobserved = " (never observed)" if analysis.learned and not observed[start] else ""
         yield PrintedTableau(
-            input=f"/{tableaux.inputs[start].strip('/')}/",
+            input=f"/{tableaux.inputs[start].strip('/')}/{unobserved}",
             constraints=[tableaux.constraints[n] for n in order],
             short_names=[tableaux.short_names[n] for n in order],
             weights=[] if weights is None else [short_number(weights[n]) for n in order],

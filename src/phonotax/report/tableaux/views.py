@@ -9,50 +9,51 @@ import polars as pl
 from phonotax.analysis.tableaux.results import TABLES, SideBySide, TableauAnalysis
 from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted, listing
-from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, without_empty
+from phonotax.report.document import (
+    Block,
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    without_empty,
+)
 from phonotax.report.tableaux.drawing import drawn
 from phonotax.report.tableaux.hasse import hasse_diagram
-from phonotax.report.tableaux.marks import THEORIES, printed_tableaux
+from phonotax.report.tableaux.marks import THEORIES, printed_tableaux, ranking_text, tableau_notes
 
 _MOST_TABLEAUX = 20
 _MOST_ROWS = 40
+_SPLIT = " To split is to take the larger of the markedness and faithfulness sums as the penalty."
 _FORMATS = {
     **dict.fromkeys(("wald p", "likelihood ratio p", "p"), "p"),
     **dict.fromkeys(("log likelihood", "held out log likelihood", "aic", "aicc", "bic"), ",.2f"),
     **dict.fromkeys(("weight", "grammaticality", "akaike weight"), "z.3f"),
     "per response": ".4f",
+    "line": "d",
     "frequency": ",.10g",
 }
 
 
-def analysis_view(analysis: TableauAnalysis, table: str | None = None) -> Document:
-    """With `table`, only the table of that name is shown."""
-    title = f"{THEORIES[analysis.theory]}: {analysis.tableaux.rows.name}"
-    return _document(title, analysis, table, _blocks(analysis))
-
-
-def side_by_side_view(result: SideBySide, table: str | None = None) -> Document:
-    def blocks() -> Iterator[Block]:
-        yield _listing(result.table(), "Each candidate's chance of winning")
-        for theory, analysis in result.theories.items():
-            yield Heading(THEORIES[theory])
-            yield from _blocks(analysis)
-
-    return _document(f"Three theories: {result['ot'].tableaux.rows.name}", result, table, blocks())
-
-
 def tableau_view(result: TableauAnalysis | SideBySide, table: str | None = None) -> Document:
+    """With `table`, only the table of that name is shown."""
     if isinstance(result, SideBySide):
-        return side_by_side_view(result, table)
-    return analysis_view(result, table)
-
-
-def _document(
-    title: str, result: TableauAnalysis | SideBySide, table: str | None, blocks: Iterator[Block]
-) -> Document:
+        title, blocks = f"Three theories: {result['ot'].tableaux.rows.name}", _side_by_side(result)
+    else:
+        title, blocks = f"{THEORIES[result.theory]}: {result.tableaux.rows.name}", _blocks(result)
     frame = result.table(table)
     shown = cache(lambda: [_listing(frame)] if table else list(blocks))
     return Document(title, shown, frame, lambda: _data(result))
+
+
+def _side_by_side(result: SideBySide) -> Iterator[Block]:
+    names = {theory: name.lower() for theory, name in THEORIES.items()}
+    yield _listing(result.table().rename(names), "Each candidate's chance of winning")
+    for theory, analysis in result.theories.items():
+        yield Heading(THEORIES[theory])
+        for block in _blocks(analysis):
+            yield (
+                Heading(f"{block.text} ({names[theory]})") if isinstance(block, Heading) else block
+            )
 
 
 def _data(result: TableauAnalysis | SideBySide) -> Json:
@@ -99,6 +100,8 @@ def _blocks(analysis: TableauAnalysis) -> Iterator[Block]:
     )
     yield from (Paragraph(caution, caution=True) for caution in analysis.cautions)
     if (conflict := analysis.conflict) is not None:
+        if not conflict["rival_also_wins"].any():
+            conflict = conflict.drop("rival_also_wins")
         yield _listing(conflict, "The candidates that conflict")
         return
     yield from _grammar(analysis)
@@ -114,8 +117,10 @@ def _blocks(analysis: TableauAnalysis) -> Iterator[Block]:
 
 
 def _method(analysis: TableauAnalysis) -> str:
+    if analysis.grammar is None:
+        return ""
     if not analysis.learned:
-        split = analysis.grammar and analysis.grammar.split is not None
+        split = analysis.grammar.split is not None
         return "The grammar is as stated" + (", and split additive." if split else ".")
     return {
         "ot": "Learned by recursive constraint demotion, which puts each as high as it can stand.",
@@ -126,7 +131,7 @@ def _method(analysis: TableauAnalysis) -> str:
 
 def _grammar(analysis: TableauAnalysis) -> Iterator[Block]:
     if analysis.theory == "ot":
-        yield Paragraph(" ≫ ".join(", ".join(stratum) for stratum in analysis.ranking or ()))
+        yield Paragraph(ranking_text(analysis))
     else:
         yield _listing(analysis.table("constraints"))
     if analysis.maxent:
@@ -171,23 +176,9 @@ def _one_pair(analysis: TableauAnalysis) -> pl.Expr:
 def _tableaux(analysis: TableauAnalysis, title: str) -> Iterator[Block]:
     printed = list(islice(printed_tableaux(analysis), _MOST_TABLEAUX))
     yield Heading(title)
-    notes = []
-    if analysis.grammar and analysis.grammar.temperature != 1:
-        notes.append(f"Probabilities are at temperature {analysis.grammar.temperature:g}.")
-    if analysis.log_likelihood is not None and (notes or not analysis.learned):
-        notes.append(f"Their log likelihood is {analysis.log_likelihood:,.3f}.")
-    if missed := analysis.missed.sum():
-        notes.append(f"✗ marks a most frequent candidate that loses ({missed:,} in all).")
-    if analysis.learned and not analysis.tableaux.observed.all():
-        unseen = analysis.tableaux.inputs.filter(~analysis.tableaux.observed)
-        notes.append(
-            f"Nothing was observed for {listing(unseen.unique(maintain_order=True).to_list())}, "
-            "so there ☞ is only a prediction."
-        )
+    notes = tableau_notes(analysis)
     if len(analysis.tableaux) > _MOST_TABLEAUX:
-        notes.append(
-            f"These are the first {_MOST_TABLEAUX}; the LaTeX and the table candidates have all."
-        )
+        notes.append(f"These are the first {_MOST_TABLEAUX}; the table candidates has all.")
     if notes:
         yield Paragraph(" ".join(notes))
     yield drawn(printed)
@@ -200,6 +191,8 @@ def _acceptability(analysis: TableauAnalysis) -> Iterator[Block]:
         yield Paragraph(
             f"A faithful candidate's acceptability is minus {measure}, and its grammaticality "
             "is its chance of winning. Its strict place is among all faithful forms, by rank alone."
+            + _SPLIT
+            * ("wins_if_split" in without_empty(table))
         )
         yield from _first_rows(table, "acceptability")
 
@@ -216,21 +209,18 @@ def _gang_effects(analysis: TableauAnalysis) -> Iterator[Block]:
 
 
 def _doubly_marked(analysis: TableauAnalysis) -> Iterator[Block]:
-    if (table := analysis.doubly_marked) is None or not table.height:
+    if (table := analysis.doubly_marked) is None or not table["condition_holds"].any():
         return
     holding = table.filter("condition_holds").drop("condition_holds")
     yield Heading("Banning doubly marked forms")
     yield Paragraph(
         Message(
             "If a penalty is the larger of the markedness and faithfulness sums, two violations "
-            "are "
-            "each allowed alone, and banned together, when M1 + M2 > F > max(M1, M2). That holds "
-            "for "
-            f"{holding.height:,} of {counted(table.height, 'pair')}, with "
+            "are each allowed alone, and banned together, when M1 + M2 > F > max(M1, M2). That "
+            f"holds for {holding.height:,} of {counted(table.height, 'pair')}, with "
             f"{listing(_faithfulness(analysis))} as faithfulness (",
             Option("faithfulness"),
             " names others).",
         )
     )
-    if holding.height:
-        yield from _first_rows(holding, "doubly-marked")
+    yield from _first_rows(holding, "doubly-marked")

@@ -4,19 +4,16 @@ import { post, upload, valuesOf } from "./server.js";
 
 export const draftKey = `draft ${location.pathname}${location.search}`;
 
-export function prepareTask(form) {
+// The form is busy while the work lasts, and shows what went wrong.
+async function reporting(form, work) {
   const problem = form.querySelector("#problem");
-  const reporting = (work) => async (event) => {
-    problem.hidden = true;
-    form.ariaBusy = "true";
-    try {
-      await work(event);
-    } catch (error) {
-      problem.textContent = error.message;
-      problem.hidden = false;
-    }
-    form.ariaBusy = "false";
-  };
+  problem.hidden = true;
+  form.ariaBusy = "true";
+  await work().catch((error) => Object.assign(problem, { textContent: error.message, hidden: false }));
+  form.ariaBusy = "false";
+}
+
+export function prepareTask(form) {
   restoreDraft(form);
   refresh(form);
   if (form.querySelector("details [aria-invalid]")) form.querySelector("details").open = true;
@@ -29,10 +26,9 @@ export function prepareTask(form) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (form.ariaBusy !== "true") reporting(() => submit(form))();
+    if (form.ariaBusy !== "true") reporting(form, () => submit(form));
   });
   followChoices(form);
-  acceptFiles(form, reporting);
   runExamples(form);
 }
 
@@ -54,23 +50,23 @@ function runExamples(form) {
   run();
 }
 
-function acceptFiles(form, reporting) {
+export function acceptFiles(form) {
   const main = form.querySelector(".picker:has([required])");
-  const take = reporting(async ({ picker, file }) => {
+  const take = (picker, file) => reporting(form, async () => {
     choose(picker.querySelector("select"), await upload(file));
     if ("eager" in form.dataset && form.checkValidity()) await submit(form);
   });
   for (const picker of form.querySelectorAll(".picker")) {
     const input = picker.querySelector("input");
     input.addEventListener("change", async () => {
-      if (input.files.length) await take({ picker, file: input.files[0] });
+      if (input.files.length) await take(picker, input.files[0]);
       input.value = "";
     });
   }
   form.querySelector(".drop")?.addEventListener("click", () => main.querySelector("input").click());
   takeDrop = (file, target) => {
     const picker = target.closest(".field")?.querySelector(".picker") ?? main;
-    return picker && take({ picker, file });
+    return picker && take(picker, file);
   };
 }
 

@@ -1,11 +1,14 @@
 // Wires up whichever parts this view has.
-import { prepareTask } from "./forms.js";
+import { acceptFiles, prepareTask } from "./forms.js";
 import { prepareKeyboard } from "./keyboard.js";
 import { prepareLiveWord } from "./live.js";
 import { prepareResult } from "./results.js";
 import { post } from "./server.js";
 import { showState } from "./state.js";
 
+// Nothing can be typed or pressed before its script is there.
+document.body.classList.add("ready");
+document.querySelectorAll("form").forEach(acceptFiles);
 const parts = { keyboard: prepareKeyboard, task: prepareTask, live: prepareLiveWord, result: prepareResult };
 for (const [id, prepare] of Object.entries(parts)) {
   const element = document.getElementById(id);
