@@ -1,7 +1,7 @@
 """Families of related words, told from their forms alone.
 
 Two words are relatives if they share a stem, and differ by a pair of endings (or of beginnings)
-that many other stems have too, as walk and walking do.
+that many other stems have too, as walk and walking do, or if they share a very long beginning.
 """
 
 import numpy as np
@@ -14,6 +14,8 @@ _SHORTEST_STEM, _LONGEST_AFFIX = 3, 6
 # A pair of affixes needs so many stems, one more for every so many words, and several times
 # what chance would give it.
 _FEWEST_STEMS, _WORDS_A_STEM, _ABOVE_CHANCE = 4, 1_000, 3.0
+_ACCIDENTAL = 0.01  # the chance that a word shares a long beginning with some unrelated word
+_LINK = ["word", "other", "length", "chance"]
 _MOST_AFFIXES = 300  # the commonest; a limit on time
 # Compounds would chain much of a lexicon together, so a family stops at this share, or size.
 _LARGEST_SHARE, _LARGEST_SIZE = 0.002, 50
@@ -26,9 +28,7 @@ def families(lexicon: Lexicon, stems: Lexicon | None = None) -> Ints:
     """
     forms = lexicon.form_numbers
     words = lexicon.bare().take(np.unique(forms, return_index=True)[1])
-    mirrored = words.segments[words.offsets[1:][words.owners] - 1 - words.positions]
-    backwards = Lexicon.of_lengths(words.inventory, mirrored, words.lengths)
-    links = pl.concat([_links(words), _links(backwards)]).sort("chance", "word", "other")
+    links = _links(words).sort("chance", "word", "other")
     roots, sizes = list(range(len(words))), [1] * len(words)
 
     def root(word: int) -> int:
@@ -51,8 +51,40 @@ def families(lexicon: Lexicon, stems: Lexicon | None = None) -> Ints:
 
 
 def _links(words: Lexicon) -> pl.DataFrame:
-    """Pairs of words that differ by a recurring pair of endings, with the chance of their stem."""
-    cuts, fewest = _cuts(words), _FEWEST_STEMS + len(words) // _WORDS_A_STEM
+    """Pairs of relatives, with the length and the chance of their stem."""
+    mirrored = words.segments[words.offsets[1:][words.owners] - 1 - words.positions]
+    backwards = Lexicon.of_lengths(words.inventory, mirrored, words.lengths)
+    prefixed, cuts = _recurring(backwards, _cuts(backwards)), _cuts(words)
+    suffixed = _recurring(words, cuts)
+    if len(prefixed) > len(suffixed):
+        return pl.concat([prefixed, _beyond_affixes(suffixed, prefixed, words.lengths)])
+    suffixed = pl.concat([suffixed, _long_stems(words, cuts)])
+    return pl.concat([suffixed, _beyond_affixes(prefixed, suffixed, words.lengths)])
+
+
+def _long_stems(words: Lexicon, cuts: pl.DataFrame) -> pl.DataFrame:
+    """Links by a beginning too long to be shared by chance, however rare the two endings are."""
+    shares = np.bincount(words.segments) / len(words.segments)
+    long = cuts.filter(len(words) * float(shares @ shares) ** pl.col("length") < _ACCIDENTAL)
+    linked = long.with_columns(other=pl.col("word").min().over("stem"))
+    return linked.filter(pl.col("word") != pl.col("other")).select(_LINK)
+
+
+def _beyond_affixes(links: pl.DataFrame, known: pl.DataFrame, lengths: Ints) -> pl.DataFrame:
+    """The links whose stem is more than an affix that the `known` links found at the other end.
+
+    Otherwise, walking and talking would be one stem with two prefixes.
+    """
+    stems = lengths.copy()
+    for side in ("word", "other"):
+        np.minimum.at(stems, known[side].to_numpy(), known["length"].to_numpy())
+    affixes = (lengths - stems)[links.select("word", "other").to_numpy()].max(axis=1)
+    return links.filter(links["length"].to_numpy() - affixes >= _SHORTEST_STEM)
+
+
+def _recurring(words: Lexicon, cuts: pl.DataFrame) -> pl.DataFrame:
+    """Links by a pair of endings that recurs."""
+    fewest = _FEWEST_STEMS + len(words) // _WORDS_A_STEM
     uses = cuts.group_by("affix", "length").len("uses")
     collisions = cuts.group_by("length").agg(collision=pl.col("chance").mean())
     shared = cuts.filter(pl.len().over("stem") > 1)
@@ -73,7 +105,7 @@ def _links(words: Lexicon) -> pl.DataFrame:
     kept = pairs.join(recurring, on=["affix", "rival", "length"])
     # A short stem may be shared by accident, even with a true pair of affixes.
     accidents = pl.col("chance") * pl.min_horizontal("uses", "rival_uses")
-    return kept.filter(accidents < 1).select("word", "other", "chance")
+    return kept.filter(accidents < 1).select(_LINK)
 
 
 def _cuts(words: Lexicon) -> pl.DataFrame:

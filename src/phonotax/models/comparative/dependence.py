@@ -11,14 +11,14 @@ from phonotax.learning.fitter import Fit
 _NOTICEABLE = 2.0
 
 
-def score_variance(fit: Fit, matches: Ints, words: Labelled) -> Floats | None:
+def score_variance(fit: Fit, matches: Ints, words: Labelled, correlation: float) -> Floats | None:
     """The covariance of the log-likelihood's gradient; None if it is what the fit assumes.
 
-    Each word is one observation, times its weight. Any two relatives have the same correlation.
+    Each word is one observation, times its weight. Any two relatives have this `correlation`.
     """
     choices, probabilities = fit.objective.choices, fit.probabilities
     assert isinstance(choices, Populations)
-    weights, correlation = words.counts.sum(axis=1), relatives_correlation(words, probabilities)
+    weights = words.counts.sum(axis=1)
     if not correlation and np.allclose(weights[weights > 0], 1):
         return None
     variance = (1 - correlation) * choices.covariance(probabilities, weights[:, None] ** 2)
@@ -29,17 +29,32 @@ def score_variance(fit: Fit, matches: Ints, words: Labelled) -> Floats | None:
         each = zip(matches.T, choices.prefers, strict=True)
         sums = np.array([np.bincount(words.families, m * factors[:, p]) for m, p in each])
         variance += correlation * sums @ sums.T
+    if correlation:
+        # The usual correction of a sandwich for few clusters, by the weights that have no prior.
+        units = weights.sum() / design_effect(words, correlation)
+        variance *= units / max(units - np.sum(np.diag(fit.objective.precision) == 0), 1)
     return variance
 
 
+def design_effect(words: Labelled, correlation: float) -> float:
+    """How many words give the evidence of one unrelated word, about a pattern that they share."""
+    weights = words.counts.sum(axis=1)
+    by_family = np.bincount(words.families, weights)
+    return float(1 + correlation * (by_family @ by_family / (weights @ weights) - 1))
+
+
 def relatives_correlation(words: Labelled, probabilities: Floats) -> float:
-    """How alike the residuals of relatives are, from 0 to 1, by the method of moments."""
+    """How alike the residuals of relatives are, from 0 to 1, by the method of moments.
+
+    Every family counts alike, so a large one that was linked by mistake does not dilute the rest.
+    """
     counted = words.counts.any(axis=1)
+    sizes = np.bincount(words.families, counted)
 
     def products(values: Floats) -> Floats:
-        """In each family, the sum over its pairs."""
+        """In each family, the mean over its pairs."""
         sums, squares = (np.bincount(words.families, counted * v) for v in (values, values**2))
-        return np.asarray(sums**2 - squares)
+        return np.asarray((sums**2 - squares) / np.maximum(sizes * (sizes - 1), 1))
 
     alike = np.sum([products(each) for each in (words.shares - probabilities).T], axis=0)
     if alike.sum() <= _NOTICEABLE * np.sqrt(alike @ alike) + 1e-9:

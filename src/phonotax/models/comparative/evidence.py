@@ -11,7 +11,6 @@ from phonotax.errors import listing
 from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Fit
 from phonotax.learning.inference import significance
-from phonotax.models.comparative.dependence import score_variance
 from phonotax.models.comparative.grammar import Evidence, tells_against
 from phonotax.phonology.constraint import Constraint
 
@@ -35,12 +34,10 @@ def described(constraints: Sequence[Constraint], matches: Ints, words: Labelled)
 
 
 def with_tests(
-    known: Sequence[Evidence], fit: Fit, matches: Ints, words: Labelled, tested: Bools
+    known: Sequence[Evidence], fit: Fit, tested: Bools, score_variance: Floats | None
 ) -> list[Evidence]:
-    """With the tests of the `tested` constraints, which allow for weights and for relatives."""
-    if not tested.any():
-        return list(known)
-    tests = significance(fit, tested, score_variance(fit, matches, words))
+    """With the tests of the `tested` constraints."""
+    tests = significance(fit, tested, score_variance)
     columns = {
         "standard_error": tests.standard_errors,
         "wald_p": tests.wald_p,

@@ -12,6 +12,11 @@ from phonotax.formats.populations import Labelled
 from phonotax.formats.stems import Stemming
 from phonotax.learning.fitter import Fit
 from phonotax.models.comparative.classifier import Predictions
+from phonotax.models.comparative.dependence import (
+    design_effect,
+    relatives_correlation,
+    score_variance,
+)
 from phonotax.models.comparative.evidence import described, with_notes, with_tests
 from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
 from phonotax.models.comparative.weighting import (
@@ -172,17 +177,22 @@ class Recipe:
             [c.learned and (c.pattern in seen or not self.confirm) for c in constraints]
         )
         tested = ~chosen & np.array([bool(c.pattern) or not chosen.any() for c in constraints])
-        if not self.confirm:
-            return with_tests(known, fit, matrix(columns), words, tested)
-        words = words.take(kept).as_evidence()
-        columns = [
-            replace(c, matches=c.matches[kept], sd=_CONFIRMING_SD if c.constraint.learned else c.sd)
-            for c in columns
-        ]
-        fit = plain_fit(columns, words)
-        each = zip(known, fit.weights.tolist(), tested, strict=True)
-        known = [replace(e, confirmed_weight=weight) if t else e for e, weight, t in each]
-        return with_tests(known, fit, matrix(columns), words, tested)
+        if not tested.any():
+            return known
+        correlation = relatives_correlation(words, fit.probabilities)
+        if self.confirm:
+            words = words.take(kept).as_evidence()
+            # The likelihood counts every relative, so the prior must count as many times.
+            sd = _CONFIRMING_SD / design_effect(words, correlation) ** 0.5
+            columns = [
+                replace(c, matches=c.matches[kept], sd=sd if c.constraint.learned else c.sd)
+                for c in columns
+            ]
+            fit = plain_fit(columns, words)
+            each = zip(known, fit.weights.tolist(), tested, strict=True)
+            known = [replace(e, confirmed_weight=weight) if t else e for e, weight, t in each]
+        variance = score_variance(fit, matrix(columns), words, correlation)
+        return with_tests(known, fit, tested, variance)
 
 
 def leading(constraints: Sequence[Constraint]) -> Ints:
