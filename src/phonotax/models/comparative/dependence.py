@@ -31,16 +31,17 @@ def score_variance(fit: Fit, matches: Ints, words: Labelled, correlation: float)
         variance += correlation * sums @ sums.T
     if correlation:
         # The usual correction of a sandwich for few clusters, by the weights that have no prior.
-        units = weights.sum() / design_effect(words, correlation)
+        units = effective_words(words, correlation)
         variance *= units / max(units - np.sum(np.diag(fit.objective.precision) == 0), 1)
     return variance
 
 
-def design_effect(words: Labelled, correlation: float) -> float:
-    """How many words give the evidence of one unrelated word, about a pattern that they share."""
+def effective_words(words: Labelled, correlation: float) -> float:
+    """How many unrelated words would give as much evidence about a pattern that relatives share."""
     weights = words.counts.sum(axis=1)
     by_family = np.bincount(words.families, weights)
-    return float(1 + correlation * (by_family @ by_family / (weights @ weights) - 1))
+    variance = (1 - correlation) * weights @ weights + correlation * by_family @ by_family
+    return float(weights.sum() ** 2 / variance)
 
 
 def relatives_correlation(words: Labelled, probabilities: Floats) -> float:

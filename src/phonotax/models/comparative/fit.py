@@ -13,7 +13,7 @@ from phonotax.formats.stems import Stemming
 from phonotax.learning.fitter import Fit
 from phonotax.models.comparative.classifier import Predictions
 from phonotax.models.comparative.dependence import (
-    design_effect,
+    effective_words,
     relatives_correlation,
     score_variance,
 )
@@ -181,12 +181,13 @@ class Recipe:
             return known
         correlation = relatives_correlation(words, fit.probabilities)
         if self.confirm:
-            words = words.take(kept).as_evidence()
-            # The likelihood counts every relative, so the prior must count as many times.
-            sd = _CONFIRMING_SD / design_effect(words, correlation) ** 0.5
+            words = words.take(kept)
+            # Counted one by one, relatives would outweigh the prior.
+            worth = effective_words(words, correlation) / words.counts.sum()
+            words = replace(words, counts=words.counts * worth)
             columns = [
-                replace(c, matches=c.matches[kept], sd=sd if c.constraint.learned else c.sd)
-                for c in columns
+                replace(c, matches=c.matches[kept], sd=_CONFIRMING_SD if each.learned else c.sd)
+                for c, each in zip(columns, constraints, strict=True)
             ]
             fit = plain_fit(columns, words)
             each = zip(known, fit.weights.tolist(), tested, strict=True)
