@@ -181,6 +181,8 @@ def test_each_pair_is_new_one_edit_apart_and_differs_in_its_constraint(words):
         pair = grammar._read([rule.good, rule.bad]).lexicon
         assert (pattern.counts(pair) > 0).tolist() == [False, True]
         assert not {rule.good, rule.bad} & set(words["form"])
+        good, bad = grammar.score([rule.good, rule.bad]).iter_rows(named=True)
+        assert good["score"] > bad["score"] and not good["bans_broken"]
         assert (
             phonotax.measures([rule.good], lexicon=[rule.bad], only="neighbors")["neighbors"][0]
             == 1

@@ -2,16 +2,17 @@
 
 Words are drawn from the grammar and the lexicon's trigrams together, since bans alone allow much
 that is no word. Each is edited in every way. A constraint takes the pair in which the good word is
-best and least else changes.
+best and least else changes. The good word breaks no ban, and has the higher score.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.terms import Term, Terms
@@ -35,10 +36,6 @@ def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> 
     surprise = _surprise(alphabet.encode(real))
     weights, listed = grammar.weights.copy(), Terms(terms, alphabet.symbols)
 
-    def badness(words: Lexicon) -> Floats:
-        cells, owners = trigram_cells(alphabet.encode(words))
-        return np.asarray(grammar.harmony(words) + np.bincount(owners, surprise.ravel()[cells]) / 2)
-
     for extra in range(2):
         if not (missing := [number for number, rule in enumerate(rules) if not rule.good]):
             break
@@ -52,7 +49,7 @@ def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> 
         drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
         if not len(drawn):
             continue
-        search = _Edits(grammar, drawn, terms, badness)
+        search = _Edits(grammar, drawn, terms, surprise)
         for number in missing:
             good, bad = next(filter(known.isdisjoint, search.pairs(number)), (None, None))
             rules[number] = replace(rules[number], good=good, bad=bad)
@@ -67,79 +64,103 @@ def _surprise(words: Lexicon) -> Floats:
     return np.asarray(-np.log(sum(s * c for s, c in zip(_SHARES, chances, strict=True))))
 
 
+@dataclass(frozen=True)
+class _Rated:
+    """Words, the best first, each with the number of the word that it was made from."""
+
+    words: Lexicon
+    encoded: Lexicon
+    harmony: Floats
+    badness: Floats
+    sources: Ints
+
+    def take(self, rows: Ints) -> Self:
+        words, encoded = self.words.take(rows), self.encoded.take(rows)
+        return type(self)(
+            words, encoded, self.harmony[rows], self.badness[rows], self.sources[rows]
+        )
+
+    def breaks(self, term: Term) -> Bools:
+        return term.violations(self.encoded) > 0
+
+    def form(self, row: int) -> str:
+        return " ".join(self.words.symbols(row))
+
+
 class _Edits:
     """The neighbours of the best words drawn, and of the best that breaks each constraint."""
 
     def __init__(
-        self,
-        grammar: MaxentGrammar,
-        drawn: Lexicon,
-        terms: Sequence[Term],
-        badness: Callable[[Lexicon], Floats],
+        self, grammar: MaxentGrammar, drawn: Lexicon, terms: Sequence[Term], surprise: Floats
     ) -> None:
         alphabet = Alphabet(grammar.inventory, grammar.alphabet)
-        drawn = drawn.take(np.argsort(badness(drawn), kind="stable"))
-        encoded, self._terms = alphabet.encode(drawn), terms
-        breaks = np.array([term.violations(encoded) > 0 for term in terms])
-        self._alphabet, self._drawn, self._breaks = alphabet, drawn, breaks
-        self._grammar, self._symbols = grammar, np.flatnonzero(alphabet.included)
-        self._broken: list[tuple[Lexicon, Lexicon, Ints]] = []
-        best = drawn.take(np.arange(min(len(drawn), _WELL_FORMED)))
-        edits, sources = _neighbours(best, self._symbols, whole=True)
-        costs = badness(edits)
-        order = np.argsort(costs, kind="stable")
-        self._starts = costs[order[::_AT_ONCE]]
-        for start in range(0, len(order), _AT_ONCE):
-            run = edits.take(rows := order[start : start + _AT_ONCE])
-            self._broken.append((run, alphabet.encode(run), sources[rows]))
-        self._breakers = np.where(breaks.any(axis=1), breaks.argmax(axis=1), -1)
+        self._grammar, self._terms, symbols = grammar, terms, np.flatnonzero(alphabet.included)
+
+        def rated(words: Lexicon, sources: Ints) -> _Rated:
+            encoded, harmony = alphabet.encode(words), grammar.harmony(words)
+            cells, owners = trigram_cells(encoded)
+            badness = harmony + np.bincount(owners, surprise.ravel()[cells], len(words)) / 2
+            return _Rated(words, encoded, harmony, badness, sources).take(
+                np.argsort(badness, kind="stable")
+            )
+
+        self._drawn = rated(drawn, np.arange(len(drawn)))
+        self._breaks = np.array([self._drawn.breaks(term) for term in terms])
+        lawful = grammar._bans_broken(self._drawn.words) == 0
+        edits = rated(*_neighbours(self._drawn.words, lawful.nonzero()[0][:_WELL_FORMED], symbols))
+        edits = edits.take(np.flatnonzero(edits.harmony > self._drawn.harmony[edits.sources]))
+        rows = np.arange(len(edits.words))
+        self._worsened = [edits.take(rows[at : at + _AT_ONCE]) for at in rows[::_AT_ONCE]]
+
+        self._breakers = np.where(self._breaks.any(axis=1), self._breaks.argmax(axis=1), -1)
         seeds = np.unique(self._breakers[self._breakers >= 0])
-        self._mended, sources = _neighbours(drawn.take(seeds), self._symbols, whole=False)
-        self._mended_from, self._mended_badness = seeds[sources], badness(self._mended)
+        edits = rated(*_neighbours(self._drawn.words, seeds, symbols, alike=True))
+        edits = edits.take(np.flatnonzero(edits.harmony < self._drawn.harmony[edits.sources]))
+        self._mended = edits.take(np.flatnonzero(grammar._bans_broken(edits.words) == 0))
 
     def pairs(self, number: int) -> Iterator[tuple[str, str]]:
         """The good and the bad word, best first. Words that break a tendency are easy to draw."""
-        rule, term = self._grammar.rules[number], self._terms[number]
-        ways = self._repairs(number, term), self._breakings(number, term, rule.weight)
-        return chain(*(ways[::-1] if rule.role == BAN else ways))
+        ways = self._repairs(number), self._breakings(number)
+        return chain(*(ways[::-1] if self._grammar.rules[number].role == BAN else ways))
 
-    def _breakings(self, number: int, term: Term, weight: float) -> Iterator[tuple[str, str]]:
+    def _breakings(self, number: int) -> Iterator[tuple[str, str]]:
         """Edits that make a good word break the constraint, and so cost at least its weight."""
-        first = max(0, int(np.searchsorted(self._starts, weight)) - 1)
-        for words, encoded, sources in self._broken[first:]:
-            rows = np.flatnonzero((term.violations(encoded) > 0) & ~self._breaks[number, sources])
-            for row in rows[:_TRIED].tolist():
-                yield _form(self._drawn, sources[row]), _form(words, row)
+        for run in self._worsened:
+            if run.badness[-1] >= self._grammar.rules[number].weight:
+                new = run.breaks(self._terms[number]) & ~self._breaks[number, run.sources]
+                for row in np.flatnonzero(new)[:_TRIED].tolist():
+                    yield self._drawn.form(run.sources[row]), run.form(row)
 
-    def _repairs(self, number: int, term: Term) -> Iterator[tuple[str, str]]:
+    def _repairs(self, number: int) -> Iterator[tuple[str, str]]:
         """Edits that mend the best word that breaks the constraint."""
-        rows = np.flatnonzero(self._mended_from == self._breakers[number])
-        if len(rows):
-            edits = self._mended.take(rows[np.argsort(self._mended_badness[rows], kind="stable")])
-            for row in np.flatnonzero(term.violations(self._alphabet.encode(edits)) == 0)[:_TRIED]:
-                yield _form(edits, row), _form(self._drawn, self._breakers[number])
+        if len(rows := np.flatnonzero(self._mended.sources == self._breakers[number])):
+            edits = self._mended.take(rows)
+            for row in np.flatnonzero(~edits.breaks(self._terms[number]))[:_TRIED].tolist():
+                yield edits.form(row), self._drawn.form(self._breakers[number])
 
 
-def _form(words: Lexicon, index: int) -> str:
-    return " ".join(words.symbols(index))
+def _neighbours(
+    among: Lexicon, rows: Ints, symbols: Ints, *, alike: bool = False
+) -> tuple[Lexicon, Ints]:
+    """Words one edit from those in `rows`, and the row that each came from.
 
-
-def _neighbours(words: Lexicon, symbols: Ints, *, whole: bool) -> tuple[Lexicon, Ints]:
-    """Words one edit away, and the source of each. Unless `whole`, only like replaces like."""
-    vowels = words.inventory.vowels
+    With `alike`, a vowel only replaces a vowel and a consonant a consonant.
+    """
+    words, vowels = among.take(rows), among.inventory.vowels
     places, new = (each.ravel() for each in np.meshgrid(np.arange(len(words.segments)), symbols))
-    kept = whole | (vowels[words.segments[places]] == vowels[new])
+    kept = (not alike) | (vowels[words.segments[places]] == vowels[new])
     owners, positions = words.owners[places[kept]], words.positions[places[kept]]
     # Each edit takes so many segments away at a position, and puts so many there.
     edits = [(owners, positions, new[kept], 1, 1)]
-    if whole:
+    if not alike:
         gaps = np.repeat(np.arange(len(words)), words.lengths + 1)
         at, put = (each.ravel() for each in np.meshgrid(np.arange(len(gaps)), symbols))
         edits.append((gaps[at], at - word_starts(words)[gaps[at]], put, 0, 1))
         long = np.flatnonzero(words.lengths[words.owners] > 1)
         edits.append((words.owners[long], words.positions[long], words.segments[long], 1, 0))
     parts = [_edited(words, *edit) for edit in edits]
-    return Lexicon.joined(words.inventory, parts), np.concatenate([edit[0] for edit in edits])
+    sources = rows[np.concatenate([edit[0] for edit in edits])]
+    return Lexicon.joined(words.inventory, parts), sources
 
 
 def _edited(

@@ -30,6 +30,9 @@ _DIMENSIONS = {
     "round": "rounding",
     "high": "height",
     "labial": "labiality",
+    "coronal": "coronality",
+    "dorsal": "dorsality",
+    "distributed": "laminality",
     "voice": "voicing",
     "anterior": "anteriority",
     "nasal": "nasality",
@@ -109,6 +112,16 @@ def _clause(clause: syntax.Clause, inventory: Inventory) -> str:
         unit = unit.removesuffix("s") if test.number == 1 else unit
         return f"a word {'not ' * negated}of {amount} {unit}"
     return f"a word whose {test.subject} is {'not ' * negated}{amount.replace('fewer', 'less')}"
+
+
+def _three(first: Noun, middle: Noun, last: Noun) -> str:
+    if first == last and last.countable:
+        return f"{middle.one} between two {last.many}"
+    if middle == last and last.countable:
+        return f"{first.one} before two {last.many}"
+    if first == middle and first.countable:
+        return f"{last.one} after two {first.many}"
+    return f"{middle.one} between {first.one} and {last.one}"
 
 
 class _Phrases:
@@ -198,7 +211,7 @@ class _Phrases:
         elif len(nouns) == 3 and self._is_open(slots[1]) and self.tier is None:
             text = f"{nouns[0].one} two segments before {nouns[2].one}"
         elif len(nouns) == 3:
-            text = f"{nouns[1].one} between {nouns[0].one} and {nouns[2].one}"
+            text = _three(*nouns)
         else:
             text = (" before " if len(nouns) == 2 else ", then ").join(n.one for n in nouns)
         where = ", where the two " if len(nouns) == 2 else ", where "
