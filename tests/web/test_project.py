@@ -154,6 +154,23 @@ def test_an_opened_grammar_is_refitted_as_it_was_fitted(page, served, homorganic
     assert again == pytest.approx(first, abs=0.01)
 
 
+def test_an_opened_comparison_is_refitted_without_its_affixes(page, served, write):
+    stems = [a + b + c + "ta" for a in "ptksml" for b in "aiu" for c in "snl"]
+    rows = [f"{un}{stem}\t{'xy'['s' in stem]}" for stem in stems for un in ("", "ɛŋ")]
+    words = served.word_list(write("stems.tsv", "\n".join(["form\tlabel", *rows])))
+    learned = served.run("compare", lexicon=words, max_constraints=1, affixes="ɛŋ-")
+    page.goto(served.run("show", source=write("s.json", learned.download("json"))).url + "/edit")
+    expect(page.get_by_label("Affixes to set aside")).to_have_value("ɛ ŋ-")
+    page.get_by_label("Word list", exact=True).select_option(words.key)
+    press(page, "Refit")
+
+
+def test_a_refused_form_uses_up_no_name(served, write):
+    words = served.word_list(write("once.tsv", WORDS))
+    assert served.attempt("learn", lexicon=words, kind="ngram", order=99).error
+    assert "once-ngram.json" in served.run("learn", lexicon=words, kind="ngram").text
+
+
 def test_reading_a_list_again_replaces_its_wrong_reading(page, served, write):
     def offered():
         return served.http.get("/tasks/learn").text.count(". reread.tsv (")

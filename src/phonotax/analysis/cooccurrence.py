@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
 from typing import Literal
@@ -244,7 +244,7 @@ def _pairs(
         classes = pattern_sets.of_segments(patterns, words, visible, encoding)
         units = pl.DataFrame({"segment": segments, "unit": np.arange(len(pairs))})
         members = units.join(classes.members.rename({"unit": "segment"}), on="segment")
-        return PatternSet(classes.labels, members.drop("segment"))
+        return replace(classes, members=members.drop("segment"))
 
     weights = np.bincount(numbers, words.weights[projected.owners[starts]]).astype(np.float64)
     return side(rows, pairs // size), side(columns, pairs % size), weights

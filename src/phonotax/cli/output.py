@@ -1,5 +1,3 @@
-# ruff: noqa: PTH111
-# Unlike pathlib, os.path answers False for a name that is too long to be a file.
 """Where a verb's result goes: the terminal, a pipe, JSON, a report, a table or a model file."""
 
 import os
@@ -85,17 +83,14 @@ class Output:
 
     def check(self, *tables: str | None, model: str | None = None) -> None:
         """Before any work: each file to be written is well named, and is not one of the inputs."""
-
         named = [("report", self.report), ("model", model), *(("table", name) for name in tables)]
         for kind, name in ((kind, name) for kind, name in named if name):
             path = Path(name).expanduser()
-            if Path(path).is_dir() or not Path(path.parent).is_dir():
-                problem = (
-                    "it is a folder" if Path(path).is_dir() else f"there is no folder {path.parent}"
-                )
+            if path.is_dir() or not path.parent.is_dir():
+                problem = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
                 raise PhonotaxError(f"{name} cannot be written: {problem}.")
             twice = sum(_names(argument, path) for argument in typed.get()[1:]) > 1
-            if twice and (Path(path).is_file() or path.suffix):
+            if twice and (path.is_file() or path.suffix):
                 raise PhonotaxError(
                     f"{name} is named twice, and would be overwritten. Choose another name."
                 )
@@ -141,9 +136,10 @@ def _names(argument: str, path: Path) -> bool:
         argument.partition("=")[2],
         argument.rpartition("=")[2],
     }
-    for way in (os.path.expanduser(way) for way in ways if way and "\0" not in way):
-        both = Path(way).exists() and Path(path).exists()
-        if Path(way).samefile(path) if both else os.path.realpath(way) == os.path.realpath(path):
+    # Unlike pathlib, os.path takes an argument that is too long to be a file's name.
+    for way in (os.path.expanduser(way) for way in ways if way and "\0" not in way):  # noqa: PTH111
+        both = os.path.exists(way) and path.exists()  # noqa: PTH110
+        if path.samefile(way) if both else os.path.realpath(way) == os.path.realpath(path):
             return True
     return False
 

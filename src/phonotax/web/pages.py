@@ -12,6 +12,7 @@ from starlette.datastructures import QueryParams
 from phonotax import limits
 from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
+from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.models.kinds import load
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.report.editing import constraints_text
@@ -84,8 +85,19 @@ def refitting(run: Run, saved: Upload) -> tuple[Task, Form]:
             form[field.name] = ["on" if value is True else f"{value:.12g}"]
     if isinstance(grammar, MaxentGrammar) and grammar.background is not None:
         form["background"] = ["yes"]
+    if isinstance(grammar, ComparativeGrammar) and run.task == "show":
+        form |= _stemming(grammar)
     stated = {"constraints": [TYPED], "constraints.text": [constraints_text(grammar)]}
     return task, form | stated | {"lexicon": [lexicon_of(run)]}
+
+
+def _stemming(grammar: ComparativeGrammar) -> Form:
+    """What its learned constraints saw of each word. A labelling rule comes with the list."""
+    if grammar.settings.get("stems") == "rule" or not any(c.learned for c in grammar.preferences):
+        return {}
+    affixes = [f"{' '.join(each)}-" for each in grammar.affixes.prefixes]
+    affixes += [f"-{' '.join(each)}" for each in grammar.affixes.suffixes]
+    return {"affixes": [",".join(affixes)]} if affixes else {"whole_words": ["on"]}
 
 
 def without_words(saved: Upload) -> bytes:

@@ -187,8 +187,9 @@ class Workspace:
         return f"{run.label} is not here: it was removed, and can be restored under All results."
 
     def unused_model_name(self, stem: str) -> str:
-        """A removed model keeps its name, since it may come back."""
-        taken = {run.model_name.casefold() for run in list(self.runs.values())}
+        """A removed model keeps its name, since it may come back. A failed run has none to keep."""
+        runs = (run for run in list(self.runs.values()) if run.model or run.key in self.jobs)
+        taken = {run.model_name.casefold() for run in runs}
         taken |= {f"{name}.json" for name in bundled("models")}
         names = (f"{stem}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
         return next(name for name in names if name.casefold() not in taken)

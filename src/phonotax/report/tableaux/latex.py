@@ -20,7 +20,8 @@ from phonotax.report.tableaux.marks import (
 )
 
 _ROWS_A_PAGE = 30
-_DEFINITIONS = r"""\usepackage[margin=1in]{geometry}
+_DEFINITIONS = r"""\raggedright
+\usepackage[margin=1in]{geometry}
 \usepackage{graphicx,pifont,colortbl}
 \definecolor{shade}{gray}{0.85}
 \definecolor{unranked}{gray}{0.7}

@@ -25,7 +25,7 @@ _MOST_TABLEAUX = 20
 _MOST_ROWS = 40
 _SPLIT = " To split is to take the larger of the markedness and faithfulness sums as the penalty."
 _FORMATS = {
-    **dict.fromkeys(("wald p", "likelihood ratio p", "p"), "p"),
+    **dict.fromkeys(("Wald p", "likelihood ratio p", "p"), "p"),
     **dict.fromkeys(("log likelihood", "held out log likelihood", "aic", "aicc", "bic"), ",.2f"),
     **dict.fromkeys(("weight", "grammaticality", "akaike weight"), "z.3f"),
     "per response": ".4f",
@@ -81,7 +81,9 @@ def _faithfulness(analysis: TableauAnalysis) -> list[str]:
 
 
 def _listing(table: pl.DataFrame, title: str = "") -> Listing:
-    readable = without_empty(table).rename(lambda name: name.replace("_", " "))
+    readable = without_empty(table).rename(
+        lambda name: name.replace("_", " ").replace("wald", "Wald")
+    )
     return Listing(readable, title, _FORMATS)
 
 
@@ -125,7 +127,9 @@ def _method(analysis: TableauAnalysis) -> str:
     return {
         "ot": "Learned by recursive constraint demotion, which puts each as high as it can stand.",
         "hg": "Learned by linear programming: the least weights, from 1 up, with a margin of 1.",
-        "maxent": "The weights make the frequencies most probable, given any prior.",
+        "maxent": "The weights make the frequencies most probable"
+        + ", given the prior" * ("sigma" in analysis.table("constraints"))
+        + ".",
     }[analysis.theory]
 
 
