@@ -130,7 +130,7 @@ def test_fractional_weights_get_ratios_but_no_tests():
 def test_the_report_has_a_heat_map_and_keeps_names_as_text(write):
     rows = write("rows.txt", '"<i>$x": {p}\nother: {t,k}\n')
     page = report_page(document(phonotax.observed_expected(WORDS, rows, tier="C")))
-    assert '<img src="data:image/svg+xml' in page
+    assert '<figure class="heat">' in page
     assert "&lt;i&gt;$x" in page
 
 

@@ -25,3 +25,9 @@ def test_the_command_writes_the_matching_rows_or_their_counts(command, write):
         ("verb", "1", "1", "1.0", "1"),
     ]
     assert '"sh" in "sh a sh" is not in' in command("search", "[-voice]", "--lexicon", words).err
+
+
+def test_a_long_pattern_is_not_taken_for_a_file(command, write):
+    pattern = f"({' | '.join(['s t'] * 80)})"
+    words = write("w.txt", "sta\npa\n")
+    assert "Wrote 1 row" in command("search", pattern, "--lexicon", words, "-o", "found.tsv").err
