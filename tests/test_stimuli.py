@@ -39,6 +39,7 @@ def test_a_nonword_s_spelling_reads_back_and_is_new():
     [
         *("K IH1 N K", "S N AO1 T", "HH IH1 R", "K AA1 L AH0 JH", "D AH0 L EY1", "M AE1 R IY0"),
         *("F AY1 R", "P R IH1 N T S", "W AO1 D ER0", "T SH IH1 P", "S P L AH1 T ER0 D"),
+        *("AH0 N T AE1 K T", "R IY0 S K W IY1 Z", "D AE1 NG K N AH0 S"),
     ],
 )
 def test_a_real_word_in_another_accent_is_real(form):
@@ -51,6 +52,24 @@ def test_a_taboo_word_is_found_inside_another():
     assert real.sound_like(english(*(f"Z AH0 {form} OW0" for form in said))).all()
     assert real.are_spelled(pl.Series([f"zo{word}ix" for word in taboo])).all()
     assert not real.sound_like(english("Z AH0 G L AH1 M P OW0")).item()
+
+
+def test_short_words_do_not_all_end_in_tion():
+    """Trigrams give that ending to one word in eight. Few real ones of this size have it."""
+    forms = phonotax.generate(n=300, syllables="1-2", spelling=False).words["form"]
+    assert forms.str.contains("[SZ]H AH0 N").mean() < 0.06
+
+
+def test_an_ending_is_overused_past_its_share_of_the_real_words():
+    real = english("B AE1 T AH0 L", "K AE1 T AH0 L", "M AE1 D AH0 M", "B AE1 L AH0 T")
+    new = [f"{onset} IH1 {end}" for end in ("T AH0 L", "SH AH0 N") for onset in "VZ"]
+    assert Faults(real).overused(english(*new)).tolist() == [False, False, False, True]
+
+
+def test_a_pseudohomophone_is_not_its_word_with_a_letter_more_or_less():
+    words = phonotax.generate(like=["school", "missile"], pseudohomophones=True).words
+    assert set(words.drop_nulls("spelling")["like"]) == {"school", "missile"}
+    assert {"schoole", "missil"}.isdisjoint(words["spelling"])
 
 
 def test_a_match_is_not_its_target_with_another_reduced_vowel():

@@ -32,7 +32,8 @@ COLUMNS = {
 
 def cells(content):
     """The first sheet's name, and its columns with each cell's type."""
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheet = book.get_sheet_by_index(0, load_merged_cells=False)
     columns = zip(*sheet.to_python(), strict=True)
     return sheet.name, {name: [(type(c), c) for c in rest] for name, *rest in columns}
 

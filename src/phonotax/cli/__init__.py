@@ -60,6 +60,7 @@ def main() -> None:
     # The matrices here are small: more threads cost time, and make the last digits vary.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(400_000)  # Above what the imports make, so a quick command never collects.
+    bytes(1 << 24)  # Once glibc has freed a large block, it reuses memory rather than return it.
     streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

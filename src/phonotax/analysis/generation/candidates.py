@@ -34,6 +34,8 @@ class Candidates:
         self.of_shape: dict[str, Ints] = defaultdict(lambda: np.zeros(0, dtype=np.int64))
         # Whether each has been screened and spelled, and whether it is real or a match already.
         self.tried, self.used = np.zeros((2, 0), dtype=bool)
+        # Whether too many earlier ones have its ending.
+        self.overused = np.zeros(0, dtype=bool)
         self._spellings, self._forms = np.zeros(0, dtype=object), set[str]()
 
     def measure(self, words: Lexicon) -> Floats:
@@ -53,6 +55,7 @@ class Candidates:
             self.of_shape[shape] = np.append(self.of_shape[shape], group["place"])
         self.words = Lexicon.joined(words.inventory, [self.words, words])
         self.tried, self.used = (np.pad(each, (0, len(words))) for each in (self.tried, self.used))
+        self.overused = self._request.scorers.main.faults.overused(self.words)
         self._spellings = np.append(self._spellings, np.full(len(words), "", dtype=object))
         if set(self._measures) & set(ORTHOGRAPHIC):
             self.try_out(places, Spelling.LIKELIEST)

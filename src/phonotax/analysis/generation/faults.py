@@ -1,17 +1,21 @@
-"""What makes a word ill formed: a pair of segments, or a cluster, that the real words lack."""
+"""What makes a word ill formed: a pair or a cluster that real words lack, or a stock ending."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from phonotax.arrays import Bools, Ints
+from phonotax import limits
+from phonotax.arrays import Bools, Ints, places_in_runs
 from phonotax.automata.windows import windows
+from phonotax.models.counts import Index
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.patterns import Pattern
 
 # A cluster must be in one real word of this many, so that a few loans (tsetse) license nothing.
 _RAREST_CLUSTER = 5_000
+_LONGEST_ENDING = 5
 
 
 class _Sequences(NamedTuple):
@@ -33,7 +37,7 @@ class Faults:
     def __init__(self, real: Lexicon | None) -> None:
         self._real = real
         if real is not None:
-            self._pairs, self._triples = (np.unique(_ngrams(real, n).keys) for n in (2, 3))
+            self._pairs, self._triples = (Index(_ngrams(real, n).keys).keys for n in (2, 3))
             clusters, counts = np.unique(_clusters(real).keys, return_counts=True)
             self._clusters = clusters[counts * _RAREST_CLUSTER >= len(real)]
 
@@ -46,6 +50,25 @@ class Faults:
             *([_ngrams(words, 3).outside(self._triples)] if triples else []),
         ]
         return np.bincount(np.concatenate([each.words for each in found]), minlength=len(words))
+
+    def overused(self, words: Lexicon) -> Bools:
+        """The words past an ending's share among real words of their size, in the order given.
+
+        Models that see only a few segments end far too many short words as long ones end: -tion.
+        """
+        surplus = np.zeros(len(words), dtype=bool)
+        if self._real is None or not len(words):
+            return surplus
+        (sizes, endings), (real_sizes, real_endings) = _endings(words), self._real_endings
+        share = _times_in(real_endings, endings) / _times_in(real_sizes, sizes).clip(1)
+        order = np.argsort(endings, kind="stable")
+        allowed = share * _times_in(np.sort(sizes), sizes)
+        surplus[order] = places_in_runs(endings[order]) > allowed[order]
+        return surplus
+
+    @cached_property
+    def _real_endings(self) -> Ints:
+        return np.sort(_endings(self._real) if self._real else [[], []], axis=1)
 
     def beyond(self, words: Lexicon, patterns: Sequence[Pattern]) -> Bools:
         """Which words have a fault that is not due to one of these patterns.
@@ -95,6 +118,24 @@ def _beside(words: Lexicon, word: int, first: int, last: int, inside: list[int])
     before, after = segments[max(first - 1, 0) : max(first, 0)], segments[last + 1 : last + 2]
     parts = segments[max(first, 0) : inside[0] + 1], segments[inside[-1] : last + 1]
     return [[*before, *part, *after] for part in parts if len(part) > 1]
+
+
+def _endings(words: Lexicon) -> tuple[Ints, Ints]:
+    """A number for each word's length and syllables, and one for those with its ending.
+
+    That is its last three segments, or more if it takes more to reach one before the last vowel.
+    """
+    symbols, offsets = words.padded(before=_LONGEST_ENDING, after=0)
+    last = symbols[offsets[1:] - np.arange(1, _LONGEST_ENDING + 1)[:, None]]
+    vowel = np.append(words.inventory.vowels, True)[last].argmax(axis=0)
+    sizes = endings = words.lengths * (limits.WORD_SEGMENTS + 1) + words.syllable_counts
+    for back, row in enumerate(last):
+        endings = endings * (len(words.inventory) + 1) + row * (back <= np.maximum(vowel + 1, 2))
+    return sizes, endings
+
+
+def _times_in(ordered: Ints, keys: Ints) -> Ints:
+    return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys)
 
 
 def _ngrams(words: Lexicon, order: int) -> _Sequences:

@@ -144,4 +144,6 @@ def _best_first(pool: Lexicon, scorer: Scorer) -> Ints:
     ranks[order] = (np.arange(len(pool)) - firsts + 0.5) / counts
     # Among the good enough, the order of drawing decides, so that the words stay varied.
     flaws = np.maximum(ranks, 1 / _ONE_IN) + ~scorer.attested_pairs(scorer.inventory).holds(pool)
+    good = np.flatnonzero(flaws == 1 / _ONE_IN)
+    flaws[good] += scorer.faults.overused(pool.take(good)) / _ONE_IN
     return np.argsort(flaws + (scorer.faults.counts(pool) > 0), kind="stable")

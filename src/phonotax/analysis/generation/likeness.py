@@ -60,8 +60,8 @@ def sound_keys(words: Lexicon) -> list[pl.Series]:
         return [stressless(words)]
     sounds = list(map(prosody, inventory.segments))
     full = [_PARTS.get(bare) or ARPABET.get(bare, bare) for bare, _, _ in sounds]
-    # With no stress marked, the vowel of bit may be a reduced one in any longer word.
-    weak = [stress == 0 or (stress is None and bare == "IH") for bare, stress, _ in sounds]
+    # The vowel of bit may be a reduced one wherever it is not marked as the main stress: intact.
+    weak = [stress == 0 or (stress != 1 and bare == "IH") for bare, stress, _ in sounds]
     reduced = [
         "ʌ" if is_weak and bare in _LAX else text.upper() if is_weak and bare in _TENSE else text
         for text, is_weak, (bare, _, _) in zip(full, weak, sounds, strict=True)

@@ -29,6 +29,8 @@ _FEWEST_CANDIDATES, _MOST_CANDIDATES = 160, 200_000
 _ROUNDS, _PARENTS, _CHANGES = 8, 20, 20
 # Unless the user says otherwise, a match is within this many standard deviations.
 _FAR = 1.0
+# A candidate with an overused ending counts as this much off in a further measure.
+_OVERUSED = 0.5
 _NORM_WORDS = 500
 _ATTEMPTS = 2
 # Where a shape has this many strings for each candidate, few of those are real words or repeats.
@@ -68,6 +70,7 @@ class MatchFinder:
         rows = (row for *_, row in sorted(zip(given.forms, names, itertools.count())))
         self._found: dict[int, list[int]] = {row: [] for row in rows if row not in self.obstacles}
         self._shapes = {row: "".join(self._given_kinds[given.word(row)]) for row in self._found}
+        self._tries = itertools.count()
         self._exhausted = self._draw()
         self._spread = self._limits = _deviations(self._pool.values)
 
@@ -140,7 +143,8 @@ class MatchFinder:
         """The candidates of a word's shape, the nearest first, and which are near enough."""
         places = self._pool.of_shape[self._shapes[row]]
         offsets = np.nan_to_num(np.abs(self._pool.values[places] - self._targets[row]), nan=1e9)
-        order = np.argsort(((offsets / self._spread) ** 2).sum(axis=1), kind="stable")
+        distances = ((offsets / self._spread) ** 2).sum(axis=1)
+        order = np.argsort(distances + _OVERUSED**2 * self._pool.overused[places], kind="stable")
         return places[order], (offsets <= self._limits).all(axis=1)[order]
 
     def _free(self, row: int, wanted: Spelling) -> Ints:
@@ -186,7 +190,7 @@ class MatchFinder:
         """Gives each word its nearest free candidates. Only those that it comes to are tried."""
         pool = self._pool
         queues = {row: self._free(row, wanted) for row in filter(self._lacking, self._found)}
-        for done in itertools.count():
+        for done in self._tries:
             queues = {row: each for row, each in queues.items() if len(each) and self._lacking(row)}
             if not queues:
                 return
@@ -212,8 +216,8 @@ class MatchFinder:
 
 
 def _to_try(lacking: int, rounds: int) -> int:
-    """About half the words can be spelled. Each round has its own cost, so later ones try more."""
-    return int((SPARE + rounds / 2) * lacking + 3**rounds - 1)
+    """Under half the words can be spelled. Each round has its own cost, so later ones try more."""
+    return int((SPARE + rounds / 2) * lacking + 3 ** min(rounds, 3) - 1)
 
 
 def _deviations(values: Floats) -> Floats:

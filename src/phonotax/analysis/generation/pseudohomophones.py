@@ -14,6 +14,8 @@ from phonotax.errors import Option, PhonotaxError, counted
 
 # Many of a real word's likeliest spellings are real too, and the rest are far less likely.
 _TRIED, _BREADTH = 20, 2
+# Where the words are free to choose, those come first that have so likely a new spelling.
+_NATURAL = 0.1
 
 
 def pseudohomophones(request: Request, n: int, rng: np.random.Generator) -> Stimuli:
@@ -26,14 +28,21 @@ def pseudohomophones(request: Request, n: int, rng: np.random.Generator) -> Stim
         real = real.take(each.holds(real)) if len(real) else real
     real = real.take(~writer.real.are_taboo(real) & ~request.avoided.sound_like(real))
     real = real.take(rng.permutation(len(real)))
-    places, spellings = writer.first_spelled(real, n, choosy=False)
-    if (found := int((spellings != "").sum())) < n:
+    found, natural = pl.DataFrame(), pl.col("confidence") >= _NATURAL
+    for start in range(0, len(real), size := 4 * n + 100):
+        best = writer.every_spelling(real.take(np.arange(len(real))[start : start + size]), _TRIED)
+        best = best.filter(pl.col("word").is_first_distinct())
+        found = pl.concat([found, best.with_columns(pl.col("word") + start)], how="diagonal")
+        if len(found.filter(natural)) >= n:
+            break
+    if len(found) < n:
         raise PhonotaxError(
-            f"Found {found:,} of {counted(n, 'pseudohomophone')}: too few real words meet the "
+            f"Found {len(found):,} of {counted(n, 'pseudohomophone')}: too few real words meet the "
             "conditions and can be spelled another way. Ask for fewer, or allow more."
         )
-    words = real.take(places).spelled(spellings)
-    like = real.names.gather(places)
+    found = found.sort(~natural, maintain_order=True).head(n)
+    words = real.take(found["word"].to_numpy()).spelled(found["text"])
+    like = real.names.gather(found["word"])
     table = word_table(words, measured(words, request.scorers, ()), like=like)
     return Stimuli(counted(n, "pseudohomophone"), table)
 

@@ -11,11 +11,14 @@ from phonotax.analysis.generation.real_words import KnownWords
 from phonotax.analysis.generation.scorers import converted
 from phonotax.arrays import Ints
 from phonotax.models.spelling.pairs import PairNgrams
+from phonotax.phonology.letters import folded
 from phonotax.phonology.lexicon import Lexicon
 
 # How many of a word's likeliest spellings are tried.
 _TRIED = 4
 _LIKELY = 0.1
+# A beam of this breadth misses the likeliest spelling of one word in 14, in half the time.
+_QUICK = 0.85
 # A spelling must be this many times as likely to be read rightly as in any one other way.
 _CLEARLY = 1.5
 # In nats, the cost of a letter that two words of an item do not share.
@@ -38,14 +41,14 @@ class Writer:
         if choosy:
             doubtful = (pl.col("real") & (pl.col("confidence") >= _LIKELY)).any().over("word")
             first = pl.col("word").is_first_distinct() & ~pl.col("real") & ~doubtful
-            found = self._read_back(words, self._guesses(words, breadth=0.6).filter(first))
+            found = self._read_back(words, self._guesses(words, _QUICK).filter(first))
         else:
             found = self.every_spelling(words, _TRIED).unique("word", keep="first")
         return words.spelled(words.spelled(None).written.scatter(found["word"], found["text"]))
 
     def every_spelling(self, words: Lexicon, tried: int, breadth: float = 1) -> pl.DataFrame:
         """The `word` and `text` of those that will do, among the `tried` likeliest: best first."""
-        guesses = self._guesses(words, breadth=breadth).filter(~pl.col("real"))
+        guesses = self._guesses(words, breadth).filter(~pl.col("real"))
         return self._read_back(words, guesses.filter(pl.int_range(pl.len()).over("word") < tried))
 
     def spelled_alike(self, words: Lexicon, size: int) -> Lexicon:
@@ -73,10 +76,13 @@ class Writer:
         places = np.argsort((spellings == "").to_numpy(), kind="stable")[:n]
         return places, spellings.gather(places)
 
-    def _guesses(self, words: Lexicon, *, breadth: float = 1) -> pl.DataFrame:
+    def _guesses(self, words: Lexicon, breadth: float) -> pl.DataFrame:
         own = converted(words, self.ngrams.inventory)
         guesses = self.ngrams.spellings(own, not words.inventory.has_stress, breadth=breadth)
-        plain = guesses.filter(~pl.col("text").str.contains(r"^[\s'-]|[\s'-]$"))
+        text, usual = pl.col("text"), pl.lit(folded(words.written).gather(guesses["word"]))
+        # A real word is not respelled by a letter more or less at its end: schoole, missil.
+        trivial = (text.str.starts_with(usual) & (usual != "")) | usual.str.starts_with(text)
+        plain = guesses.filter(~trivial & ~text.str.contains(r"^[\s'-]|[\s'-]$"))
         return plain.with_columns(real=self.real.are_spelled(plain["text"]))
 
     def _read_back(self, words: Lexicon, guesses: pl.DataFrame) -> pl.DataFrame:

@@ -88,7 +88,7 @@ class Decoder:
 
     def _lookahead(self, given: Ints) -> tuple[Ints, Ints]:
         """By [symbol, pair]: the cost of that symbol being the next, and of a gap before it."""
-        pairs, shape = self.ngrams.symbols, (len(given), self._base)
+        pairs, shape = self.ngrams.words.padded()[0], (len(given), self._base)
         symbols = given.take(pairs)
         real = np.flatnonzero(symbols != self.gap)
         cells = pairs[:-1] * self._base + np.repeat(symbols[real[1:]], np.diff(real))

@@ -28,27 +28,48 @@ class Costs(NamedTuple):
 
 class KneserNey:
     def __init__(self, words: Lexicon, order: int) -> None:
-        """The word edge is the symbol after the inventory's."""
-        self.inventory, self.edge = words.inventory, len(words.inventory)
-        self.symbols, base = words.padded()[0], self.edge + 1
-        # The places where an n-gram is to end next, and the longest so far that ends at each place.
-        ends, grams = _after_first_edges(words), self.symbols + np.int64(1)
-        none = np.zeros(base + 1, dtype=np.int32)
-        parts: list[tuple[Ints, ...]] = [(none, none, np.arange(-1, base), none)]
-        self._levels, self._indexes = [slice(1, base + 1)], list[Index]()
-        while len(self._levels) < order and len(ends):
-            last = self.symbols.take(ends)
-            index, first = Index(grams.take(ends - 1) * base + last), self._levels[-1].stop
-            prefix, suffix = index.keys // base, np.empty(len(index.keys), dtype=np.int32)
-            suffix[index.numbers] = grams.take(ends)
-            parts.append((prefix, suffix, index.keys - prefix * base, np.bincount(index.numbers)))
-            self._levels.append(slice(first, first + len(suffix)))
-            self._indexes.append(index)
-            grams[ends] = index.numbers + first
-            ends = ends[last != self.edge] + 1
-        self.prefix, self.suffix, self.last, self._counts = (
-            np.concatenate(each, dtype=np.int32) for each in zip(*parts, strict=True)
-        )
+        """The word edge is the symbol after the inventory's.
+
+        An n-gram's key has a digit from 1 up for each symbol. So with over 1,000 symbols, where
+        long n-grams hardly recur anyway, the order is cut to what a key can hold.
+        """
+        self.inventory, self.edge, self.words = words.inventory, len(words.inventory), words
+        self._bits = (self.edge + 1).bit_length()
+        self._order = min(order, 63 // self._bits)
+        keys, counts = np.unique(self._longest(words)[0], return_counts=True)
+        parts: list[tuple[Ints, ...]] = []
+        # The n-grams of each length are those that begin words, and the ends of longer ones.
+        for size in range(self._order - 1, 0, -1):
+            longer, index = keys >= 1 << self._bits * size, Index(self._cut(keys, size))
+            parts.insert(0, (keys[longer], counts[longer], index.keys, index.numbers[longer]))
+            keys, counts = index.keys, np.bincount(index.numbers, counts).astype(np.int32)
+        none = np.zeros(self.edge + 2, dtype=np.int32)
+        self._keys = np.concatenate([np.arange(len(none)), *(part[0] for part in parts)])
+        self._counts = np.concatenate([none, *(part[1] for part in parts)], dtype=np.int32)
+        number = self._keys.searchsorted
+        suffixes = (number(ends).take(places) for _, _, ends, places in parts)
+        self.suffix = np.concatenate([none, *suffixes], dtype=np.int32)
+        self.prefix = number(self._keys >> self._bits).astype(np.int32)
+        self.last = self._cut(self._keys, 1).astype(np.int32) - 1
+        starts = number(1 << self._bits * np.arange(self._order)).tolist()
+        self._levels = list(map(slice, starts, [*starts[1:], len(self._keys)]))
+
+    def _cut(self, keys: Ints, size: int) -> Ints:
+        """The keys of the last `size` symbols."""
+        return keys & (1 << self._bits * size) - 1
+
+    def _longest(self, words: Lexicon) -> tuple[Ints, Ints]:
+        """The key of the longest n-gram that ends at each padded symbol, and the words' offsets."""
+        symbols, offsets = words.padded()
+        symbols += 1
+        keys = np.zeros(len(symbols), dtype=np.int64)
+        for back in reversed(range(self._order)):
+            keys <<= self._bits
+            keys[back:] |= symbols[: max(len(keys) - back, 0)]
+        for size in range(1, self._order):
+            places = offsets[:-1][words.lengths + 2 >= size] + size - 1
+            keys[places] = self._cut(keys[places], size)
+        return keys, offsets
 
     @cached_property
     def left_to_right(self) -> Costs:
@@ -68,13 +89,12 @@ class KneserNey:
         return np.asarray(changes)
 
     def costs_from_right(self, words: Lexicon) -> Ints:
-        symbols, offsets = words.padded()
-        ends, grams = _after_first_edges(words), symbols + np.int64(1)
-        for level, index in zip(self._levels[1:], self._indexes, strict=True):
-            found = index.find(grams.take(ends - 1) * (self.edge + 1) + symbols.take(ends))
-            ends = ends[found >= 0]
-            grams[ends] = found[found >= 0] + level.start
-            ends = ends[symbols.take(ends) != self.edge] + 1
+        keys, offsets = self._longest(words)
+        grams, unknown = np.empty(len(keys), dtype=np.int32), np.arange(len(keys))
+        for size in range(self._order, 0, -1):
+            wanted = self._cut(keys.take(unknown), size)
+            grams[unknown] = found = self._keys.searchsorted(wanted)
+            unknown = unknown[self._keys.take(found, mode="clip") != wanted]
         grams[offsets[:-1]] = 0
         return np.diff(np.append(0, np.cumsum(self.right_to_left.take(grams)))[offsets])
 
@@ -94,12 +114,6 @@ class KneserNey:
         for level in self._levels:
             chances[level] += spared.take(context[level]) * chances.take(shorter[level])
         return Costs(as_costs(chances), as_costs(spared))
-
-
-def _after_first_edges(words: Lexicon) -> Ints:
-    """The places in the padded words of all but the edge that begins each."""
-    places = np.arange(len(words.segments) + len(words))
-    return np.asarray(places + np.repeat(np.arange(1, len(words) + 1), words.lengths + 1))
 
 
 def as_costs(chances: Floats) -> Ints:

@@ -1,6 +1,6 @@
 """Words as sequences of pairs, and the readings and spellings that their n-grams give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -12,7 +12,7 @@ from phonotax.arrays import Bools, Ints, Json
 from phonotax.errors import PhonotaxError
 from phonotax.models.counts import Index
 from phonotax.models.spelling.alignment import align
-from phonotax.models.spelling.decoding import Decoder
+from phonotax.models.spelling.decoding import Decoder, Paths
 from phonotax.models.spelling.kneser_ney import NAT, KneserNey, as_costs
 from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.inventory import Inventory
@@ -21,13 +21,17 @@ from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.pronouncing import stresses, stressless_symbols
 
 _ORDER = 6
-_BATCH, _THOROUGH = 2_000, 1.35
+_BATCH = 2_000
+# The breadths of the beam for reading.
+_QUICK, _THOROUGH = 1, 1.35
 # Costs are divided by this before they become confidences, which held-out words then bear out.
 _TEMPERATURE = 1.6
 # What the search did not find, as a share of the best that it did. No guess is certain.
 _UNFOUND = 0.05
-# The share of a reading's cost that comes from its skeleton.
-_SKELETON_SHARE = 0.3
+# The share of a path's cost that comes from its skeleton, in reading and in spelling.
+_READING_SHARE, _SPELLING_SHARE = 0.3, 0.18
+# N-grams favour short paths, so spellings get this back for each pair.
+_LENGTH_BONUS = NAT // 2
 # For a silent letter before a last one that never has it: e is silent in -med, but not in -mep.
 _ODD_ENDING = 3 * NAT
 # In a saved word, each pair is one character, from here up.
@@ -44,7 +48,7 @@ class PairNgrams:
     sounds: Ints
     # The training words, whose segments are pairs.
     aligned: Lexicon
-    # Whether it reads with a narrower beam: twice as fast, and wrong in one more word in 150.
+    # Whether it reads with a narrower beam, which is twice as fast.
     is_quick: bool = False
 
     @classmethod
@@ -80,13 +84,13 @@ class PairNgrams:
         """
         words = as_letters(spellings, self.alphabet)
         known = words.count(np.arange(len(words.inventory)) >= len(self.alphabet)) == 0
-        found = []
+        found, breadth = [], _QUICK if self.is_quick else _THOROUGH
         for rows in _batches(known & (words.lengths > 0)):
-            paths = self._reader.paths(words.take(rows), breadth=1 if self.is_quick else _THOROUGH)
+            paths = self._reader.paths(_reversed(words.take(rows)), breadth=breadth)
+            paths = paths._replace(pairs=_reversed(paths.pairs))
             said = _side(paths.pairs, self.sounds, self.inventory)
             main = said.count(stresses(self.inventory) == 1).clip(max=2)
-            change = _SKELETON_SHARE * (self._skeleton_costs(paths.pairs) - paths.costs)
-            costs = paths.costs + change.astype(np.int64) + self._stress_costs[main]
+            costs = self._costs(paths, _READING_SHARE) + self._stress_costs[main]
             letters, both, owners = self._doubles(paths.pairs)
             np.add.at(costs, owners, both * self._double_costs[letters])
             costs += _ODD_ENDING * ~np.isin(self._endings(paths.pairs), self._known_endings)
@@ -112,7 +116,8 @@ class PairNgrams:
             paths = self._speller.paths(
                 plain.take(rows), marked.take(rows).segments, breadth=breadth
             )
-            found.append((rows[paths.words], self._written(paths.pairs), paths.costs))
+            costs = self._costs(paths, _SPELLING_SHARE) - _LENGTH_BONUS * paths.pairs.lengths
+            found.append((rows[paths.words], self._written(paths.pairs), costs))
         return _ranked(found)
 
     def _written(self, words: Lexicon) -> pl.Series:
@@ -142,12 +147,13 @@ class PairNgrams:
     def _known_endings(self) -> Ints:
         return np.append(np.unique(self._endings(self.aligned)), -1)
 
-    def _skeleton_costs(self, words: Lexicon) -> Ints:
-        """By n-grams in which consonants are alike, so that any new cluster closes a syllable."""
-        classes, ngrams, within = self._skeletons
+    def _costs(self, paths: Paths, share: float) -> Ints:
+        """Partly by n-grams in which consonants are alike, so any new cluster closes a syllable."""
+        words, (classes, ngrams, within) = paths.pairs, self._skeletons
         skeletons = Lexicon.of_lengths(ngrams.inventory, classes[words.segments], words.lengths)
-        choices = np.bincount(words.owners, within[words.segments], len(words)).astype(np.int64)
-        return ngrams.costs_from_right(skeletons) + choices
+        choices = np.bincount(words.owners, within[words.segments], len(words))
+        change = ngrams.costs_from_right(skeletons) + choices - paths.costs
+        return np.asarray(paths.costs + share * change, dtype=np.int64)
 
     @cached_property
     def _skeletons(self) -> tuple[Ints, KneserNey, Ints]:
@@ -170,17 +176,17 @@ class PairNgrams:
         return as_costs(counts / counts.sum())
 
     @cached_property
-    def _ngrams(self) -> KneserNey:
-        return KneserNey(self.aligned, _ORDER)
-
-    @cached_property
     def _reader(self) -> Decoder:
-        return Decoder(self._ngrams, self.letters, len(self.alphabet))
+        """From the right, since the letters after a vowel tell more of it than those before."""
+        return Decoder(KneserNey(_reversed(self.aligned), _ORDER), self.letters, len(self.alphabet))
 
     @cached_property
     def _speller(self) -> Decoder:
-        classes = np.append(_stressless(self.inventory), -1)
-        return Decoder(self._ngrams, classes[self.sounds], len(self.inventory), self.sounds)
+        ngrams, classes = (
+            KneserNey(self.aligned, _ORDER),
+            np.append(_stressless(self.inventory), -1),
+        )
+        return Decoder(ngrams, classes[self.sounds], len(self.inventory), self.sounds)
 
     def to_json(self) -> Json:
         return {
@@ -219,13 +225,19 @@ def _stressless(inventory: Inventory) -> Ints:
     return np.array(list(map(plain.index, plain)))
 
 
+def _reversed(words: Lexicon) -> Lexicon:
+    """Each word backwards."""
+    places = np.repeat(words.offsets[1:] + words.offsets[:-1] - 1, words.lengths)
+    return replace(words, segments=words.segments[places - np.arange(len(places))])
+
+
 def _side(words: Lexicon, symbols: Ints, inventory: Inventory) -> Lexicon:
     """The letters or the sounds of words that are made of pairs."""
     kept = words.on_tier(symbols >= 0)
     return Lexicon.of_lengths(inventory, symbols[kept.segments], kept.lengths)
 
 
-def _ranked(batches: list[tuple[Ints, pl.Series, Ints]]) -> pl.DataFrame:
+def _ranked(batches: Sequence[tuple[Ints, pl.Series, Ints]]) -> pl.DataFrame:
     """Paths with one text are summed, in whole numbers so that their order cannot matter."""
     schema = {"word": pl.Int64, "text": pl.String, "cost": pl.Int64}
     paths = pl.concat([pl.DataFrame(schema=schema), *(pl.DataFrame(b, schema) for b in batches)])

@@ -36,8 +36,11 @@ class Spellings:
         if words is None or words.spellings is None:
             return None
         entries = spelled_entries(words)
-        spellings, forms = (entries[c].str.replace_all(_MARKS, "") for c in ("spelling", "form"))
-        return None if (spellings == folded(forms)).all() else entries
+        if self.inventory.is_arpabet:
+            return entries
+        both = entries["spelling"], folded(words.forms).gather(entries["row"])
+        spellings, forms = (each.str.replace_all(_MARKS, "") for each in both)
+        return None if (spellings == forms).all() else entries
 
     @cached_property
     def speller(self) -> Speller | None:
@@ -63,11 +66,15 @@ class Spellings:
 
     def _look_up(self, typed: Typed, chosen: pl.Series) -> pl.Series:
         """Which words are training words. Of several pronunciations, the weightiest is taken."""
-        if self.entries is None:
-            return chosen & False
         spellings, english = folded(typed.texts).to_frame("spelling"), self.inventory.is_arpabet
+        wanted = pl.col("spelling").is_in(spellings["spelling"].implode())
+        if self.entries is None or not len(own := self.entries.filter(wanted)):
+            return chosen & False
+        words = self.words()
+        assert words is not None
+        words = words.take(own["row"].to_numpy())
         ways = (
-            self.entries.join(spellings, "spelling", how="semi")
+            own.with_columns(words.forms, weight=words.weights)
             .group_by("spelling")
             .agg(
                 pl.col("form").sort_by("weight", "form", descending=[True, False]).first(),

@@ -35,7 +35,9 @@ class Speller:
 
     @classmethod
     def learn(cls, lexicon: Lexicon) -> Self:
-        entries = spelled_entries(lexicon).unique(["spelling", "form"]).sort("spelling", "form")
+        entries = spelled_entries(lexicon)
+        entries = entries.with_columns(lexicon.forms.gather(entries["row"]))
+        entries = entries.unique(["spelling", "form"]).sort("spelling", "form")
         if not len(entries):
             raise PhonotaxError(
                 f'{lexicon.rows.name} has no spellings. Give them in a column "spelling", beside '
@@ -50,15 +52,15 @@ class Speller:
             entries = english_dictionary.entries(words["spelling"])
         else:
             entries = self._entries
-        known = words.join(entries, "spelling", maintain_order="left_right")
-        new = words.join(known, "word", how="anti", maintain_order="left")
-        found = [_known(known.select("word", text="form"))]
-        several = pl.col("spelling").str.contains("[^-]-+[^-]") & self.has_dictionary
-        if len(phrases := new.filter(several)):
-            found.append(self._word_by_word(phrases))
-        if len(
-            new := new.filter(~several, pl.col("spelling").str.len_chars() <= limits.WORD_SEGMENTS)
-        ):
+        found, new = [], words.filter(~words["spelling"].is_in(entries["spelling"].implode()))
+        if len(new) < len(words):
+            known = words.join(entries, "spelling", maintain_order="left_right")
+            found.append(_known(known.select("word", text="form")))
+        several = new["spelling"].str.contains("[^-]-+[^-]") & self.has_dictionary
+        if several.any():
+            found.append(self._word_by_word(new.filter(several)))
+        new = new.filter(~several & (new["spelling"].str.len_chars() <= limits.WORD_SEGMENTS))
+        if len(new) or not found:
             guesses = self.ngrams.readings(self._in_alphabet(new["spelling"]))
             found.append(
                 guesses.with_columns(word=new["word"].gather(guesses["word"]), known=False)
@@ -139,15 +141,11 @@ def english_speller() -> Speller:
 
 
 def spelled_entries(lexicon: Lexicon) -> pl.DataFrame:
-    """The `row`, `form` and `weight` of each `spelling`. Homophones' spellings are taken apart."""
-    columns = {
-        "spelling": folded(lexicon.written),
-        "form": lexicon.forms,
-        "weight": lexicon.weights,
-    }
+    """The `row` of each `spelling`. Homophones' spellings are taken apart."""
     spelling = pl.col("spelling")
     return (
-        pl.DataFrame(columns)
+        folded(lexicon.written)
+        .to_frame()
         .with_row_index("row")
         .with_columns(spelling.str.split(HOMOPHONES))
         .explode("spelling")
