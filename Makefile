@@ -4,9 +4,10 @@ BIN := $(if $(filter Windows_NT,$(OS)),.venv/Scripts,.venv/bin)
 
 .PHONY: demo test test-install test-oldest test-wheels lint reference bundle
 
-# The readable view, even where the output goes to a log.
+# The readable view, even where the output goes to a log. There, each constraint gets one line.
 demo: export TTY_COMPATIBLE = 1
 demo: .venv/installed
+	test -t 1 || export COLUMNS=120; \
 	$(BIN)/phonotax compare english-latinate -o latinate.json --report latinate.html
 	$(BIN)/phonotax score --model latinate.json --file examples/nonce.tsv
 

@@ -340,3 +340,17 @@ def test_latinate_prefixes_lower_the_error_of_table_1(data, table_1):
     prefixed = phonotax.compare(data / "en_latinate" / "lexicon.tsv", constraints=both)
     before, after = (each.performance["training"]["mean_error"] for each in (table_1, prefixed))
     assert after < before - 0.002
+
+
+def test_each_of_several_word_lists_is_a_population(command, tmp_path):
+    lists = {"loans": ["bla", "blo", "gru", "pa"], "native": ["pa", "ti", "ku", "mi", "bli"]}
+    for name, words in lists.items():
+        (tmp_path / f"{name}.txt").write_text("\n".join(words), encoding="utf-8")
+    stated = ["prefer loans if C C"]
+    joined = {"form": [*lists["loans"], *lists["native"]], "label": ["loans"] * 4 + ["native"] * 5}
+    apart = phonotax.compare(tmp_path / "loans.txt", tmp_path / "native.txt", constraints=stated)
+    assert apart.table.equals(phonotax.compare(joined, constraints=stated).table)
+    shown = command("compare", tmp_path / "loans.txt", tmp_path / "native.txt", "--json").out
+    assert json.loads(shown)["populations"] == ["loans", "native"]
+    with pytest.raises(PhonotaxError, match="each list is a population"):
+        phonotax.compare(tmp_path / "loans.txt", tmp_path / "native.txt", label="kind")

@@ -25,7 +25,9 @@ VERBS = {
     "search": Verb("Find the words that match a pattern.", "lexicons", ("pattern",)),
     "check": Verb("Show how a word list is read.", "lexicons", ("lexicon",)),
     "learn": Verb("Learn which sound sequences a language allows.", "grammars", ("lexicon",)),
-    "compare": Verb("Learn what tells groups of words apart.", "comparisons", ("lexicon",)),
+    "compare": Verb(
+        "Learn what tells groups of words apart.", "comparisons", ("lexicon", "versus")
+    ),
     "strata": Verb(
         "Find a lexicon's strata, with no labels or a few.", "comparisons", ("lexicon",)
     ),

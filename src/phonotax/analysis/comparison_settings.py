@@ -8,7 +8,7 @@ from typing import Literal
 from phonotax.errors import Option, PhonotaxError
 from phonotax.formats.lexicons import UNMERGEABLE
 from phonotax.formats.reading import LexiconReading
-from phonotax.formats.sources import Statements
+from phonotax.formats.sources import File, Statements
 from phonotax.formats.tables import LexiconSource
 from phonotax.models.kinds import ModelSource
 from phonotax.models.settings import LearnedKind
@@ -18,6 +18,13 @@ from phonotax.settings import Parallel, Seeded, setting
 class CompareSettings(LexiconReading, Seeded, Parallel):
     lexicon: LexiconSource = setting(
         "A labelled word list, or english-latinate.", kw_only=False, bundled="lexicons"
+    )
+    versus: File | Sequence[File] = setting(
+        "More word lists. Each list is then a population, named after its file.",
+        default=(),
+        kw_only=False,
+        repeats=True,
+        bundled="lexicons",
     )
     label: str | None = setting(
         "The column of populations; label by default.", default=None, column=True
@@ -91,6 +98,11 @@ class CompareSettings(LexiconReading, Seeded, Parallel):
 
     def check(self) -> None:
         super().check()
+        if self.given("versus"):
+            self.refuse(
+                ["label", "counts", "label_rule"],
+                "cannot go with several word lists, since each list is a population",
+            )
         if self.whole_words:
             self.refuse(["affixes", "stems"], "cannot go with ", Option("whole_words"))
         if self.stems:

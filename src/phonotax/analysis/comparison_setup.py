@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 from phonotax import limits
 from phonotax.analysis import validation
@@ -30,12 +31,13 @@ from phonotax.settings import several
 def labelled_words(settings: CompareSettings) -> Labelled:
     label, counts = settings.label, several(settings.counts)
     columns = [name.strip() for name in counts[0].split(",")] if len(counts) == 1 else counts
-    lexicon = lexicon_from(
-        settings.lexicon,
-        settings,
-        [label or "label", *columns],
-        features="needed" if settings.method == "direct" else "wanted",
+    features: Final = "needed" if settings.method == "direct" else "wanted"
+    lexicon, *others = (
+        lexicon_from(source, settings, [label or "label", *columns], features=features)
+        for source in (settings.lexicon, *several(settings.versus))
     )
+    if others:
+        lexicon = populations.labelled_by_list([lexicon, *others], settings)
     if settings.method == "direct":
         lexicon = without_rare_segments(lexicon, limits.INVENTORY, limits.NATURAL_CLASSES)
     if columns:
@@ -45,9 +47,9 @@ def labelled_words(settings: CompareSettings) -> Labelled:
             f'{lexicon.rows.name} has no column "label", only '
             f"{listing(lexicon.table.columns, 20)}. Name the column of populations with ",
             Option("label"),
-            ", or label the words with ",
+            ", label the words with ",
             Option("label_rule"),
-            ".",
+            ", or give a word list for each population.",
         )
     return populations.by_label(lexicon, label or "label")
 

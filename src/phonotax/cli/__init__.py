@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from phonotax.commands import VERBS
-from phonotax.errors import PhonotaxError, PhonotaxWarning
+from phonotax.errors import PhonotaxError, PhonotaxWarning, listing, quoted
 from phonotax.version import __version__
 
 if TYPE_CHECKING:
-    from cyclopts import App
+    from cyclopts import App, CycloptsError
 
 
 def application() -> "App":
@@ -25,6 +25,7 @@ def application() -> "App":
         version=__version__,
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
+        error_formatter=_usage_error,
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
@@ -32,6 +33,18 @@ def application() -> "App":
         command = f"phonotax.cli.commands:{name.replace('-', '_')}"
         app.command(command, name=name, help=verb.summary, sort_key=order)
     return app
+
+
+def _usage_error(error: "CycloptsError") -> Any:
+    from cyclopts import CycloptsPanel, UnusedCliTokensError
+
+    if not isinstance(error, UnusedCliTokensError):
+        return CycloptsPanel(error)
+    stray = listing([quoted(each) for each in error.unused_tokens or ()])
+    return CycloptsPanel(
+        f"This command has no place for {stray}. Repeat an option for each of its values, and put "
+        "quotes around a value that has spaces. For several word lists, use phonotax batch."
+    )
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -1,16 +1,22 @@
-"""Which population each word belongs to, from a column of labels or columns of counts."""
+"""Which population each word belongs to, from a column of labels, counts, or its word list."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import PurePath
 
 import numpy as np
+import polars as pl
 
 from phonotax import limits
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
+from phonotax.formats.charts import read_chart
+from phonotax.formats.reading import LexiconReading
+from phonotax.phonology.chart import BUILT_IN
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table
+from phonotax.phonology.transcription import transcribe
 
 # How many times more words a label needs, for a like-spelled one to look like a slip for it.
 _COMMONER = 10
@@ -84,6 +90,34 @@ def by_counts(lexicon: Lexicon, columns: Sequence[str], *, tokens: bool) -> Labe
             place=table.place(int(totals.argmin())),
         )
     return _weighted(lexicon, populations, counts if tokens else counts / totals)
+
+
+def labelled_by_list(lists: Sequence[Lexicon], reading: LexiconReading) -> Lexicon:
+    """Several word lists as one, with the name of each word's list in a column `label`."""
+    files = [each.rows.name for each in lists]
+    names = [PurePath(file).stem for file in files]
+    names = names if len({name.casefold() for name in names}) == len(names) else files
+    if len(set(names)) < len(names):
+        raise PhonotaxError(
+            f"Two of the word lists are named {quoted(max(files, key=files.count))}."
+        )
+    if len({each.inventory.is_arpabet for each in lists}) > 1:
+        raise PhonotaxError(f"Only some of {listing(files)} are in ARPAbet. Transcribe them alike.")
+    frame = pl.concat(
+        (
+            each.table.with_columns(form=each.forms, label=pl.lit(name))
+            for each, name in zip(lists, names, strict=True)
+        ),
+        how="diagonal_relaxed",
+    )
+    chart = BUILT_IN if reading.features is None else read_chart(reading.features, reading.encoding)
+    breaks = [np.zeros(len(e.segments), bool) if e.breaks is None else e.breaks for e in lists]
+    return replace(
+        transcribe(frame["form"], chart, boundaries=reading.boundaries).lexicon,
+        weights=np.concatenate([each.weights for each in lists]),
+        rows=Table(frame, " and ".join(files)),
+        breaks=None if all(each.breaks is None for each in lists) else np.concatenate(breaks),
+    )
 
 
 def _remark_on_slips(table: Table, members: Mapping[str, Ints]) -> None:

@@ -36,6 +36,18 @@ def in_ipa(words: Lexicon) -> pl.Series:
     return written.forms.str.replace_all(" ", "", literal=True)
 
 
+def compact_forms(words: Lexicon) -> pl.Series:
+    """English in IPA, and IPA without its spaces. A notation with capitals needs them."""
+    if words.inventory.is_arpabet:
+        return in_ipa(words)
+    return pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
+
+
+def word_labels(words: Lexicon) -> pl.Series:
+    """Each word by its spelling, or else by its compact form."""
+    return words.names.zip_with(words.names != words.forms, compact_forms(words))
+
+
 def stressless_symbols(inventory: Inventory) -> tuple[str, ...]:
     return tuple(without(symbol, stress=True, tone=False) for symbol in inventory.segments)
 

@@ -7,9 +7,10 @@ import polars as pl
 from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.absolute import ComparedAbsolute
-from phonotax.models.comparative.classifier import Classifier
+from phonotax.models.comparative.classifier import Classifier, Predictions
 from phonotax.models.comparative.grammar import ComparativeGrammar
-from phonotax.report.document import Block, Document, Heading, Listing, Paragraph, Plot
+from phonotax.phonology.pronouncing import word_labels
+from phonotax.report.document import Block, Document, Listing, Paragraph, Plot
 from phonotax.report.drawings import SortedProbabilities
 from phonotax.report.preferences import constraint_listing, grammar_blocks
 
@@ -27,7 +28,10 @@ _STEMS = {
 
 def grammar_view(grammar: ComparativeGrammar) -> Document:
     def blocks() -> Iterator[Block]:
-        yield from _opening(grammar, counted(grammar.constraints.height, "constraint"))
+        yield from _opening(grammar, counted(size := grammar.constraints.height, "constraint"))
+        if not size and grammar.settings.get("learns"):
+            yield Paragraph("Nothing was learned: no pattern tells these groups apart reliably.")
+            return
         yield from grammar_blocks(grammar)
         yield from _fit(grammar)
 
@@ -74,9 +78,15 @@ def _data(model: Classifier) -> Json:
 def _opening(model: Classifier, how: str) -> Iterator[Block]:
     if not model.performance:
         return
-    sizes = zip(model.populations, model.settings["sizes"], strict=True)
-    populations = ", ".join(f"{size:,.0f} {name}" for name, size in sizes)
-    yield Paragraph(f"{counted(model.settings['words'], 'word')} ({populations}), sorted by {how}.")
+    sizes, words = model.settings["sizes"], model.settings["words"]
+    counts = [f"{size:,.0f}" for size in sizes]
+    weighted = abs(sum(sizes) - words) > 0.5
+    if weighted:
+        counts = [f"{size / sum(sizes):.0%}" for size in sizes]
+    populations = ", ".join(map(" ".join, zip(counts, model.populations, strict=True)))
+    yield Paragraph(
+        f"{counted(words, 'word')} ({'by weight, ' * weighted}{populations}), sorted by {how}."
+    )
     yield from _method(model)
     rows = [
         {"tested on": text, **model.performance[name]}
@@ -87,13 +97,8 @@ def _opening(model: Classifier, how: str) -> Iterator[Block]:
     if folds := model.settings["folds"]:
         yield Paragraph(_held_out(model, folds))
     elif not model.settings.get("keep_weights"):
-        yield Paragraph(
-            Message(
-                "Figures on training words flatter a grammar. To test on unseen words, give ",
-                Option("folds", 5),
-                ".",
-            )
-        )
+        advice = "Training words flatter a grammar. To test on unseen ones, give "
+        yield Paragraph(Message(advice, Option("folds", 5), "."))
 
 
 def _method(model: Classifier) -> Iterator[Block]:
@@ -105,11 +110,11 @@ def _method(model: Classifier) -> Iterator[Block]:
         sizes = zip(model.populations, settings["marked"], strict=True)
         marked = ", ".join(f"{share:.0%} of {name} words" for name, share in sizes if name != rest)
         sentences.append(
-            f"The label {rest} was taken to mean only unmarked: by estimate, just {marked} are "
-            "labelled so. The figures below are for predicting the labels. "
+            f"{rest} was taken to mean unmarked: by estimate, only {marked} are labelled so. The "
+            "figures below are for predicting those labels. "
         )
     if source == "rule":
-        sentences += "To learn from whole words and plain labels, give ", Option("whole_words"), "."
+        sentences += "For whole words and plain labels, give ", Option("whole_words"), "."
     if sentences:
         yield Paragraph(Message(*sentences))
 
@@ -128,17 +133,25 @@ def _held_out(model: Classifier, folds: int) -> str:
     return f"Held out: all learning was repeated without each of {folds} folds."
 
 
+def _worst(predictions: Predictions) -> Listing:
+    worst, lexicon = predictions.worst(5), predictions.words.lexicon
+    tested = "p" if predictions.held_out is None else "held_out_p"
+    columns = {
+        "word": word_labels(lexicon.take([lexicon.names.index_of(w) or 0 for w in worst["word"]])),
+        "label": worst["population"],
+        "p(label)": [row[f"{tested}_{row['population']}"] for row in worst.to_dicts()],
+    }
+    title = "The words that sound least like their labels"
+    return Listing(pl.DataFrame(columns), title, {"p(label)": ".3f"})
+
+
 def _fit(model: Classifier) -> Iterator[Block]:
     if (predictions := model.predictions) is None:
         return
-    yield Heading("The words that sound least like their labels")
-    worst = predictions.worst(5)
-    tested = "p" if predictions.held_out is None else "held_out_p"
-    columns = {f"{tested}_{name}": f"p({name})" for name in predictions.words.populations}
-    named = [] if (worst["word"] == worst["form"]).all() else ["word"]
-    shown = worst.select(*named, "form", "population", *columns).rename(columns)
-    yield Listing(shown, formats=dict.fromkeys(columns.values(), ".3f"))
-    names, members = predictions.words.populations, predictions.words.counts.argmax(axis=1)
+    words = predictions.words
+    if "unlabelled" not in model.settings:
+        yield _worst(predictions)
+    names, members = words.populations, words.counts.argmax(axis=1)
     several = len(names) > 2
     curves = {
         f"{name} words": predictions.fitted[members == number, number * several]

@@ -65,6 +65,7 @@ class Key:
 
     title: str
     entries: Mapping[str, str]
+    page_only: bool = False
 
 
 @dataclass(frozen=True)

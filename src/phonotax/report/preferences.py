@@ -1,14 +1,16 @@
 """A comparative grammar's constraints, with those that do most of the work first."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from phonotax.errors import Message, Option, counted
-from phonotax.models.comparative.fit import leading
+from phonotax.models.comparative.fit import LEADING, leading
 from phonotax.models.comparative.grammar import ComparativeGrammar, tells_against
 from phonotax.phonology.english import UNSTRESSED
+from phonotax.phonology.patterns import Pattern
 from phonotax.phonology.patterns.gloss import shown
 from phonotax.phonology.symbols import decomposed
 from phonotax.report.classes import class_key
@@ -19,42 +21,47 @@ def grammar_blocks(grammar: ComparativeGrammar, title: str = "The grammar") -> I
     first = leading(grammar.preferences).tolist()
     rest = np.setdiff1d(np.arange(len(grammar.preferences)), first).tolist()
     examples = grammar.examples()
-    yield constraint_listing(grammar, first, title, examples)
+    listing = constraint_listing(grammar, first, title, examples)
+    yield listing
     if rest:
-        if share := grammar.settings.get("leading_share"):
-            yield Paragraph(
-                f"Weighted alone, these get {share:.0%} of what the whole grammar gains in "
-                "log-likelihood."
-            )
         yield Folded(
             counted(len(rest), "lesser constraint"),
             lambda: [constraint_listing(grammar, rest, "", examples)],
-            "a report lists them, and so does the table that a pipe gets.",
+            "see a report, or the table that a pipe gets.",
         )
     yield from (Paragraph(caution, caution=True) for caution in grammar.cautions)
+    patterns = [pattern for row in first if (pattern := grammar.preferences[row].pattern)]
+    if notes := list(_notes(grammar, first, patterns)):
+        yield Paragraph(Message(*notes))
+    for key in class_key(patterns, grammar.inventory, grammar.inventory.attested):
+        yield replace(key, page_only="meaning" not in listing.page_only)
+
+
+def _notes(
+    grammar: ComparativeGrammar, rows: Sequence[int], patterns: Sequence[Pattern]
+) -> Iterator[str]:
+    """What a reader of these rows needs to know."""
     if grammar.settings.get("confirm"):
-        yield Paragraph(
-            "Learned constraints (†) were chosen on half of the words. Tests are of the confirmed "
-            "weights, which the other half gives alone; a negative one goes against the constraint."
+        yield (
+            "† Chosen on half of the words. Tests are of the confirmed weights, which the other "
+            "half gives alone; a negative one goes against the constraint. "
         )
     elif any(each.learned for each in grammar.preferences) and grammar.performance:
-        yield Paragraph(
-            Message(
-                "Learned constraints (†) have no tests, since these words chose them. To choose "
-                "on some words and test on the others, learn with ",
-                Option("confirm"),
-                ".",
-            )
+        yield Message("† Learned from these words, so not tested without ", Option("confirm"), ". ")
+    if (share := grammar.settings.get("leading_share", 1)) < 1:
+        yield Message(
+            f"Alone, the first {LEADING} get {share:.0%} of the grammar's gain in log-likelihood. "
+            "They share their weight with the rest, so for a grammar to print, give ",
+            Option("max_constraints", LEADING),
+            ". ",
         )
-    if any(tells_against(grammar.preferences[row]) for row in first):
-        yield Paragraph(
+    if any(tells_against(grammar.preferences[row]) for row in rows):
+        yield (
             'A negative learned weight speaks "against" its population: a match makes that one '
-            "less likely, and leaves the odds among the others as they were."
+            "less likely, and leaves the odds among the others as they were. "
         )
-    patterns = [pattern for row in first if (pattern := grammar.preferences[row].pattern)]
     if grammar.inventory.is_arpabet and UNSTRESSED in decomposed("".join(map(shown, patterns))):
-        yield Paragraph("A breve marks an unstressed vowel.")
-    yield from class_key(patterns, grammar.inventory, grammar.inventory.attested)
+        yield "A breve marks an unstressed vowel."
 
 
 def constraint_listing(
@@ -88,13 +95,14 @@ def constraint_listing(
     )
     frame = without_empty(frame[list(rows)])
     formats = dict.fromkeys(("weight", "confirmed", "SE"), ".2f") | {"Wald p": "p", "LR p": "p"}
-    # A terminal has room for the tests, or for the pattern in words.
+    # A terminal has room for the tests and two shares, or for the pattern in words.
     tested = "LR p" in frame.columns
+    wide = [*["meaning"] * tested, *[*shares.values()] * (not tested or len(shares) > 2)]
     return Listing(
         frame,
         title,
         formats | dict.fromkeys(shares.values(), ".2%" if tested else ".1%"),
-        page_only=["examples", "name", *["meaning"] * tested],
+        page_only=["examples", "name", *wide],
         notes=[evidence[row].note for row in rows],
     )
 

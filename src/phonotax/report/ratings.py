@@ -12,7 +12,7 @@ from phonotax.analysis.ratings.study import FITTED, HELD_OUT
 from phonotax.arrays import Floats, Json
 from phonotax.errors import counted
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.pronouncing import in_ipa
+from phonotax.phonology.pronouncing import compact_forms, word_labels
 from phonotax.report.document import (
     Block,
     Document,
@@ -161,11 +161,8 @@ def _plots(result: Ratings) -> Iterator[Block]:
 
 def _word_labels(words: Lexicon) -> list[str]:
     """Each word's spelling if it has one that prints, or else its sounds, with English in IPA."""
-    # IPA reads well without its spaces, but a notation with capitals does not.
-    joined = pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
-    sounds = in_ipa(words) if words.inventory.is_arpabet else joined
-    spelled = (words.names != words.forms) & words.names.str.contains(_PRINTABLE)
-    return words.names.zip_with(spelled, sounds).to_list()
+    labels = word_labels(words)
+    return labels.zip_with(labels.str.contains(_PRINTABLE), compact_forms(words)).to_list()
 
 
 def _misses(result: Ratings) -> pl.DataFrame:

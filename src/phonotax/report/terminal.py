@@ -59,7 +59,7 @@ def _renderables(block: Block) -> Iterator[RenderableType]:
             yield plain(
                 f"… and {rest:,} more rows. To get them all, pipe the output or save it.", "dim"
             )
-    elif isinstance(block, Key):
+    elif isinstance(block, Key) and not block.page_only:
         entries = (plain(f"{name} ", "bold") + plain(text) for name, text in block.entries.items())
         yield plain(f"{block.title}\n", "bold") + Text(";  ").join(entries)
     elif isinstance(block, MarkedWord):
