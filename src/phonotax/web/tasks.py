@@ -218,6 +218,7 @@ COMPARE = Task(
             example="none; try 5",
             hint="To test on held-out words: a number of folds, or the column that has them.",
         ),
+        Label("versus", "A second word list", hint="Each list is then a group."),
         Label("confirm", "Test learned constraints on half"),
         Label("group", "Column of word families", example="found by their forms"),
         Label("affixes", "Affixes to set aside", field=Field, example="un-,-ness"),
