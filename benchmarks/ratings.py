@@ -4,6 +4,7 @@ Run it as `python -m benchmarks.ratings [peers] [null] [size] [--rscript PATH] [
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import warnings
@@ -103,6 +104,8 @@ def null(runs: int) -> None:
 
 def peers(folder: Path, rscript: str | None) -> None:
     require_data()
+    # As an installer does. Where Python may not write bytecode, each run would compile the source.
+    compileall.compile_dir(Path(phonotax.__file__).parent, quiet=1)
     yes_no = pl.read_csv(TRIALS, separator="\t").with_columns((pl.col("rating") >= 4).cast(int))
     yes_no.write_csv(folder / "yes_no.tsv", separator="\t")
     for (response, slopes), reference in REFERENCE.items():

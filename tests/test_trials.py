@@ -289,3 +289,48 @@ def test_two_questions_in_one_pcibex_trial_are_not_pooled(write):
     with pytest.raises(PhonotaxError, match="PennElementName is scale"):
         phonotax.ratings(file)
     assert phonotax.ratings(file, where="PennElementName is scale").mixed.trials == 11
+
+
+def _three_raters():
+    forms = ["blick", "bnick", "stin", "ptep", "freg"]
+    ratings = [[6, 2, 5, 1, 4], [7, 4, 7, 2, 6], [4, 1, 5, 2, 3]]
+    return forms, ratings
+
+
+@pytest.mark.parametrize("heading", ["SubjectID", "participant_nr", "workerid", "PROLIFIC_PID"])
+def test_the_usual_headings_name_the_participants(heading):
+    forms, ratings = _three_raters()
+    trials = {"word": forms * 3, "rating": np.ravel(ratings), "x": [0, 1, 0, 1, 1] * 3}
+    people = np.repeat(["a", "b", "c"], 5)
+    named = phonotax.ratings(trials | {heading: people}, predictor="x", response="linear").mixed
+    assert named.levels == {"participant": 3, "item": 5}
+    unnamed = phonotax.ratings(trials | {"who": people}, predictor="x", response="linear").mixed
+    assert "No column names the participants" in unnamed.cautions[0]
+
+
+def test_spelled_items_are_found_in_questions_that_differ_only_in_them():
+    forms, ratings = _three_raters()
+    columns = zip(forms, zip(*ratings, strict=True), strict=True)
+    survey = {f"How good is {form} as a word?": list(each) for form, each in columns}
+    with pytest.warns(phonotax.PhonotaxWarning):
+        items = phonotax.ratings({"Timestamp": ["a", "b", "c"], **survey}).items
+    assert items["word"].to_list() == forms
+    assert items["rating"].to_list() == pytest.approx(np.mean(ratings, axis=0))
+
+
+def test_an_older_pcibex_file_has_its_participants(tmp_path):
+    names = ["Time results were received", "MD5 hash of participant's IP address", "Item number"]
+    lines = [f"# {n}. {name}." for n, name in enumerate([*names, "Value", "form"], 1)]
+    for person, given in enumerate(_three_raters()[1]):
+        forms = ["blɪk", "bnɪk", "stɪn", "ptɛp", "fɹɛɡ"]
+        lines += [f"160339090{person},abc,{n},{given[n]},{forms[n]}" for n in range(5)]
+    (tmp_path / "results.csv").write_text("\n".join(lines), encoding="utf-8")
+    assert phonotax.ratings(tmp_path / "results.csv").mixed.levels["participant"] == 3
+
+
+def test_the_baseline_is_named_and_is_first_in_any_letter_case():
+    forms = ["pa", "ti", "ku", "mo", "se", "la"]
+    rated = {"form": forms, "rating": [1.5, 2, 3, 4, 6, 5.5], "kind": ["new", "Old"] * 3}
+    result = phonotax.ratings(rated, predictor="kind")
+    assert result.weights["predictor"].to_list() == ["(intercept)", "kind = Old"]
+    assert 'compared with "new" in kind' in str(result)

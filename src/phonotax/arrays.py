@@ -1,4 +1,4 @@
-"""Names for the types that pass between layers."""
+"""Names for the types that pass between layers, and small operations on arrays."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,6 +21,16 @@ def stable_order(keys: Ints) -> Ints:
     if int(keys.max(initial=0)) >> (63 - bits):
         return np.argsort(keys, kind="stable")
     return np.sort(keys.astype(np.int64) << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+
+
+def dealt(groups: Ints, parts: int, seed: "int | list[int] | np.random.Generator") -> Ints:
+    """Each row's part, when its group, numbered from 0, is dealt into one of so many at random."""
+    return np.random.default_rng(seed).permutation(int(groups.max()) + 1)[groups] % parts
+
+
+def kish_scale(weights: Floats) -> float:
+    """The factor that makes weights sum to Kish's effective sample size, whatever their unit."""
+    return float(weights.sum() / (weights @ weights))
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:

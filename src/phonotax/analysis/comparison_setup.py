@@ -25,6 +25,7 @@ from phonotax.models.stated import remark_on_refitting
 from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.omissions import without_rare_segments
 from phonotax.phonology.relatives import families
+from phonotax.phonology.table import ranks
 from phonotax.settings import several
 
 
@@ -56,8 +57,10 @@ def labelled_words(settings: CompareSettings) -> Labelled:
 
 def word_families(words: Labelled, settings: CompareSettings, folds: int | str) -> Ints:
     rows = words.lexicon.rows
-    if column := settings.group or (validation.names_groups(rows, folds) and str(folds)):
-        return validation.group_numbers(rows, column)
+    if settings.group:
+        return ranks(rows.labels(settings.group))
+    if (groups := validation.groups_for_folds(rows, folds)) is not None:
+        return groups
     return families(words.lexicon, words.stems if settings.stems else None)
 
 

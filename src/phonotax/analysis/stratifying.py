@@ -9,8 +9,7 @@ import numpy as np
 import polars as pl
 
 from phonotax import limits
-from phonotax.analysis.validation import group_numbers
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Floats, Ints, kish_scale
 from phonotax.automata.mixture import posteriors
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.lexicons import lexicon_from
@@ -23,7 +22,7 @@ from phonotax.models.comparative.strata import Strata
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.pronouncing import word_labels
 from phonotax.phonology.relatives import families
-from phonotax.phonology.table import with_new_columns
+from phonotax.phonology.table import ranks, with_new_columns
 from phonotax.settings import Seeded, Slow, setting, verb
 
 _FEWEST_WORDS, _TYPICAL_WORDS, _WORDS_EXPLAINED = 20, 10, 10_500
@@ -90,12 +89,11 @@ def strata(settings: StrataSettings) -> Strata:
     _check_size(lexicon)
     labels, known = _known(lexicon, settings)
     group = settings.group
-    related = group_numbers(lexicon.rows, group) if group else families(lexicon)
+    related = ranks(lexicon.rows.labels(group)) if group else families(lexicon)
     order = np.lexsort((related, known, lexicon.weights, lexicon.form_numbers))
     order = order[lexicon.weights[order] > 0]
     words = lexicon.take(order)
-    # Weights are scaled to Kish's effective number of words, so that their unit changes nothing.
-    words = replace(words, weights=words.weights * words.weights.sum() / (words.weights**2).sum())
+    words = replace(words, weights=words.weights * kish_scale(words.weights))
     number = settings.strata or (len(labels) if len(labels) > 1 else None)
     mixture, gains = learn_strata(
         words.bare(),
@@ -174,7 +172,7 @@ def _known(lexicon: Lexicon, settings: StrataSettings) -> tuple[tuple[str, ...],
             f"more than {most}. Leave the cells of unknown words blank.",
             place=rows.name,
         )
-    known[filled] = labels.rank("dense").to_numpy().astype(np.int64) - 1
+    known[filled] = ranks(labels)
     return names, known
 
 

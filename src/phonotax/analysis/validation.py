@@ -1,18 +1,22 @@
 """Cross-validating a way of sorting words, and measuring how well it does."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phonotax.analysis.jobs import run_jobs
-from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json, Progress, dealt
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
-from phonotax.formats.populations import Labelled
-from phonotax.models.comparative.classifier import Classifier
-from phonotax.phonology.table import Table
+from phonotax.phonology.table import Table, ranks
+
+if TYPE_CHECKING:  # `ratings` and `tableau` need only the folds
+    from phonotax.formats.populations import Labelled
+    from phonotax.models.comparative.classifier import Classifier
 
 _MOST_FOLDS, _USUAL_FOLDS = 100, 5
 _PARTED = 0.05  # the share of words that a user's folds may part from relatives, unremarked
@@ -31,8 +35,7 @@ def fold_numbers(
 
     `groups` are numbered from 0, and `unit` is what one of them is called.
     """
-
-    if isinstance(folds, Integral | str) and str(folds).removeprefix("-").isdecimal():
+    if not (column := fold_column(folds)):
         size = int(groups.max()) + 1
         if not 2 <= int(folds) <= min(size, most):
             raise PhonotaxError(
@@ -40,35 +43,37 @@ def fold_numbers(
                 Option("folds"),
                 f" at least 2, no more than there are {unit}s, and at most {most:,}.",
             )
-        return np.random.default_rng(seed).permutation(size)[groups] % int(folds)
-    if table is None or not isinstance(folds, str):
-        column = "" if table is None else ", or the name of a column"
-        raise PhonotaxError(Option("folds"), f" takes a whole number{column}.")
-    numbers = group_numbers(table, folds)
+        return dealt(groups, int(folds), seed)
+    if table is None:
+        raise PhonotaxError(Option("folds"), " takes a whole number.")
+    numbers = ranks(table.labels(column))
     if not 1 <= numbers.max() < most:
         raise PhonotaxError(
-            f"the column {quoted(folds)} gives {counted(numbers.max() + 1, 'fold')}. "
+            f"the column {quoted(column)} gives {counted(numbers.max() + 1, 'fold')}. "
             f"Cross-validation takes 2 to {most:,}.",
             place=table.name,
         )
     return numbers
 
 
-def group_numbers(table: Table, column: str) -> Ints:
-    return table.labels(column).rank("dense").to_numpy().astype(np.int64) - 1
+def fold_column(folds: int | str | None) -> str | None:
+    """The name that `folds` gives, unless it is a number."""
+    return folds if isinstance(folds, str) and not folds.removeprefix("-").isdecimal() else None
 
 
-def names_groups(table: Table, folds: int | str) -> bool:
-    """Whether `folds` is a column with too many values for each to be a fold."""
-    named = isinstance(folds, str) and not folds.removeprefix("-").isdecimal()
-    return named and group_numbers(table, str(folds)).max() >= _MOST_FOLDS
+def groups_for_folds(table: Table, folds: int | str) -> Ints | None:
+    """The groups of the column `folds`, if they are too many for each to be a fold."""
+    if not (column := fold_column(folds)):
+        return None
+    groups = ranks(table.labels(column))
+    return groups if groups.max() >= _MOST_FOLDS else None
 
 
 def population_folds(words: Labelled, folds: int | str, seed: int) -> Ints:
     """Folds that keep relatives together, and leave some of each population to learn from."""
     rows = words.lexicon.rows
-    if names_groups(rows, folds):
-        words, folds = replace(words, families=group_numbers(rows, str(folds))), _USUAL_FOLDS
+    if (groups := groups_for_folds(rows, folds)) is not None:
+        words, folds = replace(words, families=groups), _USUAL_FOLDS
     numbers = fold_numbers(words.families, folds, seed, rows, unit="unrelated word")
     spread = np.bincount(np.unique(np.column_stack([words.families, numbers]), axis=0)[:, 0]) > 1
     if (parted := spread[words.families].mean()) > _PARTED:

@@ -14,7 +14,11 @@ from phonotax.errors import PhonotaxError, Place, counted, remark
 from phonotax.phonology.table import Table, heading_key
 
 _NAMING = re.compile(r"^# (\d+)\. (.+?)\.?\s*$", re.MULTILINE)
-_SESSION = ("results_reception_time", "md5_hash_of_participant's_ip_address")
+# The time of sending has had two names.
+_SESSION = (
+    *("results_reception_time", "time_results_were_received"),
+    "md5_hash_of_participant's_ip_address",
+)
 # The parameters under which a scale, a selector, a key, a menu or a text box logs its answer.
 _ANSWERS = ["Choice", "Selection", "PressedKey", "Selected", "Final"]
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from phonotax import limits
-from phonotax.arrays import Bools, Floats, Ints
+from phonotax.arrays import Bools, Floats, Ints, kish_scale
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
@@ -51,13 +51,9 @@ class Labelled:
         forms = (self.stems.form_numbers, self.lexicon.form_numbers)
         return np.lexsort((self.families, *self.counts.T, *forms))
 
-    def in_order(self) -> "Labelled":
-        return self.take(self.order)
-
     def as_evidence(self) -> "Labelled":
-        """With counts that sum to Kish's effective number of words, whatever their unit."""
-        totals = self.counts.sum(axis=1)
-        return replace(self, counts=self.counts * (totals.sum() / (totals @ totals)))
+        """With counts that sum to the effective number of words."""
+        return replace(self, counts=self.counts * kish_scale(self.counts.sum(axis=1)))
 
     @property
     def shares(self) -> Floats:

@@ -1,6 +1,7 @@
 """Wide exports of surveys: a row for each participant, and a column for each item."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,11 +11,16 @@ from phonotax.errors import PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.grids import Grid
 from phonotax.phonology.table import Table, heading_key
 
-PARTICIPANT_NAMES = (
-    *("participant", "subject", "participant_id", "subject_id", "subj", "rater"),
-    *("responseid", "response_id", "respondent", "respondent_id"),
+# The headings of a column of participants, the surest first.
+_PEOPLE = ("participant", "subject", "subj", "ppt", "rater", "respondent", "listener", "worker")
+_IDENTIFIERS = ("id", "no", "nr", "num", "number", "code")
+_PARTICIPANT_NAMES = (
+    *_PEOPLE[:2],
+    *(f"{who}{gap}{end}" for who in _PEOPLE for end in _IDENTIFIERS for gap in ("_", "")),
+    *_PEOPLE[2:],
+    *("responseid", "response_id", "prolific_pid", "participant_private_id", "pid", "run_id"),
 )
-_ROW_NAMES = (*PARTICIPANT_NAMES, "id", "timestamp")
+_ROW_NAMES = (*_PARTICIPANT_NAMES, "id", "timestamp")
 _ABOUT_PARTICIPANTS = {
     *_ROW_NAMES,
     *("time", "date", "duration", "age", "sex", "gender", "language", "native"),
@@ -29,6 +35,11 @@ _NUMBERED = re.compile(r"(q|question|item|word|stim)[ _]?\d[\d_.]*", re.IGNORECA
 _FEWEST_ITEMS = 3
 
 
+def participant_column(table: Table) -> str | None:
+    headings = set(map(heading_key, table.frame.columns))
+    return next((table.find(name) for name in _PARTICIPANT_NAMES if name in headings), None)
+
+
 def read_wide(grid: Grid) -> Table | None:
     """One row for each answer, or None if the grid is not wide.
 
@@ -38,8 +49,10 @@ def read_wide(grid: Grid) -> Table | None:
     qualtrics = [heading_key(name) for name in names].count("responseid") and _is_qualtrics(below)
     top = 1 + bool(qualtrics) + any("ImportId" in "".join(row) for row in below)
     body, lines = grid.cells[top:, : len(names)].fill_null(""), grid.lines[top:]
-    asked = dict(enumerate(below[0] if qualtrics else names))
-    forms = {n: form for n, text in asked.items() if (form := _form(text)) and n < len(names)}
+    asked = (below[0] if qualtrics else names)[: len(names)]
+    forms = {n: form for n, text in enumerate(asked) if (form := _form(text))}
+    if len(forms) < _FEWEST_ITEMS:
+        forms = _in_one_frame(asked)
     forms = _on_one_scale({n: form for n, form in forms.items() if (body[:, n] != "").any()}, body)
     numbered = sum(bool(_NUMBERED.fullmatch(name)) for name in names) >= _FEWEST_ITEMS
     if len(forms) < _FEWEST_ITEMS and (qualtrics or numbered):
@@ -77,7 +90,7 @@ def _is_wide(about: dict[str, pl.Series], answers: pl.DataFrame) -> bool:
 
 def _is_qualtrics(below: Sequence[Sequence[str]]) -> bool:
     """Its second row has the questions, and the long names of its own columns."""
-    return bool(below) and any(heading_key(cell) in PARTICIPANT_NAMES for cell in below[0])
+    return bool(below) and any(heading_key(cell) in _PARTICIPANT_NAMES for cell in below[0])
 
 
 def _is_transcribed(text: str) -> bool:
@@ -94,6 +107,17 @@ def _form(question: str) -> str | None:
             return str(text)
     words = _TRANSCRIBED.findall(question)
     return words[0].rstrip(".:") if len(words) == 1 else None
+
+
+def _in_one_frame(questions: Sequence[str]) -> dict[int, str]:
+    """The words of the most questions that differ in that word alone: How good is blick?"""
+    frames: defaultdict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for number, text in enumerate(questions):
+        for word in re.finditer(r"\b[^\W\dA-Z_]+\b", text):
+            frames[text[: word.start()], text[word.end() :]][number] = word[0]
+    frames.pop(("", ""), None)
+    varied = (words for words in frames.values() if len(set(words.values())) == len(words))
+    return max(varied, key=len, default={})
 
 
 def _on_one_scale(forms: dict[int, str], body: pl.DataFrame) -> dict[int, str]:
@@ -128,7 +152,7 @@ def _lengthened(
         pl.Series(heading, list(forms.values()))[columns],
         rating=pl.Series(cells[rows, columns].tolist(), dtype=pl.String),
     )
-    if not any(map(people.find, PARTICIPANT_NAMES)):
+    if not participant_column(people):
         frame = frame.with_columns(participant=pl.Series(answers.lines))
     others = [quoted(name, 20) for name in people.frame.columns]
     remark(

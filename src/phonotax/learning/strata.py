@@ -3,7 +3,7 @@
 import numpy as np
 
 from phonotax import limits
-from phonotax.arrays import Ints, Progress
+from phonotax.arrays import Ints, Progress, dealt
 from phonotax.automata.mixture import SECOND_LAST, Mixture, posteriors
 from phonotax.learning.mixture import EVERY_CONTEXT, UNKNOWN, MixtureLearner
 from phonotax.phonology.lexicon import Lexicon
@@ -30,8 +30,7 @@ def learn_strata(
     A gain is the percentage of the held-out log-loss that one more stratum saves.
     """
     report, random = progress or (lambda *_: None), np.random.default_rng(seed)
-    held = random.permutation(families.max() + 1)[families] % _HELD_OUT == 0
-    held &= (known == UNKNOWN) & (number is None)
+    held = (dealt(families, _HELD_OUT, random) == 0) & (known == UNKNOWN) & (number is None)
     order = random.permutation(len(lexicon))
     order = order[np.argsort(known[order] == UNKNOWN, kind="stable")]
     tried, tested = (

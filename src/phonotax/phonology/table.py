@@ -139,6 +139,11 @@ class Table:
         return cells.replace(spellings)
 
 
+def ranks(column: pl.Series) -> Ints:
+    """Each cell's number, from 0, among the distinct ones in order."""
+    return column.rank("dense").to_numpy().astype(np.int64) - 1
+
+
 def with_new_columns(frame: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """The user's columns as they were, then the new ones, numbered where a name is taken."""
     names = list(frame.columns)

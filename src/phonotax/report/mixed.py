@@ -8,7 +8,8 @@ from phonotax.analysis.ratings import MixedModel
 from phonotax.errors import counted
 from phonotax.report.document import Block, Heading, Listing, Paragraph, without_empty
 
-FORMATS = {"p": "p", "p (Holm)": "p", "t": ".2f", "F": ".2f", "χ²": ".2f", "df": ".1f"}
+FORMATS = {"p": "p", "p (Holm)": "p", "t": "z.2f", "F": ".2f", "χ²": ".2f", "df": ".1f"}
+FORMATS |= dict.fromkeys(("Pearson", "Spearman", "beta", "r", "held-out R²", "R² gain"), "z.3f")
 _ESTIMATES = ("weight", "estimate", "standard error", "low", "high", "variance", "SD")
 _KINDS = {
     "linear": "A linear mixed model",

@@ -10,7 +10,7 @@ from phonotax.analysis.ratings import Ratings
 from phonotax.analysis.ratings.groups import Groups
 from phonotax.analysis.ratings.study import FITTED, HELD_OUT
 from phonotax.arrays import Floats, Json
-from phonotax.errors import counted
+from phonotax.errors import counted, quoted
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.pronouncing import compact_forms, word_labels
 from phonotax.report.document import (
@@ -63,6 +63,7 @@ def _data(result: Ratings) -> Json:
         "correlations": result.correlations,
         "weights": result.weights,
         "comparisons": result.comparisons,
+        "baselines": result.baselines,
         "groups": [{k: v for k, v in vars(each).items() if k != "cells"} for each in result.groups],
         "items": result.items,
     }
@@ -82,7 +83,7 @@ def _over_items(result: Ratings) -> Iterator[Block]:
     if result.mixed:
         yield Heading("The item means")
     alone = result.correlations.filter(~pl.col("predictor").is_in([FITTED, HELD_OUT]))
-    yield Listing(_with_intervals(alone), "Correlations, with 95% intervals")
+    yield Listing(_with_intervals(alone), "Correlations, with 95% intervals", FORMATS)
     weights = without_empty(result.weights.rename({"standard_error": "standard error"}))
     formats = estimate_formats(weights)
     yield Listing(weights, "Weights in the regression", formats, page_only=("low", "high"))
@@ -105,11 +106,16 @@ def _summary(result: Ratings) -> Iterator[Block]:
             f"them all, R² = {result.r**2:.3f} and r = {result.r:.3f}."
         )
     if (ceiling := result.ceiling) and held_out is not None:
+        agree = f"random halves of the {ceiling.halves} agree at {ceiling.split_half:.3f}"
         yield Paragraph(
-            f"No model can expect more than r = {ceiling.ceiling:.3f}: random halves of the "
-            f"{ceiling.halves} agree at {ceiling.split_half:.3f}, a reliability of "
+            f"No model can expect more than r = {ceiling.ceiling:.3f}: {agree}, a reliability of "
             f"{ceiling.reliability:.3f}."
+            if ceiling.reliability
+            else f"The differences among the items are not reliable: {agree}."
         )
+    if result.baselines:
+        pairs = [f"{quoted(level)} in {name}" for name, level in result.baselines.items()]
+        yield Paragraph(f"Categories are compared with {', and with '.join(pairs)}.")
     if result.unscored:
         left_out = counted(len(result.unscored), "item")
         yield Paragraph(f"Left out, with no score: {left_out}. {result.unscored[0]}.", caution=True)
@@ -118,7 +124,7 @@ def _summary(result: Ratings) -> Iterator[Block]:
 def _with_intervals(correlations: pl.DataFrame) -> pl.DataFrame:
     columns = {"predictor": correlations["predictor"]}
     for name, heading, sign in (("pearson", "Pearson", "r"), ("spearman", "Spearman", "ρ")):
-        low, high = (cell_texts(correlations[f"{name}_{end}"], ".2f") for end in ("low", "high"))
+        low, high = (cell_texts(correlations[f"{name}_{end}"], "z.2f") for end in ("low", "high"))
         columns[heading] = correlations[name]
         columns[f"{sign} between"] = pl.Series(
             [f"{a}, {b}" if a else None for a, b in zip(low, high, strict=True)]
@@ -193,7 +199,7 @@ def _test(test: Json) -> str:
     if test["f"] is None:
         return "there is no test" if test["df1"] else "there is nothing left to test"
     p = cell_texts(pl.Series([test["p"]]), "p")[0]
-    p = f"p {'= ' * (p[0] != '<')}{p}"
+    p = f"p < {p[1:]}" if p.startswith("<") else f"p = {p}"
     if "chi_squared" in test:
         return f"χ²({test['df1']}) = {test['chi_squared']:.2f}, {p}"
     return f"F({test['df1']}, {test['df2']}) = {test['f']:.2f}, {p}"

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from phonotax.analysis.mixed.families import Response
-from phonotax.analysis.ratings.layouts import RATING_NAMES, first_found
+from phonotax.analysis.ratings.layouts import RATING_NAMES
 from phonotax.analysis.ratings.sources import filled, is_numeric
 from phonotax.arrays import Floats
 from phonotax.errors import Option, PhonotaxError, listing, quoted
@@ -25,7 +25,7 @@ _USUAL_POINTS, _MOST_POINTS = 11, 25
 
 
 def rating_column(table: Table, rating: str | None) -> str:
-    if found := table.column(rating) if rating else first_found(table, RATING_NAMES):
+    for found in [table.column(rating)] if rating else filter(None, map(table.find, RATING_NAMES)):
         return found
     raise PhonotaxError(
         f'{table.name} has no column "rating". Say which of {listing(table.frame.columns, 20)} '
@@ -87,7 +87,9 @@ def _either(table: Table, column: str, one: pl.Series, zero: pl.Series, expected
 def response_kind(responses: Floats, asked: Response | None) -> tuple[Response, str]:
     """The kind of model for these responses, and the reason for it."""
     values = np.unique(responses)
-    described = f"the responses take {len(values):,} values, from {values[0]:g} to {values[-1]:g}"
+    described = (
+        f"the responses take {len(values):,} values, from {values[0]:.4g} to {values[-1]:.4g}"
+    )
     most = {"binary": 2, "ordinal": _MOST_POINTS}.get(asked or "", len(values))
     if len(values) > most:
         raise PhonotaxError(

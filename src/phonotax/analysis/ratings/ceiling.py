@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from phonotax.analysis.jobs import run_jobs
 from phonotax.analysis.ratings.correlations import pearson
 from phonotax.analysis.ratings.items import Trials
-from phonotax.analysis.ratings.resampling import Resampler
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Floats, Ints, dealt
 from phonotax.errors import remark
+from phonotax.settings import Parallel
 
-_SPLITS = 200
+_SPLITS, _TRIALS_IN_A_JOB = 200, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,15 @@ class Ceiling:
     halves: str
 
 
-def ceiling(trials: Trials, resampler: Resampler) -> Ceiling | None:
+def ceiling(trials: Trials, seed: int, parallel: Parallel) -> Ceiling | None:
     """Split the participants, or else each item's trials. None if too few items are rated twice."""
-    people = (
-        trials.participants
-        if trials.participants is not None and trials.participants.any()
-        else None
-    )
-    splits = resampler.repeat(
-        partial(_splits, trials, people), _SPLITS, len(trials.items), "Splitting"
+    people = trials.participants
+    people = people if people is not None and people.any() else None
+    step = max(_TRIALS_IN_A_JOB // len(trials.items), 1)
+    blocks = [range(_SPLITS)[start : start + step] for start in range(0, _SPLITS, step)]
+    work = partial(_splits, trials, people, seed)
+    splits = np.concatenate(
+        run_jobs(work, blocks, parallel.jobs, parallel.cluster, parallel.progress, "Splitting")
     )
     if np.isnan(splits).all():
         remark("There is no ceiling, since too few items have more than one rating.")
@@ -44,13 +45,16 @@ def ceiling(trials: Trials, resampler: Resampler) -> Ceiling | None:
     return Ceiling(split_half, reliability, reliability**0.5, halves)
 
 
-def _splits(trials: Trials, people: Ints | None, rng: np.random.Generator, times: int) -> Floats:
-    items, correlations = trials.items, np.full(times, np.nan)
-    for split in range(times):
-        if people is None:
-            half = np.argsort(np.argsort(items + rng.random(len(items)))) % 2
-        else:
-            half = rng.permutation(int(people.max()) + 1)[people] % 2
+def _splits(trials: Trials, people: Ints | None, seed: int, block: range) -> Floats:
+    """A block has a seed of its own, so it gives the same result wherever it runs."""
+    items, correlations = trials.items, np.full(len(block), np.nan)
+    rng = np.random.default_rng([seed, block.start])
+    for split in range(len(block)):
+        half = (
+            np.argsort(np.argsort(items + rng.random(len(items)))) % 2
+            if people is None
+            else dealt(people, 2, rng)
+        )
         cells, size = 2 * items + half, 2 * (int(items.max()) + 1)
         counts = np.bincount(cells, minlength=size).reshape(-1, 2)
         sums, both = np.bincount(cells, trials.ratings, size).reshape(-1, 2), counts.all(axis=1)

@@ -9,7 +9,7 @@ import polars as pl
 from phonotax.analysis.ratings.scale import check_scale
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
-from phonotax.phonology.table import Table
+from phonotax.phonology.table import Table, ranks
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Trials:
 
     def describes_participants(self, column: str) -> bool:
         """Whether a column varies, but never within the several trials of one participant."""
-        people, cells = self.participants, _ranks(self.table.text(column))
+        people, cells = self.participants, ranks(self.table.text(column))
         if people is None or not cells.any() or len(np.unique(people)) == len(people):
             return False
         return len(np.unique(people * (cells.max() + 1) + cells)) == len(np.unique(people))
@@ -82,7 +82,7 @@ def rated_items(
 
     If `paired`, each row of the first half of the table has its rival in the second.
     """
-    people, values = _ranks(table.labels(person)) if person else None, ratings.to_numpy()
+    people, values = ranks(table.labels(person)) if person else None, ratings.to_numpy()
     rated = _rated(table, ratings.name, values, chosen)
     check_scale(table, ratings.name, np.where(rated, values, np.nan))
     if z_scores:
@@ -94,9 +94,9 @@ def rated_items(
         raise PhonotaxError(
             f"the column {quoted(keys[0])} has no transcriptions.", place=table.name
         )
-    items = _ranks(texts.to_struct())
+    items = ranks(texts.to_struct())
     if not paired and people is None and 2 * np.sum(np.bincount(items) > 1) <= items.max() + 1:
-        others = _ranks(table.frame[rows].cast(pl.String, strict=False).to_struct())
+        others = ranks(table.frame[rows].cast(pl.String, strict=False).to_struct())
         rows = rows[np.lexsort((others, items))]
         return Items(table.take(rows), rows, values[rows], None)
     order = np.lexsort((values[rows], items if people is None else people[rows], items))
@@ -155,10 +155,6 @@ def group_means(groups: Ints, values: Floats) -> Floats:
     order = np.argsort(values)[: np.sum(~np.isnan(values))]
     counts = np.bincount(groups[order], minlength=groups.max() + 1)
     return np.bincount(groups[order], values[order], len(counts)) / np.where(counts, counts, np.nan)
-
-
-def _ranks(column: pl.Series) -> Ints:
-    return column.rank("dense").to_numpy().astype(np.int64) - 1
 
 
 def numbered(values: Ints) -> Ints:

@@ -1,7 +1,6 @@
 """A table with a row for each rating, from the layouts that experiments are saved in."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -47,10 +46,6 @@ def read_ratings(
     return read_table(source, encoding=encoding, sheet=reading.sheet, headings=headings)
 
 
-def first_found(table: Table, names: Sequence[str]) -> str | None:
-    return next(filter(None, map(table.find, names)), None)
-
-
 def _with_forms(answers: Table, form: str | None) -> Table:
     """Consent forms and questionnaires are logged among the trials, and have no word."""
     if form is None and not answers.find("form"):
@@ -69,9 +64,10 @@ def _with_forms(answers: Table, form: str | None) -> Table:
 
 def check_one_question(table: Table) -> None:
     """PCIbex logs the answers of all a trial's elements in one column."""
-    if not all(map(table.find, ("PennElementName", "Order number of item", "participant"))):
+    number = table.find("Order number of item") or table.find("Item number")
+    if not (number and table.find("PennElementName") and table.find("participant")):
         return
-    trial = [table.column("participant"), table.column("Order number of item")]
+    trial = [table.column("participant"), number]
     asked = table.frame.select(*trial, table.column("PennElementName")).unique()
     if asked.select(trial).n_unique() < len(asked):
         names = table.text("PennElementName").unique(maintain_order=True).to_list()

@@ -112,6 +112,13 @@ def _variances(fit: MixedFit, terms: Mapping[str, Floats]) -> pl.DataFrame:
 def _cautions(
     fit: MixedFit, design: Design, terms: Mapping[str, Floats], effects: Mapping[str, Json]
 ) -> Iterator[str]:
+    if design.trials.participants is None and np.bincount(design.trials.items).max() > 1:
+        yield Message(
+            "No column names the participants, so the tests take every trial for a new person's. "
+            "If there is such a column, name it with ",
+            Option("participant"),
+            ".",
+        )
     if not fit.converged:
         yield Message(
             "The mixed model did not converge, so it has no tests. There may be too few trials "

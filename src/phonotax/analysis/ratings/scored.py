@@ -86,7 +86,7 @@ class Scored:
             if self.used[item]:
                 lines[self.words.notes[item]].append(table.line(item))
         return [
-            f"{counted(len(some), 'item')} ({table.unit} {listing(some, 3)}): {note}"
+            f"{counted(len(some), 'item')} ({table.unit} {listing(sorted(set(some)), 3)}): {note}"
             for note, some in lines.items()
         ]
 

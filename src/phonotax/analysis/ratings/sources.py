@@ -81,7 +81,7 @@ def column_predictor(table: Table, column: str) -> ColumnPredictor:
     name = table.column(column)
     if is_numeric(table, name):
         return ColumnPredictor(name)
-    levels = filled(table, name).unique().sort()
+    levels = sorted(filled(table, name).unique(), key=str.casefold)
     if not 2 <= len(levels) <= MOST_GROUPS:
         raise PhonotaxError(
             f"the column {quoted(name)} has {len(levels):,} different values, and no numbers. A "

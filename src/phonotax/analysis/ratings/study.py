@@ -13,9 +13,8 @@ from phonotax.analysis.ratings.design import Design
 from phonotax.analysis.ratings.groups import Groups, groups_of_items, groups_of_trials
 from phonotax.analysis.ratings.mixed_model import Blocks, MixedModel, mixed_model
 from phonotax.analysis.ratings.regression import LeastSquares, nested
-from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored
-from phonotax.analysis.validation import fold_numbers
+from phonotax.analysis.validation import fold_column, fold_numbers
 from phonotax.arrays import Floats, Ints
 from phonotax.errors import Option, PhonotaxError, counted, listing, quoted, remark
 from phonotax.formats.writing import Destination
@@ -24,6 +23,7 @@ from phonotax.models.regression import RegressionModel
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.table import Table
 from phonotax.presentable import Presentable
+from phonotax.settings import Parallel
 
 FITTED, HELD_OUT = "(fitted)", "(cross-validated)"
 _MOST_FOLDS = 1_000_000
@@ -49,6 +49,8 @@ class Ratings(Presentable):
     mixed: MixedModel | None
     ceiling: Ceiling | None
     groups: tuple[Groups, ...]
+    # For each predictor of categories, the one that the others are compared with.
+    baselines: dict[str, str]
     model: RegressionModel
     # Why each item that is left out of the statistics has no prediction.
     unscored: tuple[str, ...]
@@ -72,7 +74,8 @@ def study(
     of_trials: Sequence[ColumnPredictor],
     grouping: Sequence[str],
     folds: int | str | None,
-    resampler: Resampler,
+    seed: int,
+    parallel: Parallel,
 ) -> Ratings:
     """The predictors `of_trials` describe no item, and are in the mixed model alone."""
     rated, lexicon, terms = scored.ratings, scored.lexicon, _terms(scored.blocks)
@@ -86,7 +89,7 @@ def study(
             Option("keep_weights"),
             " to make one of the constraints.",
         )
-    numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, resampler.seed)
+    numbers, cross_validation = _folds(folds, lexicon.rows, lexicon.form_numbers, seed)
     held_out = fit.held_out(numbers)
     correlated = correlations(
         {term: column for term, column in terms.items() if np.ptp(column)},
@@ -115,8 +118,13 @@ def study(
         cross_validated_r=correlated["pearson"][-1] if fit.terms else None,
         cross_validation=cross_validation,
         mixed=mixed,
-        ceiling=ceiling(scored.trials, resampler) if scored.trials else None,
+        ceiling=ceiling(scored.trials, seed, parallel) if scored.trials else None,
         groups=tuple(groups),
+        baselines={
+            each.name: each.levels[0]
+            for each in (*scored.predictors, *of_trials)
+            if isinstance(each, ColumnPredictor) and each.levels
+        },
         model=RegressionModel(
             scored.inventory,
             scored.predictors,
@@ -178,11 +186,6 @@ def _folds(folds: int | str | None, table: Table, forms: Ints, seed: int) -> tup
             raise PhonotaxError("Cross-validation needs 2 forms or more, and these items have one.")
         return forms, "each form held out in turn"
     numbers = fold_numbers(forms, folds, seed, table, most=_MOST_FOLDS)
-    if column := fold_column(folds, table):
+    if column := fold_column(folds):
         return numbers, f"each value of {column} held out in turn"
     return numbers, f"{folds} random folds"
-
-
-def fold_column(folds: int | str | None, table: Table) -> str | None:
-    named = isinstance(folds, str) and not folds.removeprefix("-").isdecimal()
-    return table.column(str(folds)) if named else None

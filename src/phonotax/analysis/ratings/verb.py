@@ -17,21 +17,20 @@ from phonotax.analysis.ratings.items import Items, rated_items
 from phonotax.analysis.ratings.layouts import (
     both_forms,
     check_one_question,
-    first_found,
     read_ratings,
 )
-from phonotax.analysis.ratings.resampling import Resampler
 from phonotax.analysis.ratings.scored import Scored, item_values
 from phonotax.analysis.ratings.sources import distinct
-from phonotax.analysis.ratings.study import Ratings, fold_column, study
+from phonotax.analysis.ratings.study import Ratings, study
 from phonotax.analysis.scoring import Models, named_models
+from phonotax.analysis.validation import fold_column
 from phonotax.arrays import Bools
-from phonotax.errors import Option, PhonotaxError, listing, quoted, remark
+from phonotax.errors import Option, PhonotaxError, quoted, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import Features, Selection, WordReading
 from phonotax.formats.recoding import as_sounds
 from phonotax.formats.sources import Statements
-from phonotax.formats.surveys import PARTICIPANT_NAMES
+from phonotax.formats.surveys import participant_column
 from phonotax.formats.tables import TableSource, form_column
 from phonotax.formats.words import ReadWords, read_words
 from phonotax.models.kinds import DEFAULT_MODEL
@@ -140,7 +139,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
         spellings=next(same, Spellings(inventory, lambda: None)),
     )
     grouping = [table.column(name) for name in distinct(settings.group)]
-    by_column = several(fold_column(settings.folds, table))
+    by_column = [table.column(name) for name in several(fold_column(settings.folds))]
     labelled = [name for name in distinct(predictor) if not sources.is_numeric(table, name)]
     table = sources.with_categories(table, [*grouping, *by_column, *labelled])
     columns = [sources.column_predictor(table, name) for name in distinct(predictor)]
@@ -169,7 +168,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
     scored = Scored(items, words, inventory, tuple(predictors), tuple(values))
     if scored.readings:
         remark(
-            f"{listing(scored.readings, 3)}. ",
+            *(f"{each}. " for each in scored.readings[:3]),
             "The table of items shows each reading.",
             place=table.name,
         )
@@ -185,8 +184,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
         )
     if progress and design:
         progress("Fitting the mixed model", 0, None)
-    resampler = Resampler(settings.seed, settings.jobs, settings.cluster, progress)
-    return study(scored, design, of_trials, grouping, settings.folds, resampler)
+    return study(scored, design, of_trials, grouping, settings.folds, settings.seed, settings)
 
 
 def _items(table: Table, form: str, chosen: Bools, settings: RatingsSettings) -> Items:
@@ -195,7 +193,7 @@ def _items(table: Table, form: str, chosen: Bools, settings: RatingsSettings) ->
     if not settings.z_scores:
         table, chosen = table.take(np.flatnonzero(chosen)), chosen[chosen]
     column, named = rating_column(table, settings.rating), settings.participant
-    person = table.column(named) if named else first_found(table, PARTICIPANT_NAMES)
+    person = table.column(named) if named else participant_column(table)
     if settings.versus:
         answers = read_choices(table, column, form, table.column(settings.versus))
     else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonotax.arrays import Progress
+from phonotax.arrays import Progress, dealt
 from phonotax.learning.contrast import tuning
 from phonotax.learning.contrast.grammar import WorkingGrammar
 from phonotax.learning.contrast.path import PenaltyPath, shortened
@@ -18,7 +18,7 @@ class HeldOutPaths:
 
     def __init__(self, proposer: Proposer, words: SearchWords, seed: int, most: int) -> None:
         bare, families = words.bare, np.unique(words.families, return_inverse=True)[1]
-        folds = np.random.default_rng(seed).permutation(families.max() + 1)[families] % tuning.FOLDS
+        folds = dealt(families, tuning.FOLDS, seed)
         wanted = int(np.clip(tuning.WORDS_SEARCHED // len(families), 1, tuning.FOLDS))
         self.tests = [bare.counts * (folds == fold)[:, None] for fold in range(wanted)]
         self.paths = [

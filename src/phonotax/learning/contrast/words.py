@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from phonotax.arrays import Floats, Ints
+from phonotax.arrays import Floats, Ints, kish_scale
 from phonotax.learning.contrast.grammar import WorkingGrammar
 from phonotax.phonology.lexicon import Lexicon
 
@@ -38,7 +38,7 @@ class SearchWords:
         merged: Floats = np.column_stack(
             [np.bincount(numbers[order], c[order]) for c in counts[used].T]
         )
-        scale = float(merged.sum() / (merged.sum(axis=1) ** 2).sum())
+        scale = kish_scale(merged.sum(axis=1))
         others, rows = np.arange(1, counts.shape[1]), used[first]
         matches = np.vstack([np.ones((len(others), len(rows))), stated[rows].T])
         prefers = others if stated_prefers is None else np.r_[others, stated_prefers]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from phonotax.arrays import Progress
+from phonotax.arrays import Progress, dealt
 from phonotax.errors import Interrupted
 from phonotax.formats.populations import Labelled
 from phonotax.learning.fitter import Populations, Prior, fit_weights
@@ -30,13 +30,12 @@ class AbsoluteRecipe:
     def __call__(
         self, words: Labelled, progress: Progress | None = None, *, tests: bool = False
     ) -> ComparedAbsolute:
-        words = words.in_order()
+        words = words.take(words.order)
         model = self._unscaled(words, progress)
         if all(side_evidence(side, words.lexicon.take([0]))[1] for side in model.sides):
             return model
         # Scores that are no probabilities are put on one scale by words that no side has seen.
-        forms = words.families
-        held = np.random.default_rng(self.seed).permutation(forms.max() + 1)[forms] % 5 == 0
+        held = dealt(words.families, 5, self.seed) == 0
         evidence = self._unscaled(words.take(~held), progress)._evidence(words.lexicon.take(held))
         scored, size = np.isfinite(evidence).all(axis=1), len(words.populations)
         counts = words.counts[held] * (

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from phonotax.arrays import Bools, Floats, Ints, Json, Progress
+from phonotax.arrays import Bools, Floats, Ints, Json, Progress, dealt
 from phonotax.errors import Option, PhonotaxError, quoted, remark, suggestion
 from phonotax.formats.populations import Labelled
 from phonotax.formats.stems import Stemming
@@ -131,8 +131,7 @@ class Recipe:
         if not self.confirm:
             return np.zeros(len(words.counts), dtype=bool)
         # Not the seed itself, which would deal the families as the folds of cross-validation do.
-        random = np.random.default_rng([self.seed, 1])
-        kept: Bools = random.permutation(words.families.max() + 1)[words.families] % 2 == 1
+        kept: Bools = dealt(words.families, 2, [self.seed, 1]) == 1
         halves = np.minimum(kept @ words.counts, ~kept @ words.counts)
         if not halves.all():
             raise PhonotaxError(
