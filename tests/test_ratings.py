@@ -312,5 +312,5 @@ def test_large_weights_and_long_names_are_shown_whole_or_marked(means):
     result = phonotax.ratings(table, predictor="x", group="frame")
     assert re.search(r"\(intercept\) +150 ", str(result))
     figure = Figure()
-    document(result).blocks()[-1].draw(figure)
+    document(result).blocks()[-1].drawing.draw(figure)
     assert figure.axes[0].get_xticklabels()[0].get_text() == "a group with a name that is m…"
