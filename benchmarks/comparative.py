@@ -8,6 +8,7 @@ The parts are table, stems, demo, latinate, nonce, lexicons, absolute and speed.
 
 import argparse
 import os
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -99,16 +100,23 @@ def demo():
     figure("The demo, first run: CPU seconds", seconds, most=20)
 
 
+def _log_loss(model, words):
+    latinate = phonotax.load(model).score(words["form"].to_list())["p_Latinate"].to_numpy()
+    return -np.log(np.where(words["label"] == "Latinate", latinate, 1 - latinate)).mean()
+
+
 def speed(baseline):
     if not baseline:
         print("Skipped: speed needs --baseline.")
         return
+    unseen = spliced(30_000, seed=1)
     clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     with tempfile.TemporaryDirectory() as folder:
         for size, least in ((200, None), (70_000, 2), (200_000, 3)):
             spliced(size, seed=0).write_csv(path := Path(folder) / "words.tsv", separator="\t")
-            now = process_cost([*PHONOTAX, "compare", path])
-            then = process_cost([baseline, "-m", "phonotax", "compare", path], env=clean)
+            command = ["-m", "phonotax", "compare", path, "-o"]
+            now = process_cost([sys.executable, *command, Path(folder) / "now.json"])
+            then = process_cost([baseline, *command, Path(folder) / "then.json"], env=clean)
             if least:  # the first run only compiles the kernels
                 beside = f"{now.cpu:.1f} against {then.cpu:.1f} CPU s"
                 figure(
@@ -116,6 +124,11 @@ def speed(baseline):
                     then.cpu / now.cpu,
                     least=least,
                     beside=beside,
+                )
+                figure(
+                    "  log-loss on new words",
+                    _log_loss(Path(folder) / "now.json", unseen),
+                    beside=f"0.1.0: {_log_loss(Path(folder) / 'then.json', unseen):.4f}",
                 )
                 figure(
                     "  megabytes", now.megabytes, most=700, beside=f"0.1.0: {then.megabytes:.0f}"
@@ -165,11 +178,10 @@ def absolute():
     ways = {
         "Direct": {},
         "Absolute, maxent": {"method": "absolute"},
-        "Absolute, maxent, prior by size": {"method": "absolute", "prior": "size"},
         "Absolute, trigram": {"method": "absolute", "kind": "ngram"},
     }
     for name, options in ways.items():
-        model = phonotax.compare(LATINATE, folds="fold", jobs=-1, **options)
+        model = phonotax.compare(LATINATE, folds="fold", **options)
         held_out = model.performance["held_out"]
         sizes = [
             len(each.constraints)

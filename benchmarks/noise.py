@@ -51,7 +51,7 @@ def levels(runs):
         "10 learned, confirmed, relatives": (inflected, {"max_constraints": 10, "confirm": True}),
     }
     for name, (words, options) in ways.items():
-        seeds = range(runs // 8 if "max_constraints" in options else runs)
+        seeds = range(runs // 3 if "max_constraints" in options else runs)
         wald, ratio = false_alarms(phonotax.compare(words(seed), **options) for seed in seeds)
         beside = f"Wald {wald:.3f}; {len(seeds)} lexicons"
         figure(

@@ -66,7 +66,8 @@ def learn_constraints(
         )
         return [replace(each, prefers=int(sizable[each.prefers])) for each in found]
     report = progress or (lambda *_: None)
-    most = tuning.MOST_CONSTRAINTS[2 if counts.shape[1] > 2 else len(lexicon) > tuning.LARGE]
+    scale = 2 if counts.shape[1] > 2 else sum(len(lexicon) > size for size in tuning.LARGE)
+    most = tuning.MOST_CONSTRAINTS[scale]
     most = most if max_constraints is None else max_constraints
     if most == 0 or not counts.any():
         return []

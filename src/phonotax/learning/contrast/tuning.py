@@ -63,8 +63,9 @@ SLACK = 0.003  # the share of the loss with nothing learned that a simpler gramm
 # As multiples of the slack: the least gain that counts, the loss that a smaller size may add,
 # and the loss at which no smaller size is tried.
 LEAST_GAIN, SIZE_SLACK, HOPELESS_LOSS = 0.1, 0.5, 10
-# By default: for two populations, for two in a large lexicon, and for more than two.
-MOST_CONSTRAINTS, LARGE = (100, 150, 200), 10_000
+# By default: the first, and the others past these numbers of words. Three populations or more get
+# the last. With fewer, 70,000 spliced English words lost to a search that ran on all of them.
+MOST_CONSTRAINTS, LARGE = (100, 150, 200), (10_000, 40_000)
 SIZES = (140, 100, 70, 50, 35, 25, 18, 15, 13, *range(11, -1, -1))
 # Factors on the penalties, which are tried if the first leaves at most this share of the loss.
 RELAXATIONS, RELAXED_LOSS = (0.2, 0.04, 0.008), 0.75
