@@ -22,8 +22,11 @@ def read_numbers(
 ) -> Floats:
     """The cells under the one convention that fits them all. `1,250` alone fits two: an error."""
     numbers = cells.cast(pl.Float64, strict=False).to_numpy()
-    if semicolons or not np.isfinite(numbers).all():
-        numbers = _by_convention(cells, blanks, semicolons)
+    # Counts that run into the hundreds, and then seem to stop, may go on as 1.207.
+    whole = numbers[np.nan_to_num(numbers) == numbers.round()]
+    counts = len(numbers) / 2 < len(whole) < len(numbers) and 200 < whole.max() < 1000
+    if semicolons or counts or not np.isfinite(numbers).all():
+        numbers = _by_convention(cells, blanks, semicolons or counts)
     if (numbers < least).any():
         raise NumeralError(int(np.argmax(numbers < least)), f"is below {least:g}. Correct it.")
     return np.array(numbers, dtype=np.float64)
@@ -40,7 +43,7 @@ def read_number(value: object, place: Where) -> float:
     return number
 
 
-def _by_convention(cells: pl.Series, blanks: bool, semicolons: bool) -> Floats:
+def _by_convention(cells: pl.Series, blanks: bool, doubtful: bool) -> Floats:
     missing = cells.str.to_lowercase().is_in(MISSING).to_numpy()
     if missing.any() and not blanks:
         raise NumeralError(int(missing.argmax()), "is no number. Fill it in, or remove the row.")
@@ -55,7 +58,7 @@ def _by_convention(cells: pl.Series, blanks: bool, semicolons: bool) -> Floats:
     if faults[0].any() or faults[1].any():
         return comma if faults[0].any() else point
     differs = (point != comma) & ~missing
-    if differs.any() and (semicolons or cells.str.contains(",").any()):
+    if differs.any() and (doubtful or cells.str.contains(",").any()):
         row = int(differs.argmax())
         raise NumeralError(
             row,

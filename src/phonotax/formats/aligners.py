@@ -28,9 +28,9 @@ def read(name: str, text: str) -> Table | None:
     if 2 * lines.str.contains("\t", literal=True).sum() <= (lines != "").sum():
         lines = lines.str.replace(r"\s", "\t")
     spelling, rest = lines.str.splitn("\t", 2).struct.unnest().fill_null("")
-    entries = pl.DataFrame(
-        {"spelling": spelling.str.replace(r"\(\d+\)$", ""), "form": rest.str.strip_chars_start()}
-    )
+    if spelling.str.ends_with(")").any():
+        spelling = spelling.str.replace(r"\(\d+\)$", "")
+    entries = pl.DataFrame({"spelling": spelling, "form": rest.str.strip_chars_start()})
     numbers: dict[str, pl.Series] = {}
     for heading in _NUMBERS:
         if (numbered := entries["form"].str.contains(rf"^{_NUMBER}\s")).any():

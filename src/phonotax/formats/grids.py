@@ -16,7 +16,7 @@ from phonotax import limits
 from phonotax.arrays import Ints
 from phonotax.errors import Option, PhonotaxError, Place, listing, quoted, remark
 from phonotax.formats.sources import Upload
-from phonotax.formats.workbooks import Sheet, column_text, is_workbook, read_sheets
+from phonotax.formats.workbooks import Sheet, is_workbook, read_sheets
 
 _SEPARATORS = "\t,;"
 # A row whose first cell opens with a quotation mark but is no quoted cell, as a headword may be.
@@ -159,8 +159,7 @@ def _sheet(file: Upload, sheet: str | None) -> Grid:
 
 
 def _sheet_grid(name: str, sheet: Sheet) -> Grid:
-    texts = pl.DataFrame([list(column_text(column)) for column in sheet.columns], orient="col")
-    return replace(Grid.of_cells(name, texts, None, "row"), typed=sheet.columns)
+    return replace(Grid.of_cells(name, sheet.texts, None, "row"), typed=sheet.columns)
 
 
 def _is_prose(name: str, grid: Grid) -> bool:

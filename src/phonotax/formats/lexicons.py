@@ -135,7 +135,7 @@ def _transcribed(
     chart = BUILT_IN if features is None else read_chart(features, encoding)
     column = form_column(table, form)
     table = with_variants(table, column, chart.rows)
-    texts, typed = as_sounds(table, column, reading, chart.rows), table.text(column)
+    texts = as_sounds(table, column, reading, chart.rows)
     try:
         ignore, boundaries = several(reading.ignore), reading.boundaries
         read = transcribe(texts, chart, ignore, boundaries=boundaries, most_symbols=limits.SYMBOLS)
@@ -145,6 +145,7 @@ def _transcribed(
     remark_on_boundaries(read.texts, lexicon, kept=reading.boundaries)
     for ambiguity in ambiguities(texts, read.texts, lexicon):
         remark(ambiguity, place=table.name)
+    typed = table.text(column) if read.faults else texts
     faults = {row: Fault(table.line(row), typed[row], why) for row, why in read.faults.items()}
     if overfull := {fault.line: fault for fault in table.overfull}:
         faults |= {
@@ -204,8 +205,9 @@ def _first_seen(frame: pl.DataFrame) -> np.ndarray:
 
 def _remark_on_repeats(table: Table) -> None:
     """In a bare list a repeated form is a homophone, but a whole row twice may be a slip."""
-    if table.frame.width < 2 or not len(repeats := np.flatnonzero(~_first_seen(table.frame))):
+    if table.frame.width < 2 or table.frame.hash_rows().n_unique() == len(table):
         return
+    repeats = np.flatnonzero(~_first_seen(table.frame))
     row = int(repeats[0])
     same = np.logical_and.reduce([c.eq_missing(c[row : row + 1]).to_numpy() for c in table.frame])
     remark(

@@ -45,9 +45,9 @@ def as_sounds(
 
 def with_spellings(table: Table, column: str, reading: Transcriptions) -> Table:
     """Words that were rewritten are spellings, so a model that keeps them can name them."""
-    texts = table.text(column)
     if not reading.rewrites or table.find("spelling") or table.find("word"):
         return table
+    texts = table.text(column)
     if 2 * texts.str.contains(f"^{_SPACED.pattern}$").sum() > len(texts):
         return table
     return replace(table, frame=table.frame.with_columns(spelling=texts))

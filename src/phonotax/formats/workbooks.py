@@ -2,9 +2,11 @@
 
 import io
 import re
-from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from operator import itemgetter
 from typing import Any, NamedTuple
+
+import polars as pl
 
 from phonotax import limits
 from phonotax.errors import PhonotaxError, counted, quoted, remark, suggestion
@@ -32,7 +34,8 @@ class ErrorCell(str):
 
 class Sheet(NamedTuple):
     name: str
-    columns: list[Sequence[Any]]
+    columns: list[list[Any]]
+    texts: pl.DataFrame
 
 
 def is_workbook(file: Upload) -> bool:
@@ -73,7 +76,7 @@ def read_sheets(file: Upload, sheet: str | None = None) -> list[Sheet]:
             remark(f"read the first sheet, {quoted(names[0])}.", place=file.name)
         chosen = [sheet] if sheet else names[:1] if ours else names
         loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen)
-        sheets = [Sheet(each.name, _columns(file.name, each)) for each in loaded]
+        sheets = [_sheet(file.name, each) for each in loaded]
     except (CalamineError, BadZipFile, zlib.error):
         raise PhonotaxError(
             f"{file.name} is damaged, or is no spreadsheet. Save it again as .xlsx or .csv."
@@ -81,28 +84,24 @@ def read_sheets(file: Upload, sheet: str | None = None) -> list[Sheet]:
     return [each for each in sheets if each.columns]
 
 
-def _columns(name: str, sheet: Any) -> list[Sequence[Any]]:
+def _sheet(file: str, sheet: Any) -> Sheet:
     from python_calamine import CellError
 
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > limits.TABLE_CELLS:
-        raise PhonotaxError(f"{name} has a sheet of over {limits.TABLE_CELLS:,} cells, the limit.")
+        raise PhonotaxError(f"{file} has a sheet of over {limits.TABLE_CELLS:,} cells, the limit.")
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return [
-        [ErrorCell(cell.value) if type(cell) is CellError else cell for cell in column]
-        if CellError in map(type, column)
-        else column
-        for column in list(zip(*rows, strict=True))[sheet.start[1] if sheet.start else 0 :]
-    ]
-
-
-def column_text(cells: Sequence[Any]) -> Sequence[str]:
-    """`cell_text` of each cell."""
-    kinds = set(map(type, cells))
-    if kinds == {str}:
-        return cells
-    if kinds <= {str, float}:  # Only here are equal cells alike, for True is equal to 1.
-        return list(map({cell: cell_text(cell) for cell in set(cells)}.__getitem__, cells))
-    return list(map(cell_text, cells))
+    columns, texts = [], {}
+    for number in range(sheet.start[1], len(rows[0])) if rows else ():
+        cells = written = list(map(itemgetter(number), rows))
+        if CellError in (kinds := set(map(type, cells))):
+            cells = [ErrorCell(cell.value) if type(cell) is CellError else cell for cell in cells]
+        if kinds - {str, float}:
+            written = list(map(cell_text, cells))
+        elif float in kinds:  # Only here are equal cells alike, for True is equal to 1.
+            written = list(map({cell: cell_text(cell) for cell in set(cells)}.get, cells))
+        columns.append(cells)
+        texts[str(number)] = pl.Series(written, dtype=pl.String)
+    return Sheet(sheet.name, columns, pl.DataFrame(texts))
 
 
 def cell_text(cell: Any) -> str:
@@ -112,7 +111,7 @@ def cell_text(cell: Any) -> str:
 
 
 def _inspected(file: Upload) -> tuple[bytes, bool]:
-    """The workbook with its uncalculated formulas as text, and whether phonotax wrote it."""
+    """The workbook unpacked, with its uncalculated formulas as text; and if phonotax wrote it."""
     from zipfile import ZipFile
 
     with ZipFile(io.BytesIO(file.content)) as archive:
@@ -122,7 +121,7 @@ def _inspected(file: Upload) -> tuple[bytes, bool]:
             )
         parts = {name: archive.read(name) for name in archive.namelist()}
     ours = SIGNATURE.encode() in parts.get("docProps/core.xml", b"")
-    sheets = [name for name, part in parts.items() if "/worksheets/" in name and b"<f" in part]
+    sheets = [name for name in parts if "/worksheets/" in name and re.search(b"f[ >]", parts[name])]
     formulas = [found for name in sheets for found in _FORMULA.finditer(parts[name])]
     # Libraries that cannot calculate store no value, or else 0 for all and ask Excel to do it.
     deferred = b'fullCalcOnLoad="1"' in parts.get("xl/workbook.xml", b"")
@@ -136,17 +135,16 @@ def _inspected(file: Upload) -> tuple[bytes, bool]:
         text = b'<c%b t="str"><v>=%b</v></c>' % (plain, found[2] or b"")
         return text if is_uncalculated(found) else found[0]
 
-    if not (count := sum(map(is_uncalculated, formulas))):
-        return file.content, ours
-    remark(
-        f"the workbook stores no value for {counted(count, 'formula')}, read as text instead. "
-        "To calculate them, open it in a spreadsheet program and save it.",
-        place=file.name,
-    )
-    patched = io.BytesIO()
-    with ZipFile(patched, "w") as copy:
+    if count := sum(map(is_uncalculated, formulas)):
+        remark(
+            f"the workbook stores no value for {counted(count, 'formula')}, read as text instead. "
+            "To calculate them, open it in a spreadsheet program and save it.",
+            place=file.name,
+        )
+        parts |= {name: _FORMULA.sub(as_text, parts[name]) for name in sheets}
+    with ZipFile(patched := io.BytesIO(), "w") as copy:
         for name, part in parts.items():
-            copy.writestr(name, _FORMULA.sub(as_text, part) if name in sheets else part)
+            copy.writestr(name, part)
     return patched.getvalue(), ours
 
 

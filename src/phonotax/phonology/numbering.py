@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -20,16 +20,32 @@ _TOO_LONG = f"it has more than {limits.WORD_SEGMENTS} segments, the limit for a 
 _FEW_WORDS = 30
 
 
+class Pieces(NamedTuple):
+    """Words in pieces: how many each has, and the place of each among the `distinct` ones."""
+
+    sizes: Ints
+    distinct: pl.Series
+    places: Ints
+
+    @classmethod
+    def of(cls, words: pl.Series) -> Self:
+        pieces = words.explode()
+        distinct = pieces.unique().sort()
+        places = pieces.cast(pl.Enum(distinct)).to_physical().to_numpy()
+        return cls(words.list.len().to_numpy().astype(np.int64), distinct, places)
+
+
 class Numbered:
     """Words as numbers of `symbols`. An unreadable word has no segments, and a fault.
 
     `split` defines the result. But most words consist of pieces that it reads alike in any context,
-    and those are numbered together, many times faster.
+    and those are numbered together, many times faster. `spaced` has them cut at their spaces.
     """
 
     def __init__(
         self,
         texts: pl.Series,
+        spaced: Pieces,
         split: Callable[[str], list[str]],
         segmenter: Segmenter,
         most_symbols: int = limits.INVENTORY,
@@ -41,7 +57,7 @@ class Numbered:
         plain = np.zeros(len(texts), dtype=bool)
         together: Ints = np.zeros(0, dtype=np.int32)
         if len(texts) >= _FEW_WORDS:
-            plain, together = self._together(texts)
+            plain, together = self._together(self._pieces(texts, spaced))
         rows = np.flatnonzero(~plain)
         singly, breaks = self._singly(rows.tolist(), texts.gather(rows).to_list())
         in_plain_word = np.repeat(plain, self.lengths)
@@ -60,15 +76,11 @@ class Numbered:
         breaks[self._breaks] = True
         return replace(lexicon, breaks=breaks)
 
-    def _together(self, texts: pl.Series) -> tuple[Bools, Ints]:
+    def _together(self, pieces: Pieces) -> tuple[Bools, Ints]:
         """Which words have only plain pieces, and the segments of those words."""
-        words = self._pieces(texts)
-        sizes = words.list.len().to_numpy().astype(np.int64)
-        pieces = words.explode()
-        distinct = pieces.unique().sort()
+        sizes, distinct, places = pieces
         if len(distinct) > self._most_symbols:
-            return np.zeros(len(texts), dtype=bool), np.zeros(0, dtype=np.int32)
-        places = pieces.cast(pl.Enum(distinct)).to_physical().to_numpy()
+            return np.zeros(len(sizes), dtype=bool), np.zeros(0, dtype=np.int32)
         readings = [self._plain_reading(piece) for piece in distinct]
         known = np.array([reading is not None for reading in readings])[places]
         plain = np.logical_and.reduceat(known, np.cumsum(sizes) - sizes) & (
@@ -81,11 +93,10 @@ class Numbered:
         self.lengths[plain] = sizes[plain]
         return plain, numbers[places]
 
-    def _pieces(self, texts: pl.Series) -> pl.Series:
+    def _pieces(self, texts: pl.Series, spaced: Pieces) -> Pieces:
         """A word cut at its spaces, or else wholly into known symbols; failing that, one blank."""
-        spaced = texts.str.contains(" ", literal=True)
-        if self._segmenter.spaces_separate and 100 * (~spaced).sum() < len(texts):
-            return texts.zip_with(spaced, pl.Series([""])).str.split(" ")
+        if self._segmenter.spaces_separate and 100 * (spaced.sizes == 1).sum() < len(texts):
+            return spaced
         text, blank = pl.col("text"), pl.lit([""], dtype=pl.List(pl.String))
         cut: Any = pl.when(
             text.str.contains(" ", literal=True) & self._segmenter.spaces_separate
@@ -95,7 +106,7 @@ class Numbered:
             found = unspaced.str.extract_many(known, leftmost=True)
             whole = (found.list.join("") == text) & (text != "")
             cut = cut.when(whole).then(found)
-        return texts.to_frame("text").select(cut.otherwise(blank)).to_series()
+        return Pieces.of(texts.to_frame("text").select(cut.otherwise(blank)).to_series())
 
     def _plain_reading(self, piece: str) -> str | None:
         """The one segment that a piece is, wherever it stands."""

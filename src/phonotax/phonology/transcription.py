@@ -16,7 +16,7 @@ from phonotax.phonology.composition import ipa_features
 from phonotax.phonology.conventions import count_pieces, is_segment, standardised, tones_lead
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.numbering import Numbered
+from phonotax.phonology.numbering import Numbered, Pieces
 from phonotax.phonology.segmentation import Segmenter, Unreadable, is_tied
 from phonotax.phonology.syllables import word_onsets
 from phonotax.phonology.symbols import TONES, key, prosody, without
@@ -45,9 +45,9 @@ def transcribe(
     most_symbols: int = limits.INVENTORY,
 ) -> Transcribed:
     """Find the inventory of these words, and number their segments by it."""
-    column = _Column(standardised(pl.Series("text", texts, dtype=pl.String), chart.rows))
+    column = _TypedColumn(standardised(pl.Series("text", texts, dtype=pl.String), chart.rows))
     if column.is_small_arpabet and all(map(english.is_arpabet, chart.rows)):
-        column = _Column(column.texts.str.to_uppercase())
+        column = _TypedColumn(column.texts.str.to_uppercase())
     segmenter = _segmenter_for(column, chart)
     segmenter = segmenter.keeping_boundaries(chart.rows) if boundaries else segmenter
 
@@ -57,7 +57,7 @@ def transcribe(
             return tokens
         return [without(t, stress="stress" in ignore, tone="tone" in ignore) for t in tokens]
 
-    raw = Numbered(column.texts, split, segmenter, most_symbols)
+    raw = Numbered(column.texts, column.pieces, split, segmenter, most_symbols)
     uses = np.bincount(raw.segments, minlength=len(raw.symbols))
     usual: dict[str, str] = {}
     for _, symbol in sorted(zip(-uses, raw.symbols, strict=True)):
@@ -79,7 +79,9 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
 
     Stress and tone that the inventory lacks are left off. English in ARPAbet takes IPA too.
     """
-    column = _Column(standardised(pl.Series("text", texts, dtype=pl.String), inventory.segments))
+    column = _TypedColumn(
+        standardised(pl.Series("text", texts, dtype=pl.String), inventory.segments)
+    )
     segmenter = _segmenter_of(inventory, column.is_spaced, tones_lead(column.texts))
     assumed: list[str] = []
 
@@ -98,7 +100,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
                 tokens = english.with_stress(tokens)
         return [fitted(token) for token in tokens]
 
-    raw = Numbered(column.texts, split, segmenter)
+    raw = Numbered(column.texts, column.pieces, split, segmenter)
     new = {key(s): s for s in sorted(raw.symbols) if inventory.number(s) is None}
     notes = dict.fromkeys(column.texts.is_in(assumed).arg_true() if assumed else (), STRESS_ASSUMED)
     if not column.is_spaced:
@@ -108,7 +110,7 @@ def transcribe_for(texts: Texts, inventory: Inventory) -> Transcribed:
     return Transcribed(raw.lexicon(inventory.extended(list(new.values()))), raw.faults, notes)
 
 
-class _Column:
+class _TypedColumn:
     """What a column as a whole shows about how its words are written."""
 
     def __init__(self, texts: pl.Series) -> None:
@@ -116,13 +118,16 @@ class _Column:
         self._gapped = self.texts.str.contains(r"\S\s+\S")
 
     @cached_property
+    def pieces(self) -> Pieces:
+        """The words cut at their spaces. One that has none is a blank."""
+        return Pieces.of(self.texts.zip_with(self._gapped, pl.Series([""])).str.split(" "))
+
+    @cached_property
     def spaced(self) -> Counter[str]:
         """The pieces of the words that have spaces."""
         pieces: Counter[str] = Counter()
-        gapped = self.texts if self._gapped.all() else self.texts.filter(self._gapped)
-        for text, count in (
-            gapped.str.split(" ").explode().value_counts().rows() if len(gapped) else ()
-        ):
+        counts = np.bincount(self.pieces.places).tolist()
+        for text, count in zip(self.pieces.distinct, counts, strict=True):
             pieces.update(dict.fromkeys(text.split(), count))
         return pieces
 
@@ -167,7 +172,7 @@ def _segmenter_of(inventory: Inventory, spaces_separate: bool, leading: bool) ->
     return segmenter if inventory.boundary is None else segmenter.keeping_boundaries(known)
 
 
-def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
+def _segmenter_for(column: _TypedColumn, chart: Chart) -> Segmenter:
     """With no chart, a spaced list supplies its own symbols, so that a lone `tʃ` stays whole."""
     known = [*chart.rows, *(chart.faults if chart.is_short else ())]
     if known:
@@ -182,7 +187,7 @@ def _segmenter_for(column: _Column, chart: Chart) -> Segmenter:
     return Segmenter(known, spaces_separate=column.is_spaced, tones_lead=tones_lead(column.texts))
 
 
-def _own_symbols(column: _Column) -> set[str]:
+def _own_symbols(column: _TypedColumn) -> set[str]:
     spaced, lone = (
         set() if column.is_mostly_lone else set(column.spaced),
         column.lone.unique().to_list(),
