@@ -88,6 +88,21 @@ def test_another_language_s_words_are_spelled_and_avoided_by_spelling():
     assert "spelling" not in phonotax.generate(toy("ngram"), spelling=False).words
 
 
+def test_the_advice_on_reading_a_lexicon_can_be_followed():
+    real = {"form": ["pa+ta", "ta+ki", "ki+pa", "pi(t)"], "language": ["A", "A", "A", "B"]}
+    model = phonotax.learn(["pa+ta", "ta+ki", "ki+pi"], "ngram", boundaries=True)
+    with pytest.raises(PhonotaxError, match="skip_unreadable"):
+        phonotax.generate(model, lexicon=real, boundaries=True)
+    for advice in ({"skip_unreadable": True}, {"where": "language is A"}):
+        words = phonotax.generate(model, 5, lexicon=real, boundaries=True, **advice).words
+        assert len(words) == 5
+        assert "k i + p a" not in words["form"]
+    measured = phonotax.measures(["pataki"], real, only="neighbors", where="language is A")
+    assert measured["neighbors"].item() == 0
+    with pytest.raises(PhonotaxError, match="`boundaries` needs `lexicon`"):
+        phonotax.generate(model, boundaries=True)
+
+
 def test_a_spelling_model_spells_for_a_model_that_cannot():
     sounds = phonotax.learn(TRAINING.select("form"), "ngram")
     words = phonotax.generate([sounds, toy()], 5).words

@@ -19,9 +19,16 @@ def forms(words, **options):
 
 
 def test_the_longest_entry_is_taken_and_other_letters_stay():
-    with pytest.warns(PhonotaxWarning, match='does not list "a", "o"'):
-        read = forms(["Chaca", "ng'onga", "haxa"], recode=LETTERS)
-    assert read == ["tʃ a k a", "ŋ o ŋ ɡ a", "a k s a"]
+    with pytest.warns(PhonotaxWarning, match='does not list "y". If'):
+        read = forms(["Chaca", "ng'onga", "haxay"], recode=LETTERS)
+    assert read == ["tʃ a k a", "ŋ o ŋ ɡ a", "a k s a y"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_letters_that_are_plainly_sounds_get_no_note():
+    assert forms(["chapo"], recode=LETTERS) == ["tʃ a p o"]
+    model = phonotax.learn(["y a", "a y"], "ngram")
+    assert model.score(["ya"], recode=LETTERS)["note"].item() is None
 
 
 def test_a_cldf_profile_has_edges_silent_letters_and_other_columns(write):

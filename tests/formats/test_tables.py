@@ -91,6 +91,7 @@ def test_a_list_without_a_header_loses_no_word(write, content, read):
         ("form\tn\tn\npa\t1\t2\n", 'line 1: two columns are named "n"'),
         ("form,n\npa,1\nta,1,5\n", 'line 3: "5" is in column 3'),
         ("form\tn\npa\t1\n\nta\t1,250\n", 'line 4: "1,250" .* could be 1250 or 1.25'),
+        ("form\tn\npa\t950\nka\t31\nta\t1.207\n", 'line 4: "1.207" .* could be'),
         ("form;n\npa;1\nta;1.250\n", 'line 3: "1.250" .* could be'),
         ("form\tn\npa\t1.5\nta\t1,5\nka\t2.5\n", "line 3: .* another decimal mark"),
         ("form\tn\npa\t1\nta\tNaN\n", 'line 3: "NaN" .* is no number'),

@@ -17,7 +17,7 @@ from phonotax.analysis.unmarked import unmarked_prosody
 from phonotax.arrays import Progress
 from phonotax.errors import Option, PhonotaxError, listing, quoted, remark, suggestion
 from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
-from phonotax.formats.reading import Counting, LexiconReading, Notation, Transcriptions
+from phonotax.formats.reading import Counting, LexiconReading, Notation, Selection, Transcriptions
 from phonotax.formats.tables import LexiconSource, TableSource
 from phonotax.formats.words import PandasFrame, read_words, with_measures
 from phonotax.models.base import Columns, by_row
@@ -43,7 +43,7 @@ NEED_FEATURES = ("class_bigram", "gnm")
 _WEIGHTED = "_freq_weighted"
 
 
-class MeasuresSettings(GivenWords, Counting, Slow):
+class MeasuresSettings(GivenWords, Counting, Selection, Slow):
     lexicon: LexiconSource = setting(
         "The real words: a word list, or english.",
         default="english",

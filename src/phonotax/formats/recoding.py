@@ -1,7 +1,6 @@
 """Spellings rewritten as sounds: by a table of letters, or by Epitran's rules for a language."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -14,6 +13,7 @@ from phonotax.formats.grids import read_grid
 from phonotax.formats.reading import Transcriptions
 from phonotax.formats.sources import FILE_TYPES, read_file
 from phonotax.formats.tables import TableSource, read_table, transcriptions
+from phonotax.phonology.conventions import is_segment
 from phonotax.phonology.symbols import composed, prosody
 from phonotax.phonology.table import Table, heading_key
 
@@ -21,6 +21,7 @@ from phonotax.phonology.table import Table, heading_key
 _FROM = ("grapheme", "graphemes", "letter", "letters", "spelling", "from", "old", "symbol")
 _TO = ("ipa", "mapping", "sound", "sounds", "form", "to", "new", "segments", "phoneme")
 _SILENT = "NULL"
+_SELDOM_IPA = "cjqxyñ"
 # Accents and ties, and the small raised letters and length marks, all belong to the sound before.
 _ACCENTS, _MODIFIERS = "\u0300-\u036f", "ʰ-ʸʼːˑ˞ˠ-ˤ"
 _ONE_SOUND = rf".(?:[\u0361\u035c].|[{_ACCENTS}{_MODIFIERS}])*"
@@ -37,10 +38,18 @@ def as_sounds(
         return transcriptions(table, column, reading.notation, known)
     recoder = _Recoder(_read_rules(reading.recode, reading.encoding))
     sounds = _each(transcriptions(table, column, reading.notation, known), recoder)
-    if recoder.unlisted:
-        letters = [quoted(letter) for letter, _ in recoder.unlisted.most_common()]
-        remark(Option("recode"), f" does not list {listing(letters, 30)}, which stay as they are.")
+    if doubtful := [quoted(each) for each in recoder.unlisted if _is_doubtful(each, known)]:
+        remark(
+            Option("recode"),
+            f" does not list {listing(doubtful, 30)}. If a letter is not the IPA's symbol for its "
+            "sound, give it a row.",
+        )
     return sounds
+
+
+def _is_doubtful(letter: str, known: Collection[str]) -> bool:
+    """Most letters mean in spellings what they mean in the IPA. A chart or model has its own."""
+    return letter not in known and (letter in _SELDOM_IPA or not is_segment(letter))
 
 
 def with_spellings(table: Table, column: str, reading: Transcriptions) -> Table:
@@ -64,7 +73,7 @@ class _Recoder:
 
     rules: dict[str, str]
     # The letters of unspaced words that no entry has.
-    unlisted: Counter[str] = field(default_factory=Counter)
+    unlisted: dict[str, None] = field(default_factory=dict)
 
     def __call__(self, text: str) -> str:
         if _SPACED.fullmatch(text) or text in self.rules or prosody(text).bare in self.rules:
@@ -85,7 +94,8 @@ class _Recoder:
             return self.rules[found["entry"]] + found["marks"]
         if found[0] in "^$":
             return ""
-        self.unlisted.update([found[0]] * found[0][0].isalpha())
+        if found[0][0].isalpha():
+            self.unlisted[found[0]] = None
         return found[0]
 
     @cached_property

@@ -14,8 +14,8 @@ from phonotax.analysis.generation.scorers import Scorer
 from phonotax.analysis.measures import featureless
 from phonotax.arrays import Ints
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
-from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
-from phonotax.formats.reading import WordReading
+from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
+from phonotax.formats.reading import LexiconReading, Transcriptions, WordReading
 from phonotax.formats.sources import FILE_TYPES, names_a_file, read_file
 from phonotax.formats.tables import LexiconSource, form_column, names_sounds, read_table
 from phonotax.formats.words import ReadWords, read_words, word_table
@@ -110,15 +110,10 @@ def read_avoided(
 
 def read_real(source: LexiconSource, reading: WordReading) -> Lexicon:
     if isinstance(source, Lexicon) or (isinstance(source, str) and source in bundled_lexicons()):
-        return read_lexicon(source)
+        as_it_is = dict.fromkeys(Transcriptions.declared())
+        return lexicon_from(source, reading.shared_with(LexiconReading, **as_it_is))
     table, form = _table(source, reading)
-    return read_lexicon(
-        table,
-        form=form,
-        notation=reading.notation,
-        recode=reading.recode,
-        language=reading.language,
-    )
+    return lexicon_from(table, reading.shared_with(LexiconReading, form=form))
 
 
 def _lists(

@@ -28,7 +28,7 @@ from phonotax.analysis.generation.spelling import Writer
 from phonotax.analysis.scoring import Models
 from phonotax.arrays import Bools, Floats
 from phonotax.errors import Option, PhonotaxError, counted, quoted, remark, suggestion
-from phonotax.formats.reading import WordReading
+from phonotax.formats.reading import Counting, Selection, WordReading
 from phonotax.formats.tables import LexiconSource
 from phonotax.models.kinds import DEFAULT_MODEL
 from phonotax.phonology.lexicon import Lexicon
@@ -40,7 +40,7 @@ MOST_WORDS = 1_000_000
 Amount = int | str | tuple[int, int]
 
 
-class Choosing(WordReading, Seeded, Slow, title="Choosing words"):
+class Choosing(Counting, Selection, WordReading, Seeded, Slow, title="Choosing words"):
     """What `generate` and `design` share. Words to match or avoid are read as the others say."""
 
     model: Models = setting(
@@ -87,6 +87,8 @@ class Choosing(WordReading, Seeded, Slow, title="Choosing words"):
     def check(self) -> None:
         super().check()
         self.needs("confidence", "sounds")
+        for name in (*Counting.declared(), *Selection.declared()):
+            self.needs(name, "lexicon")
         if (
             self.min_score is not None
             and self.max_score is not None

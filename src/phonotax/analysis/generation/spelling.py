@@ -10,6 +10,7 @@ import polars as pl
 from phonotax.analysis.generation.real_words import KnownWords
 from phonotax.analysis.generation.scorers import converted
 from phonotax.arrays import Ints
+from phonotax.formats.english_dictionary import headwords
 from phonotax.models.spelling.pairs import PairNgrams
 from phonotax.phonology.letters import folded
 from phonotax.phonology.lexicon import Lexicon
@@ -79,10 +80,11 @@ class Writer:
     def _guesses(self, words: Lexicon, breadth: float) -> pl.DataFrame:
         own = converted(words, self.ngrams.inventory)
         guesses = self.ngrams.spellings(own, not words.inventory.has_stress, breadth=breadth)
-        text, usual = pl.col("text"), pl.lit(folded(words.written).gather(guesses["word"]))
-        # A real word is not respelled by a letter more or less at its end: schoole, missil.
+        text = pl.lit(headwords(guesses["text"]))
+        usual = pl.lit(headwords(folded(words.written)).gather(guesses["word"]))
+        # A real word is not respelled by accents, or a letter more or less at its end: schoole.
         trivial = (text.str.starts_with(usual) & (usual != "")) | usual.str.starts_with(text)
-        plain = guesses.filter(~trivial & ~text.str.contains(r"^[\s'-]|[\s'-]$"))
+        plain = guesses.filter(~trivial & ~text.str.contains("^['-]|['-]$"))
         return plain.with_columns(real=self.real.are_spelled(plain["text"]))
 
     def _read_back(self, words: Lexicon, guesses: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from phonotax.errors import Option, PhonotaxError, quoted
+from phonotax.errors import Option, PhonotaxError, quoted, remark
 from phonotax.formats.english_words import plain_letters
 from phonotax.formats.typed import Typed
 from phonotax.models.spelling.speller import Speller, english_speller, spelled_entries
@@ -62,7 +62,15 @@ class Spellings:
         if (guessable := guessable & ~found).any():
             self._guess(typed, guessable.arg_true())
         if self.entries is not None and not english:
-            typed.note(~found & ~guessable & texts.str.contains("^[A-Za-z]{2,}$"), _UNKNOWN)
+            unknown = ~found & ~guessable & texts.str.contains("^[A-Za-z]{2,}$")
+            typed.note(unknown, _UNKNOWN)
+            if unknown.any():
+                remark(
+                    f"no training word is spelled {quoted(texts.filter(unknown)[0])}, so it was "
+                    "read as sounds. To guess at new spellings, give ",
+                    Option("read_as", "spelling"),
+                    ".",
+                )
 
     def _look_up(self, typed: Typed, chosen: pl.Series) -> pl.Series:
         """Which words are training words. Of several pronunciations, the weightiest is taken."""
