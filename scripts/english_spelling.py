@@ -92,8 +92,7 @@ def spelling_model(dictionary, common):
     short = pl.col("spelling").is_in(common) & (pl.col("form").str.count_matches(r"\d") <= 2)
     headword = pl.col("spelling").is_in(phonotax.read_lexicon("english").spellings.implode())
     model = phonotax.learn(usual.filter(short | headword), "spelling")
-    quick = replace(model.speller.ngrams, is_quick=True)
-    model = replace(model, speller=Speller(quick, has_dictionary=True))
+    model = replace(model, speller=Speller(model.speller.ngrams, has_dictionary=True))
     print(model.save(DATA / "models" / f"{ENGLISH_SPELLING}.json"))
     return model.speller
 

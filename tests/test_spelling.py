@@ -222,3 +222,15 @@ def test_a_reader_is_shown_ipa_and_a_program_arpabet(command, monkeypatch):
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     assert "s ɛ v ə n" in command("score", "seven").out
     assert "B N" not in command("explain", "bnick").out
+
+
+@pytest.mark.parametrize("given", [["pit", "glump", "bnɪk"], {"form": ["pit", "blɪk"]}])
+def test_scores_that_were_saved_are_read_again_as_they_were(given, tmp_path):
+    first = phonotax.score(given)
+    first.write_csv(path := tmp_path / "scores.csv")
+    assert phonotax.score(path)["read_as_2"].to_list() == first["read_as"].to_list()
+
+
+def test_a_new_spelling_that_is_read_as_sounds_says_how_to_guess_it():
+    with pytest.warns(PhonotaxWarning, match='spelled "tapetape".* `read_as="spelling"`'):
+        toy("ngram").score(["tapetape"])

@@ -103,6 +103,12 @@ def test_the_advice_on_reading_a_lexicon_can_be_followed():
         phonotax.generate(model, boundaries=True)
 
 
+def test_each_pronunciation_in_a_cell_is_matched(tmp_path):
+    (path := tmp_path / "words.tsv").write_text("form\n/ɹuf/, /ɹʊf/\n", encoding="utf-8")
+    words = phonotax.generate(like=path, n=1, spelling=False).words
+    assert words["like_form"].to_list() == ["R UW1 F", "R UH1 F"]
+
+
 def test_a_spelling_model_spells_for_a_model_that_cannot():
     sounds = phonotax.learn(TRAINING.select("form"), "ngram")
     words = phonotax.generate([sounds, toy()], 5).words

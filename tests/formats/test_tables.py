@@ -297,3 +297,16 @@ def test_too_many_segments_for_class_bigrams_are_refused():
     words = [f"p a{tone}" for tone in range(2 * limits.CLASS_BIGRAM_INVENTORY)]
     with pytest.raises(PhonotaxError, match="801 segments, and the limit is 400"):
         phonotax.learn(words, "class-bigram")
+
+
+def test_a_header_may_have_numbers_among_its_names(write):
+    words = phonotax.read_lexicon(write("years.csv", "word,2023,2024\npata,3,4\ntaki,1,2\n"))
+    assert words.table.columns == ["word", "2023", "2024"]
+    assert len(words) == 2
+
+
+@pytest.mark.parametrize("header", ["", "form\n"])
+@pytest.mark.parametrize("mark", ",;")
+def test_a_bare_list_may_have_two_pronunciations_on_a_line(write, header, mark):
+    words = phonotax.read_lexicon(write("list.txt", f"{header}mi\ndeta{mark} dæta\nku\n"))
+    assert words.forms.to_list() == ["m i", "d e t a", "d æ t a", "k u"]

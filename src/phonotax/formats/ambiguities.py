@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from phonotax.arrays import Bools
 from phonotax.errors import Message, Option, counted, listing, quoted
 from phonotax.phonology.conventions import count_pieces, tones_lead
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.symbols import decomposed, prosody, without_accent
+from phonotax.phonology.symbols import BOUNDARY_MARKS, decomposed, prosody, without_accent
 
 _AFFRICATES = (("t", "ʃ"), ("d", "ʒ"), ("t", "ɕ"), ("d", "ʑ"), ("t", "s"), ("d", "z"))
 
@@ -25,6 +26,12 @@ def ambiguities(texts: pl.Series, cut: pl.Series, lexicon: Lexicon) -> Iterator[
         return lexicon.count(np.array(members)) > 0 if any(members) else np.zeros(len(texts), bool)
 
     inventory = lexicon.inventory
+    if (lost := lost_boundaries(cut, lexicon)).any():
+        yield Message(
+            f"morpheme boundaries were left off in {some(lost)}. To keep them, give ",
+            Option("boundaries"),
+            ".",
+        )
     if inventory.is_arpabet or not len(inventory):
         return
     pieces = count_pieces(cut)
@@ -67,6 +74,20 @@ def ambiguities(texts: pl.Series, cut: pl.Series, lexicon: Lexicon) -> Iterator[
             Option("features"),
             ".",
         )
+
+
+def lost_boundaries(texts: pl.Series, lexicon: Lexicon) -> Bools:
+    """The words that were read without a boundary that they were typed with."""
+    inventory = lexicon.inventory
+    written = "".join(inventory.segments) if inventory.boundary is None else BOUNDARY_MARKS
+    marks = "".join(pl.escape_regex(mark) for mark in BOUNDARY_MARKS if mark not in written)
+    inside = rf"[^\s{marks}]\s*[{marks}]+\s*[^\s{marks}]" if marks else r"[^\s\S]"
+    lost: Bools = texts.str.contains(inside).to_numpy()
+    if not lost.any():
+        return lost
+    # A mark in every gap separates segments, not morphemes.
+    separated = texts.str.count_matches(f"[{marks}]").to_numpy() >= lexicon.lengths - 1
+    return lost & (not separated[lost].all())
 
 
 def _untied_affricates(lexicon: Lexicon) -> list[str]:

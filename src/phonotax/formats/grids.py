@@ -126,7 +126,7 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
     # Commas and semicolons are common inside cells, but a tab in most lines can only separate.
     opening = text[:20_000].split("\n")
     tabbed = 2 * sum("\t" in line.strip() for line in opening) > len(opening)
-    present = ["\t"] if tabbed else [mark for mark in _SEPARATORS if mark in text]
+    present = ["\t"] if tabbed else [mark for mark in _SEPARATORS if _may_separate(mark, text)]
     if len(present) < 2 and '"' not in text:
         return (present or ["\t"])[0], False
     import clevercsv
@@ -139,6 +139,14 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
         raise PhonotaxError("cannot tell what separates its columns. Use tabs.", place=name)
     separator = dialect.delimiter or "\t"
     return separator, '"' in text and (dialect.quotechar == '"' or separator != "\t")
+
+
+def _may_separate(mark: str, text: str) -> bool:
+    """A comma and a space, in a few lines of a list, stand between two ways of saying a word."""
+    if mark == "\t" or text.count(mark) > text.count(f"{mark} "):
+        return mark in text
+    lines = text.split("\n")
+    return 2 * sum(mark in line for line in lines) > sum(map(bool, lines))
 
 
 def _sheet(file: Upload, sheet: str | None) -> Grid:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from phonotax.errors import Option, PhonotaxError, counted, quoted, remark
+from phonotax.errors import PhonotaxError, counted, quoted, remark
 from phonotax.formats.grids import Grid, is_sentence
 from phonotax.phonology.composition import ipa_features
 from phonotax.phonology.conventions import is_segment
@@ -77,13 +77,7 @@ def _with_form_named(table: Table, asked: set[str]) -> Table:
     shares = sorted((share_transcribed(table.frame[name]), name) for name in wordy)
     clear = len(shares) == 1 or (len(shares) > 1 and shares[-1][0] > 1.2 * shares[-2][0] + 0.1)
     if table.frame.width > 1:
-        numbers = [name for name in table.frame.columns if name not in wordy]
-        advice = (
-            (" To weight words by their numbers, give ", Option("weight", numbers[0]), ".")
-            if numbers
-            else ()
-        )
-        remark(f"{table.name} has no header, so its columns are known by number.", *advice)
+        remark(f"{table.name} has no header, so its columns are known by number, as column_1.")
     if not clear or (found := shares[-1][1]) in asked:
         return table
     cells = {"form" if name == found else name: each for name, each in table.cells.items()}
@@ -120,7 +114,9 @@ def _first_row(rows: list[list[str]], headings: set[str]) -> tuple[int, bool]:
     top = rows[:_TITLE_ROWS]
     for number, row in enumerate(top):
         keys = set(map(heading_key, row))
-        if headings.isdisjoint(keys) or len(keys) == 1 < usual or _is_data(row):
+        # At the very top, a wide table may have years or participants' numbers among its headings.
+        names = [cell for cell in row if number or len(row) < 3 or not cell.isdigit()]
+        if headings.isdisjoint(keys) or len(keys) == 1 < usual or _is_data(names):
             continue
         # Far down a list, "item" is a word: only titles, and no two rows of data, top a header.
         above = [each for each in top[:number] if not each[0].startswith("#")]

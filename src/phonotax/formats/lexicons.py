@@ -13,7 +13,6 @@ from phonotax import limits
 from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
 from phonotax.formats import cldf
 from phonotax.formats.ambiguities import ambiguities
-from phonotax.formats.boundaries import remark_on_boundaries
 from phonotax.formats.charts import read_chart
 from phonotax.formats.reading import LexiconReading
 from phonotax.formats.recoding import as_sounds, with_spellings
@@ -142,7 +141,8 @@ def _transcribed(
     except PhonotaxError as error:
         raise PhonotaxError(error.message, place=table.name) from None
     lexicon = replace(read.lexicon, rows=with_spellings(table, column, reading))
-    remark_on_boundaries(read.texts, lexicon, kept=reading.boundaries)
+    if reading.boundaries and lexicon.inventory.boundary is None:
+        remark("no word has a morpheme boundary (+, - or =) inside it.", place=table.name)
     for ambiguity in ambiguities(texts, read.texts, lexicon):
         remark(ambiguity, place=table.name)
     typed = table.text(column) if read.faults else texts

@@ -11,6 +11,7 @@ from phonotax.formats import aligners, cldf, cmudict, lexique, toolbox
 from phonotax.formats.grids import Grid, read_grid
 from phonotax.formats.headers import are_numbered, is_numeric, share_transcribed, tabled
 from phonotax.formats.sources import FILE_TYPES, File, Upload, read_file
+from phonotax.formats.typed import GUESSED, READ_AS_ENGLISH, READ_AS_SPELLING
 from phonotax.formats.workbooks import is_workbook
 from phonotax.phonology.conventions import is_segment
 from phonotax.phonology.lexicon import Lexicon
@@ -167,7 +168,11 @@ def names_sounds(table: Table, column: str) -> bool:
     """Whether the user gave the column a name for transcriptions, such as form or ipa."""
     names = (*_FORM_NAMES[0], *_FORM_NAMES[1], "read_as")
     by_format = table.form is not None and table.form.name == column
-    return by_format or (table.has_header and heading_key(column) in names)
+    # phonotax's own output calls a bare list "form", although it may have been of spellings.
+    own = column == "form" and {"read_as", "note"} <= set(table.frame.columns)
+    notes = [READ_AS_SPELLING, READ_AS_ENGLISH, GUESSED]
+    spelled = own and table.text("note").str.contains_any(notes).any()
+    return by_format or (table.has_header and heading_key(column) in names and not spelled)
 
 
 def _looks_transcribed(table: Table, column: str) -> bool:

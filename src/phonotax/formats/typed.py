@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+# The notes on words that were given as spellings.
+READ_AS_SPELLING, READ_AS_ENGLISH = "read as spelling", "read as English spelling"
+GUESSED = "its sounds are a guess from its spelling"
+
 
 @dataclass
 class Typed:

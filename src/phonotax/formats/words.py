@@ -11,7 +11,7 @@ import polars as pl
 
 from phonotax.arrays import Bools
 from phonotax.errors import PhonotaxError, quoted, remark
-from phonotax.formats.boundaries import lost_boundaries
+from phonotax.formats.ambiguities import lost_boundaries
 from phonotax.formats.english_words import follow_conventions, remark_on_spellings
 from phonotax.formats.reading import WordReading
 from phonotax.formats.recoding import as_sounds

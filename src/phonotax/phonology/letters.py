@@ -26,12 +26,8 @@ def as_letters(spellings: pl.Series, alphabet: Sequence[str] = ()) -> Lexicon:
     return Lexicon.of_lengths(Inventory(letters, BUILT_IN), numbers[points], lengths)
 
 
-def as_text(words: Lexicon, symbols: Sequence[str] | None = None) -> str:
-    """A line for each word, with nothing between its `symbols`, which are one character each."""
-    points = np.array([*map(ord, symbols or words.inventory.segments), ord("\n")], dtype="<u4")
-    return points[words.padded(before=0)[0]].tobytes().decode("utf-32-le")
-
-
 def as_lines(words: Lexicon) -> pl.Series:
     """Each word as text, with nothing between its letters."""
-    return pl.Series([as_text(words)]).str.split("\n").explode().head(len(words))
+    points = np.array([*map(ord, words.inventory.segments), ord("\n")], dtype="<u4")
+    text = points[words.padded(before=0)[0]].tobytes().decode("utf-32-le")
+    return pl.Series([text]).str.split("\n").explode().head(len(words))

@@ -18,6 +18,7 @@ from phonotax.formats.lexicons import bundled_lexicons, lexicon_from
 from phonotax.formats.reading import LexiconReading, Transcriptions, WordReading
 from phonotax.formats.sources import FILE_TYPES, names_a_file, read_file
 from phonotax.formats.tables import LexiconSource, form_column, names_sounds, read_table
+from phonotax.formats.variants import with_variants
 from phonotax.formats.words import ReadWords, read_words, word_table
 from phonotax.formats.workbooks import is_workbook
 from phonotax.phonology.lexicon import Lexicon
@@ -122,7 +123,7 @@ def _lists(
     for piece in _pieces(source):
         table, form = _table(piece, reading)
         words = read_words(
-            table,
+            with_variants(table, form) if isinstance(piece, FILE_TYPES) else table,
             scorer.inventory,
             reading.shared_with(WordReading, form=form),
             needs_features=needs_features,

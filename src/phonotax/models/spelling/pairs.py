@@ -22,8 +22,6 @@ from phonotax.phonology.pronouncing import stresses, stressless_symbols
 
 _ORDER = 6
 _BATCH = 2_000
-# The breadths of the beam for reading.
-_QUICK, _THOROUGH = 1, 1.35
 # Costs are divided by this before they become confidences, which held-out words then bear out.
 _TEMPERATURE = 1.6
 # What the search did not find, as a share of the best that it did. No guess is certain.
@@ -48,8 +46,6 @@ class PairNgrams:
     sounds: Ints
     # The training words, whose segments are pairs.
     aligned: Lexicon
-    # Whether it reads with a narrower beam, which is twice as fast.
-    is_quick: bool = False
 
     @classmethod
     def learn(cls, spellings: pl.Series, words: Lexicon) -> Self:
@@ -84,9 +80,9 @@ class PairNgrams:
         """
         words = as_letters(spellings, self.alphabet)
         known = words.count(np.arange(len(words.inventory)) >= len(self.alphabet)) == 0
-        found, breadth = [], _QUICK if self.is_quick else _THOROUGH
+        found = []
         for rows in _batches(known & (words.lengths > 0)):
-            paths = self._reader.paths(_reversed(words.take(rows)), breadth=breadth)
+            paths = self._reader.paths(_reversed(words.take(rows)))
             paths = paths._replace(pairs=_reversed(paths.pairs))
             said = _side(paths.pairs, self.sounds, self.inventory)
             main = said.count(stresses(self.inventory) == 1).clip(max=2)
@@ -190,7 +186,6 @@ class PairNgrams:
 
     def to_json(self) -> Json:
         return {
-            "is_quick": self.is_quick,
             "letters": [(*self.alphabet, "")[each] for each in self.letters],
             "sounds": [(*self.inventory.segments, "")[each] for each in self.sounds],
             "aligned": as_lines(self.aligned).str.join(" ").item(),
@@ -207,7 +202,7 @@ class PairNgrams:
         uses = np.bincount(aligned.segments, minlength=len(aligned.inventory))
         if not (len(uses) == len(letters) == len(sounds) and uses.all() and alphabet):
             raise ValueError("its words do not fit its pairs")
-        return cls(alphabet, inventory, letters, sounds, aligned, saved["is_quick"] is True)
+        return cls(alphabet, inventory, letters, sounds, aligned)
 
 
 def _codes(number: int) -> tuple[str, ...]:

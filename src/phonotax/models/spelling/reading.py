@@ -8,13 +8,12 @@ import polars as pl
 
 from phonotax.errors import Option, PhonotaxError, quoted, remark
 from phonotax.formats.english_words import plain_letters
-from phonotax.formats.typed import Typed
+from phonotax.formats.typed import GUESSED, READ_AS_ENGLISH, READ_AS_SPELLING, Typed
 from phonotax.models.spelling.speller import Speller, english_speller, spelled_entries
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.letters import folded
 from phonotax.phonology.lexicon import Lexicon
 
-GUESSED = "its sounds are a guess from its spelling"
 _UNKNOWN = "no training word is spelled so, so it was read as sounds"
 # What a transcription may have between its letters, and a spelling would not.
 _MARKS = r"[\s.ˈˌ/\[\]\u0361\u035c]"
@@ -119,4 +118,4 @@ class Spellings:
 
     @property
     def _read_note(self) -> str:
-        return "read as English spelling" if self.inventory.is_arpabet else "read as spelling"
+        return READ_AS_ENGLISH if self.inventory.is_arpabet else READ_AS_SPELLING
