@@ -20,7 +20,6 @@ from phonotax.models.comparative.fit import Recipe
 from phonotax.models.comparative.grammar import ComparativeGrammar, Evidence
 from phonotax.models.comparative.strata import Strata
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.pronouncing import word_labels
 from phonotax.phonology.relatives import families
 from phonotax.phonology.table import ranks, with_new_columns
 from phonotax.settings import Seeded, Slow, setting, verb
@@ -185,7 +184,7 @@ def _typical(words: Labelled, joint: Floats) -> dict[str, list[str]]:
         own = own[lengths[own] <= np.median(lengths[own])] if len(own) else own
         own = own[np.argsort(-odds[own], kind="stable")]
         own = own[np.sort(np.unique(words.families[own], return_index=True)[1])]
-        typical[name] = word_labels(words.lexicon.take(own[:_TYPICAL_WORDS])).to_list()
+        typical[name] = words.lexicon.names.gather(own[:_TYPICAL_WORDS]).to_list()
     return typical
 
 

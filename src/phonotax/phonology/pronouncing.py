@@ -36,16 +36,15 @@ def in_ipa(words: Lexicon) -> pl.Series:
     return written.forms.str.replace_all(" ", "", literal=True)
 
 
-def compact_forms(words: Lexicon) -> pl.Series:
-    """English in IPA, and IPA without its spaces. A notation with capitals needs them."""
-    if words.inventory.is_arpabet:
-        return in_ipa(words)
-    return pl.Series([form.replace(" ", "") if form.islower() else form for form in words.forms])
-
-
-def word_labels(words: Lexicon) -> pl.Series:
-    """Each word by its spelling, or else by its compact form."""
-    return words.names.zip_with(words.names != words.forms, compact_forms(words))
+def compact(name: str, inventory: Inventory) -> str:
+    """A word's spelling as it is, or its spaced form closed up, with English in IPA."""
+    symbols = name.split()
+    if not set(symbols) <= set(inventory.segments):
+        return name
+    if inventory.is_arpabet:
+        return "".join(symbols_in_ipa(symbols))
+    # IPA reads well without its spaces, but a notation with capitals does not.
+    return "".join(symbols) if name.islower() else name
 
 
 def stressless_symbols(inventory: Inventory) -> tuple[str, ...]:

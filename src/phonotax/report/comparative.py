@@ -9,7 +9,7 @@ from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.absolute import ComparedAbsolute
 from phonotax.models.comparative.classifier import Classifier, Predictions
 from phonotax.models.comparative.grammar import ComparativeGrammar
-from phonotax.phonology.pronouncing import word_labels
+from phonotax.phonology.pronouncing import compact
 from phonotax.report.document import Block, Document, Listing, Paragraph, Plot
 from phonotax.report.drawings import SortedProbabilities
 from phonotax.report.preferences import constraint_listing, grammar_blocks
@@ -134,10 +134,10 @@ def _held_out(model: Classifier, folds: int) -> str:
 
 
 def _worst(predictions: Predictions) -> Listing:
-    worst, lexicon = predictions.worst(5), predictions.words.lexicon
+    worst, inventory = predictions.worst(5), predictions.words.lexicon.inventory
     tested = "p" if predictions.held_out is None else "held_out_p"
     columns = {
-        "word": word_labels(lexicon.take([lexicon.names.index_of(w) or 0 for w in worst["word"]])),
+        "word": [compact(word, inventory) for word in worst["word"]],
         "label": worst["population"],
         "p(label)": [row[f"{tested}_{row['population']}"] for row in worst.to_dicts()],
     }

@@ -10,8 +10,10 @@ from phonotax.errors import Message, Option, counted
 from phonotax.models.comparative.fit import LEADING, leading
 from phonotax.models.comparative.grammar import ComparativeGrammar, tells_against
 from phonotax.phonology.english import UNSTRESSED
+from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import Pattern
 from phonotax.phonology.patterns.gloss import shown
+from phonotax.phonology.pronouncing import compact
 from phonotax.phonology.symbols import decomposed
 from phonotax.report.classes import class_key
 from phonotax.report.document import Block, Folded, Listing, Paragraph, unbroken, without_empty
@@ -91,20 +93,25 @@ def constraint_listing(
         "weight",
         *(pl.col(name).alias(title) for name, title in (tests | shares).items() if name in table),
         pl.Series("conflicts", conflicts, dtype=pl.String),
-        examples=pl.Series(map(unbroken, examples), dtype=pl.String),
+        examples=word_cells(examples, grammar.inventory),
     )
     frame = without_empty(frame[list(rows)])
     formats = dict.fromkeys(("weight", "confirmed", "SE"), ".2f") | {"Wald p": "p", "LR p": "p"}
-    # A terminal has room for the tests and two shares, or for the pattern in words.
+    # A terminal has room for one test and two shares, or for the pattern in words.
     tested = "LR p" in frame.columns
     wide = [*["meaning"] * tested, *[*shares.values()] * (not tested or len(shares) > 2)]
     return Listing(
         frame,
         title,
         formats | dict.fromkeys(shares.values(), ".2%" if tested else ".1%"),
-        page_only=["examples", "name", *wide],
+        page_only=["examples", "name", "Wald p", *wide],
         notes=[evidence[row].note for row in rows],
     )
+
+
+def word_cells(lists: Sequence[Sequence[str]], inventory: Inventory) -> pl.Series:
+    cells = [unbroken([compact(word, inventory) for word in words]) for words in lists]
+    return pl.Series(cells, dtype=pl.String)
 
 
 def _first_few(numbers: list[int], most: int = 3) -> str | None:

@@ -12,7 +12,7 @@ from phonotax.analysis.ratings.study import FITTED, HELD_OUT
 from phonotax.arrays import Floats, Json
 from phonotax.errors import counted, quoted
 from phonotax.phonology.lexicon import Lexicon
-from phonotax.phonology.pronouncing import compact_forms, word_labels
+from phonotax.phonology.pronouncing import compact, in_ipa
 from phonotax.report.document import (
     Block,
     Document,
@@ -167,8 +167,11 @@ def _plots(result: Ratings) -> Iterator[Block]:
 
 def _word_labels(words: Lexicon) -> list[str]:
     """Each word's spelling if it has one that prints, or else its sounds, with English in IPA."""
-    labels = word_labels(words)
-    return labels.zip_with(labels.str.contains(_PRINTABLE), compact_forms(words)).to_list()
+    inventory = words.inventory
+    forms = in_ipa(words) if inventory.is_arpabet else words.forms
+    sounds = pl.Series([compact(form, inventory) for form in forms])
+    spelled = (words.names != words.forms) & words.names.str.contains(_PRINTABLE)
+    return words.names.zip_with(spelled, sounds).to_list()
 
 
 def _misses(result: Ratings) -> pl.DataFrame:

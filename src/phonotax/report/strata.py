@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import polars as pl
-
 from phonotax import limits
 from phonotax.arrays import Json
 from phonotax.errors import Message, Option, counted
@@ -14,17 +12,16 @@ from phonotax.report.document import (
     Listing,
     Paragraph,
     Plot,
-    unbroken,
     without_empty,
 )
 from phonotax.report.drawings import SortedProbabilities
-from phonotax.report.preferences import grammar_blocks
+from phonotax.report.preferences import grammar_blocks, word_cells
 
 
 def strata_view(model: Strata) -> Document:
     size = len(model.populations)
-    typical = pl.Series("typical", map(unbroken, model.table["typical"].to_list()), dtype=pl.String)
-    summary = model.table.with_columns(typical)
+    typical = word_cells(model.table["typical"].to_list(), model.inventory)
+    summary = model.table.with_columns(typical=typical)
 
     def blocks() -> Iterator[Block]:
         yield Paragraph(_method(model))
