@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from io import StringIO
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 from benchmarks.common import DATA, figure, process_cost, run_parts
@@ -18,9 +18,11 @@ from benchmarks.common import DATA, figure, process_cost, run_parts
 # isort: split
 import numpy as np
 import polars as pl
+from scipy.stats import spearmanr
 
 import phonotax
 from benchmarks.maxent import auc
+from benchmarks.wordlikeness import EXPERIMENTS, PROJECT
 
 SEEDS = range(5)
 TEXTBOOK = {"hawaiian": 0.92, "finnish": 0.92, "arabic": 0.92, "navajo": 0.8}
@@ -102,14 +104,16 @@ def readability(_):
         figure(f"{name}: bans that recur without another tenth", np.mean(recurring), least=0.7)
 
 
-def nats(python, training, held_out, options):
-    """Minus the mean log probability of held-out words, by the command line of either release."""
+def scored(python, training, tested, options):
+    """The words `tested`, as scored by a default grammar, by the command line of either release."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, words in (("training.txt", training), ("held_out.txt", held_out)):
-            Path(folder, name).write_text("\n".join(words), "utf-8")
+        if isinstance(training, list):
+            Path(folder, "training.txt").write_text("\n".join(training), "utf-8")
+            training = "training.txt"
+        Path(folder, "tested.txt").write_text("\n".join(["form", *tested]), "utf-8")
         for arguments in (
-            ("learn", "training.txt", *options, "-o", "grammar.json"),
-            ("score", "--model", "grammar.json", "--file", "held_out.txt"),
+            ("learn", training, *options, "-o", "grammar.json"),
+            ("score", "--model", "grammar.json", "--file", "tested.txt"),
         ):
             printed = subprocess.run(
                 [python, "-m", "phonotax", *map(str, arguments)],
@@ -119,7 +123,7 @@ def nats(python, training, held_out, options):
                 check=True,
                 encoding="utf-8",
             ).stdout
-    return -pl.read_csv(StringIO(printed), separator="\t")["log_probability"].mean()
+    return pl.read_csv(StringIO(printed), separator="\t")
 
 
 def likelihood(baseline):
@@ -130,9 +134,8 @@ def likelihood(baseline):
         for seed in SEEDS:
             words = tenth_left_out(source, seed, features=chart)
             options = ("--seed", seed, *(("--features", chart) if chart else ()))
-            costs.append(
-                [nats(each, *words, options) for each in (sys.executable, baseline) if each]
-            )
+            tables = (scored(each, *words, options) for each in (sys.executable, baseline) if each)
+            costs.append([-table["log_probability"].mean() for table in tables])
         ours, *theirs = np.mean(costs, axis=0)
         figure(f"{name}: held-out nats a word", ours)
         for each in theirs:
@@ -144,6 +147,34 @@ def likelihood(baseline):
         )
         areas.append(auc(grammar.score(folder / "test.tsv"), pl.col("legal") == "1"))
     figure("Quechua nonce words: AUC", np.mean(areas), least=0.98)
+
+
+def ratings(baseline):
+    """Spearman's correlation with mean ratings. English is the bundled list, without stress."""
+    english = [*EXPERIMENTS[:3], *PROJECT]
+    for experiments in (english, *([each] for each in EXPERIMENTS[3:5])):
+        rated = pl.concat(
+            pl.read_csv(DATA / each.folder / each.file, separator="\t").select(
+                "form", pl.col("rating").cast(float), title=pl.lit(each.title)
+            )
+            for each in experiments
+        )
+        source, options = "english", ("--ignore", "stress")
+        if experiments is not english:
+            folder, weight = DATA / experiments[0].folder, experiments[0].weight
+            source, options = folder / "lexicon.tsv", ("--features", folder / "features.tsv")
+            options += ("--weight", weight) if weight else ()
+        for release, python in (("", sys.executable), (", release 0.1.0", baseline)):
+            if not python:
+                continue
+            runs = [scored(python, source, rated["form"], (*options, "--seed", s)) for s in SEEDS]
+            for each, column in product(experiments, ("score", "log_probability")):
+                rows = rated["title"] == each.title
+                found = [
+                    spearmanr(r[column].filter(rows), rated["rating"].filter(rows))[0] for r in runs
+                ]
+                spread = f"{min(found):.2f} to {max(found):.2f}"
+                figure(f"{each.title}: {column}{release}", np.mean(found), beside=spread)
 
 
 def speed(baseline):
@@ -180,7 +211,7 @@ def speed(baseline):
 
 
 def main():
-    parts = known, pairs, readability, likelihood, speed
+    parts = known, pairs, readability, likelihood, ratings, speed
     run_parts(__doc__, "--baseline", "the Python of release 0.1.0", *parts)
 
 
