@@ -68,3 +68,19 @@ def test_an_offglide_is_no_consonant():
     words = phonotax.read_lexicon(["k a i̯", "k a u̯ l a", "k a l"])
     counts = [phonotax.Pattern.parse(p, words.inventory).counts(words) for p in ("C #", "C C")]
     assert [each.tolist() for each in counts] == [[0, 0, 1], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("[-nasal] #", "no non-nasal segment at the end of a word"),
+        ("[-syllabic,+high] #", "no high consonant at the end of a word"),
+        ("[+spread_glottis] #", "no glottal at the end of a word"),
+    ],
+)
+def test_features_become_words_and_h_is_not_called_aspirated(text, meaning):
+    consonants = [*"ptkbdɡszɕʑhɦmnŋlrjw", *(f"{plain}ʲ" for plain in "ptkbdɡm")]
+    inventory = phonotax.read_lexicon(
+        [f"{c} {v}" for c in consonants for v in "aeiouãẽĩõũ"]
+    ).inventory
+    assert prohibition(phonotax.Pattern.parse(text, inventory)) == meaning

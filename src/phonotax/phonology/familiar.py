@@ -146,6 +146,12 @@ def familiar_classes(inventory: Inventory) -> list[FamiliarClass]:
     return sorted((each for each in classes if each.members.any()), key=lambda each: each.cost)
 
 
+def adjective(sign: str, feature: str) -> str | None:
+    """The usual word for one value of a feature."""
+    rows = map(str.split, (_OF_CONSONANTS + _OF_VOWELS).splitlines())
+    return {row[2]: row[0] for row in rows if len(row) == 3}.get(sign + feature)
+
+
 def _words(table: str, inventory: Inventory) -> Iterator[FamiliarClass]:
     for word, cost, *signed in map(str.split, table.strip().splitlines()):
         values = tuple(

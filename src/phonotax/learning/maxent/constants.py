@@ -88,7 +88,7 @@ FEWEST_HELD_OUT = 10
 FIRST_TOLERANCE, ACCURACY_TOLERANCE, FINAL_TOLERANCE = 0.5, 0.05, 1e-6
 
 # A minor tier is searched for tendencies if a pair on it gains so many nats, at so low an O/E.
-PROMISE, PROMISING_RATIO, MOST_HARMONIES = 15, 0.7, 2
+LEAST_TIER_GAIN, MOST_TIER_RATIO, MOST_HARMONIES = 15, 0.7, 2
 NEW_TIER_NATS = 8  # what a tier's first tendency must be worth: chance offers a few nats
 
 # Limits on time. Work is the multiplications in a forward pass.

@@ -26,6 +26,8 @@ _TYPICAL = 400  # cells
 
 @dataclass(frozen=True, eq=False)
 class Ban:
+    """A pattern on its tier. A stated constraint, or a harmony, takes this form to be compared."""
+
     tier: Projection
     pattern: Pattern
     # The violations that chance would give, and that no earlier ban covers.

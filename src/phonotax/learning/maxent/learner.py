@@ -13,11 +13,10 @@ from phonotax.learning.maxent.contributions import contributions
 from phonotax.learning.maxent.gaps import Ban, Survey
 from phonotax.learning.maxent.plan import LearnedTerms, Plan
 from phonotax.learning.maxent.prior import WeightPrior
-from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import first_weight
 from phonotax.learning.maxent.stability import stabilities
 from phonotax.learning.maxent.tendencies import add_tendencies
-from phonotax.learning.maxent.tiers import harmonies, promising_tiers
+from phonotax.learning.maxent.tiers import TiersToSearch, harmonies, promising_tiers
 from phonotax.learning.maxent.tiers_tried import TriedTiers
 from phonotax.learning.maxent.weights import LexiconCounts, evaluate, polished
 from phonotax.phonology.lexicon import Lexicon
@@ -56,12 +55,12 @@ def _surveyed(
     start: Floats,
     plan: Plan,
     progress: Progress,
-) -> tuple[LearnedTerms, list[Projection]]:
+) -> tuple[LearnedTerms, TiersToSearch | None]:
     """The first layer, and the tiers on which to seek tendencies, if any are wanted."""
     words = evidence.words
     stated = [Ban(plan.segments.of_pattern(pattern), pattern) for pattern in patterns]
     if plan.limit == 0:
-        return _first_layer(evidence, stated, start, [], [], plan), []
+        return _first_layer(evidence, stated, start, [], [], plan), None
     forms = words if plan.tokens else replace(words, weights=np.ones(len(words)))
     survey = _survey(forms, plan)
     bans = _bans(survey, stated, plan)
@@ -75,7 +74,7 @@ def _surveyed(
 
     if plan.resamples:
         outcome.stabilities = stabilities(bans, forms, bans_of, plan.resamples, plan.seed, progress)
-    return outcome, promising_tiers(survey, [b.tier for b in (*bans, *seeds)]) if more else []
+    return outcome, promising_tiers(survey, bans, seeds) if more else None
 
 
 def _with_contributions(

@@ -95,7 +95,7 @@ class Shortlist:
         self._shapes = [_Best(shape, self._cells, wanted, taken) for shape in shapes]
         self.best = max([self._values.max(initial=-np.inf), *(r.value for r in self._shapes)])
         # What the best may be worth later, when the penalty has fallen.
-        self.promise = max(self.best, 0) + wanted.penalty * WIDTH * constants.SLOT_NATS
+        self.upper_bound = max(self.best, 0) + wanted.penalty * WIDTH * constants.SLOT_NATS
         self._counts = np.full((2, len(windows)), np.nan, dtype=np.float32)
         self._fresh = np.zeros(len(windows), dtype=np.bool_)
 

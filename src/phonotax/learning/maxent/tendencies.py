@@ -1,7 +1,6 @@
 """The second layer of a grammar: tendencies, added for as long as they help on held-out words."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +10,8 @@ from phonotax.arrays import Progress
 from phonotax.learning.maxent import constants
 from phonotax.learning.maxent.growth import Growth
 from phonotax.learning.maxent.plan import Checkpoint, LearnedTerms, Plan
-from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.selection import ByAccuracy, ByGain
-from phonotax.learning.maxent.tiers import TierSearch
+from phonotax.learning.maxent.tiers import TierSearch, TiersToSearch
 from phonotax.learning.maxent.weights import LexiconCounts, optimise
 from phonotax.phonology.lexicon import Lexicon
 
@@ -21,7 +19,7 @@ from phonotax.phonology.lexicon import Lexicon
 def add_tendencies(
     outcome: LearnedTerms,
     evidence: LexiconCounts,
-    tiers: Sequence[Projection],
+    tiers: TiersToSearch,
     plan: Plan,
     rng: np.random.Generator,
     progress: Progress,
@@ -34,10 +32,9 @@ def add_tendencies(
         split = _split(words.take(usual), rng, tokens=plan.tokens)
     training, held_out = split or (evidence, None)
     first, prior = outcome.fit, outcome.prior
-    outcome.fit = optimise(first.terms, first.weights, training, prior, constants.FIRST_TOLERANCE)[
-        0
-    ]
-    search = TierSearch(training.words, tiers, plan.given, prior.bans, related=not plan.by_accuracy)
+    tolerance = constants.FIRST_TOLERANCE
+    outcome.fit, *_ = optimise(first.terms, first.weights, training, prior, tolerance)
+    search = TierSearch(training.words, tiers, plan.given, related=not plan.by_accuracy)
     rule = ByAccuracy() if plan.by_accuracy else ByGain(persistent=plan.limit is not None)
     growth = Growth(outcome.fit, training, search, rule, prior, rng)
     try:

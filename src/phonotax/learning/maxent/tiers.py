@@ -31,10 +31,18 @@ class CandidateTier:
     # Whether it must leave most of the states to another tier.
     yields: bool
 
-    # What it promised when last searched. It is skipped until that could be chosen.
+    # An upper bound on its value, from its last search. It is skipped until that could be chosen.
     last_value: float = np.inf
     taken: set[Window] = field(default_factory=set)
     terms: dict[Window, Term] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class TiersToSearch:
+    """If just one of the vowels and the consonants has bans, the other is `yielding` in states."""
+
+    all: Sequence[Projection]
+    yielding: Projection | None
 
 
 class TierSearch:
@@ -43,21 +51,15 @@ class TierSearch:
     def __init__(
         self,
         words: Lexicon,
-        tiers: Sequence[Projection],
+        tiers: TiersToSearch,
         given: Collection[Projection],
-        bans: Collection[Term],
         *,
         related: bool,
     ) -> None:
-        """If just one of the vowels and the consonants has `bans`, it has first claim on states."""
-        inventory = tiers[0].alphabet.inventory
-        classes = inventory.vowels, inventory._consonants
-        major = [t for t in tiers if any(np.array_equal(t.members, each) for each in classes)]
-        bare = [t for t in major if not any(b.text.startswith(f"on {t.name}:") for b in bans)]
         self.all: list[CandidateTier] = []
-        for tier in tiers:
+        for tier in tiers.all:
             found = bool(tier.name) and tier not in given
-            yields = found and len(major) > 1 and bare == [tier]
+            yields = found and tier is tiers.yielding
             shapes = relations(tier) if related else []
             # Triples multiply a tier's states, and but for stress they are seldom laws.
             triples = not (found and related) or np.array_equal(
@@ -83,7 +85,7 @@ class TierSearch:
         for each in sorted(self.all, key=lambda each: -each.last_value):
             if each.last_value >= share * best:
                 shortlist = search(each)
-                each.last_value = shortlist.promise if each.found else np.inf
+                each.last_value = shortlist.upper_bound if each.found else np.inf
                 bar = constants.NEW_TIER_NATS if each.found and each not in used else -np.inf
                 if shortlist.best > bar:
                     offers.append((each, shortlist))
@@ -112,15 +114,18 @@ def harmonies(survey: Survey, bans: Sequence[Ban]) -> list[Ban]:
     return found[: constants.MOST_HARMONIES]
 
 
-def promising_tiers(survey: Survey, used: Collection[Projection]) -> list[Projection]:
+def promising_tiers(survey: Survey, bans: Sequence[Ban], seeds: Sequence[Ban]) -> TiersToSearch:
     """The major tiers, those in use, and the consonants on which a rare pair stands out most."""
-    chosen = [*survey.tiers.major, *used]
-    consonantal = [
-        t for t in survey.tiers.all[1:] if not t.alphabet.inventory.vowels[t.members].any()
-    ]
+    inventory = survey.tiers.segments.alphabet.inventory
+    chosen = [*survey.tiers.major, *(each.tier for each in (*bans, *seeds))]
+    consonantal = [t for t in survey.tiers.all[1:] if not inventory.vowels[t.members].any()]
     best = filter(None, (_best(survey.gaps[tier], harmony=False) for tier in consonantal))
     leader = max(best, key=lambda pair: pair[0], default=None)
-    return list(dict.fromkeys([*chosen, *([leader[1].tier] if leader else [])]))
+    tiers = list(dict.fromkeys([*chosen, *([leader[1].tier] if leader else [])]))
+    classes = inventory.vowels, inventory._consonants
+    major = [t for t in tiers if any(np.array_equal(t.members, each) for each in classes)]
+    bare = [t for t in major if all(ban.tier is not t for ban in bans)]
+    return TiersToSearch(tiers, bare[0] if len(major) > 1 and len(bare) == 1 else None)
 
 
 def _best(gaps: TierGaps, *, harmony: bool) -> tuple[float, Ban] | None:
@@ -134,8 +139,8 @@ def _best(gaps: TierGaps, *, harmony: bool) -> tuple[float, Ban] | None:
         shape.sums(table),
         np.minimum(gaps.unexplained(shape), shape.ceiling(table)),
     )
-    gains = gain(observed, expected) * (observed < constants.PROMISING_RATIO * expected)
-    if gains.max(initial=0) <= constants.PROMISE:
+    gains = gain(observed, expected) * (observed < constants.MOST_TIER_RATIO * expected)
+    if gains.max(initial=0) <= constants.LEAST_TIER_GAIN:
         return None
     place = int(gains.argmax())
     ban = Ban(tier, tier.pattern(shape.window(place)), float(expected.flat[place]))

@@ -99,7 +99,9 @@ class _Edits:
         def rated(words: Lexicon, sources: Ints) -> _Rated:
             encoded, harmony = alphabet.encode(words), grammar.harmony(words)
             cells, owners = trigram_cells(encoded)
-            badness = harmony + np.bincount(owners, surprise.ravel()[cells], len(words)) / 2
+            # Without its rarity, a freak segment would look good for escaping every tendency.
+            badness = harmony + grammar._rarity(words)
+            badness += np.bincount(owners, surprise.ravel()[cells], len(words))
             return _Rated(words, encoded, harmony, badness, sources).take(
                 np.argsort(badness, kind="stable")
             )
@@ -126,7 +128,7 @@ class _Edits:
     def _breakings(self, number: int) -> Iterator[tuple[str, str]]:
         """Edits that make a good word break the constraint, and so cost at least its weight."""
         for run in self._worsened:
-            if run.badness[-1] >= self._grammar.rules[number].weight:
+            if run.harmony.max() >= self._grammar.rules[number].weight:
                 new = run.breaks(self._terms[number]) & ~self._breaks[number, run.sources]
                 for row in np.flatnonzero(new)[:_TRIED].tolist():
                     yield self._drawn.form(run.sources[row]), run.form(row)

@@ -1,6 +1,5 @@
 """A class of segments as an English noun: "voiced obstruent", "/p, t, k/"."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -9,8 +8,9 @@ from itertools import compress
 import numpy as np
 
 from phonotax.arrays import Bools
+from phonotax.phonology.chart import standard_name
 from phonotax.phonology.english import ipa_symbols
-from phonotax.phonology.familiar import FamiliarClass, familiar_classes
+from phonotax.phonology.familiar import FamiliarClass, adjective, familiar_classes
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.patterns import syntax
 from phonotax.phonology.patterns.names import members
@@ -54,18 +54,20 @@ def noun(slot: syntax.Slot, inventory: Inventory, tier: syntax.Slot | None = Non
     matched = members(slot, inventory)
     found = matched[:-1] & among
     if matched[-1]:
-        parts = [class_noun(found, among, inventory)] if found.any() else []
+        parts = [_class_noun(found, among, inventory)] if found.any() else []
         return _either([*parts, Noun("word edge")])
     if not found.any():
         names = [p.text for p in syntax.within(slot) if isinstance(p, syntax.Name)]
         return _slashed(names, inventory) if names else Noun("segment", f" that is {slot}")
     if isinstance(slot, syntax.Name):
         return _slashed(symbols_of(found, among, inventory), inventory)
-    return class_noun(found, among, inventory, str(slot) if isinstance(slot, syntax.Bundle) else "")
+    return _class_noun(found, among, inventory, slot if isinstance(slot, syntax.Bundle) else None)
 
 
-def class_noun(found: Bools, among: Bools, inventory: Inventory, features: str = "") -> Noun:
-    """The plainest true name of some of the segments in question, at worst by their `features`."""
+def _class_noun(
+    found: Bools, among: Bools, inventory: Inventory, bundle: syntax.Bundle | None = None
+) -> Noun:
+    """The plainest true name of some of the segments in question, at worst by their features."""
     if (boundary := among & ~inventory.sounds).any():
         for whole, head in ((boundary, "morpheme edge"), (among & ~boundary, "sound")):
             if np.array_equal(found, whole):
@@ -77,11 +79,20 @@ def class_noun(found: Bools, among: Bools, inventory: Inventory, features: str =
     if len(symbols) <= _LISTED:
         return _slashed(symbols, inventory)
     ways = list(_roundabout(found, among, inventory))
-    if features and not re.search("[αβγ^]", features):
-        ways.append((_MOST_LISTED - 1.0, Noun(f"{features} segment")))
+    if bundle and not bundle.negated and all(sign in "+-0" for sign, _ in bundle.values):
+        ways.append((_MOST_LISTED - 1.0, _by_features(bundle, found, inventory)))
     if len(symbols) <= _MOST_LISTED or not ways:
         ways.append((float(len(symbols)), _slashed(symbols, inventory)))
     return min(ways, key=lambda way: way[0])[1]
+
+
+def _by_features(bundle: syntax.Bundle, found: Bools, inventory: Inventory) -> Noun:
+    vowels = inventory.vowels[found]
+    head = "vowel" if vowels.all() else "consonant" if inventory._consonants[found].all() else ""
+    values = [(sign, standard_name(feature)) for sign, feature in bundle.values]
+    words = [adjective(*each) for each in values if not (head and each[1] == "syllabic")]
+    usual = [word for word in words if word]
+    return Noun(f"{' '.join(usual) if usual == words else bundle} {head or 'segment'}".lstrip())
 
 
 def symbols_of(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
@@ -109,7 +120,15 @@ def _either(nouns: list[Noun]) -> Noun:
 
 @lru_cache(maxsize=8)
 def _names(inventory: Inventory) -> tuple[list[FamiliarClass], Bools]:
-    names = [each for each in familiar_classes(inventory) if each.cost < _DEAREST_NAME]
+    """/h/ and /ʔ/ have the features of aspirated and glottalized sounds, but not their names."""
+    oral = inventory.attested & (inventory.values("glottal") <= 0)
+    names = [
+        each
+        for each in familiar_classes(inventory)
+        if each.cost < _DEAREST_NAME
+        and (each.members[oral].any() or not {"aspirated", "glottalized"} & {*each.adjectives})
+    ]
+
     return names, np.array([each.members for each in names])
 
 
