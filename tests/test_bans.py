@@ -64,6 +64,12 @@ def test_each_law_is_one_ban_under_its_usual_name(grammar):
     assert row["stability"] == 1
 
 
+def test_liquids_that_dissimilate_at_any_distance_are_one_ban():
+    words = [word for word in drawn(syllables, 4000) if not re.search("l[^r]*l|r[^l]*r", word)]
+    learned = set(bans(phonotax.learn(words, bans_only=True)))
+    assert learned == {"C C", "V V", "# V", "C #", "on {l,r}: C₁ C₁"}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_segments_drawn_at_random_give_no_ban(seed):
     segments = [*CONSONANTS, *"aeiou"]

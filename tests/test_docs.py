@@ -17,8 +17,8 @@ from benchmarks.common import DATA
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-# What must still be printed, of the output that a page shows: decimals, and starred constraints.
-CHECKED = re.compile(r"\d*\.\d+|(?<=  )\*\S.*?(?=  )")
+# What must still be printed, of the output that a page shows: decimals, constraints and pairs.
+CHECKED = re.compile(r"\d*\.\d+|(?<=  )\*\S.*?(?=  )|\S+, \*\S+")
 
 
 def page_name(page):

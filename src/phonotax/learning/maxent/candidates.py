@@ -12,6 +12,7 @@ from phonotax.learning.maxent.gaps import Ban, TierGaps
 from phonotax.learning.maxent.projection import Projection
 from phonotax.learning.maxent.shapes import (
     Anchor,
+    Copies,
     Disagreements,
     Shape,
     ThreeSlots,
@@ -81,11 +82,12 @@ def candidates(gaps: TierGaps, tiers: TriedTiers, total: float) -> Iterator[BanC
     tier, major = gaps.tier, gaps.tier in tiers.major
     cost = constants.TIER_COSTS[not major] if tier.name else 0.0
     of = partial(BanCandidates, gaps=gaps, total=total, tier_cost=cost)
+    whole_tier = tier, Anchor.ANYWHERE, np.array([ANY])
     if tier.name:
-        yield of(Disagreements(tier, Anchor.ANYWHERE, np.array([ANY])), constants.HARMONY)
+        yield of(Disagreements(*whole_tier), constants.HARMONY)
     if tier in tiers.harmonic:
         return
-    for shape in relations(tier) if major else ():
+    for shape in relations(tier) if major else [Copies(*whole_tier)]:
         yield of(shape, constants.RELATED if tier.name else constants.PLAIN)
     edges = not tier.name or bool(tier.alphabet.inventory.vowels[tier.members].all())
 

@@ -143,12 +143,9 @@ class Copies(Shape):
 
     anchor: Anchor
 
-    def __init__(self, tier: Projection, anchor: Anchor, relation: str) -> None:
-        plain = relation == COPY and anchor is Anchor.ANYWHERE
-        dearest = constants.DEAREST_RELATED if plain else constants.DEAREST_BANNED
-        rows, kinds = cheap(tier, dearest), tier.kinds
-        sizes = (tier.classes.members[rows] @ (kinds[:, None] == np.unique(kinds))).sum(axis=1)
-        super().__init__(tier, anchor, rows[sizes > 1 + (relation == COPY)])
+    def __init__(self, tier: Projection, anchor: Anchor, rows: Ints, relation: str = COPY) -> None:
+        super().__init__(tier, anchor, rows)
+        kinds = tier.kinds
         self._relation, self._cells = relation, (kinds[:, None] == kinds) == (relation == COPY)
         self.costs = self._costs + self._base + np.float32(constants.RELATION_COST)
 
@@ -215,9 +212,20 @@ def agreeing_features(tier: Projection) -> Iterator[str]:
 def relations(tier: Projection) -> list[Shape]:
     """Agreement and identity, wherever they are looked for on a tier."""
     anywhere, rows = Anchor.ANYWHERE, cheap(tier, constants.DEAREST_RELATED)
-    shapes: list[Shape] = [Disagreements(tier, anywhere, rows), Copies(tier, anywhere, COPY)]
+    shapes: list[Shape] = [
+        Disagreements(tier, anywhere, rows),
+        Copies(tier, anywhere, _with_at_least(3, tier, rows)),
+    ]
     if not tier.name:
         shapes.append(Disagreements(tier, Anchor.END, rows))
     elif np.array_equal(tier.members, tier.alphabet.inventory._consonants):
-        shapes += [Copies(tier, Anchor.START, COPY), Copies(tier, anywhere, OTHER)]
+        rows = cheap(tier, constants.DEAREST_BANNED)
+        shapes.append(Copies(tier, Anchor.START, _with_at_least(3, tier, rows)))
+        shapes.append(Copies(tier, anywhere, _with_at_least(2, tier, rows), OTHER))
     return [shape for shape in shapes if shape.costs.size]
+
+
+def _with_at_least(segments: int, tier: Projection, rows: Ints) -> Ints:
+    """The classes that have so many segments, of which none is a copy of another."""
+    kinds = tier.kinds[:, None] == np.unique(tier.kinds)
+    return np.asarray(rows[(tier.classes.members[rows] @ kinds).sum(axis=1) >= segments])

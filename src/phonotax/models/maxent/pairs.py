@@ -66,19 +66,17 @@ def _surprise(words: Lexicon) -> Floats:
 
 @dataclass(frozen=True)
 class _Rated:
-    """Words, the best first, each with the number of the word that it was made from."""
+    """Words by the `bans` that they break, the best first, each with the word that it came from."""
 
     words: Lexicon
     encoded: Lexicon
     harmony: Floats
-    badness: Floats
+    bans: Ints
     sources: Ints
 
     def take(self, rows: Ints) -> Self:
         words, encoded = self.words.take(rows), self.encoded.take(rows)
-        return type(self)(
-            words, encoded, self.harmony[rows], self.badness[rows], self.sources[rows]
-        )
+        return type(self)(words, encoded, self.harmony[rows], self.bans[rows], self.sources[rows])
 
     def breaks(self, term: Term) -> Bools:
         return term.violations(self.encoded) > 0
@@ -102,14 +100,13 @@ class _Edits:
             # Without its rarity, a freak segment would look good for escaping every tendency.
             badness = harmony + grammar._rarity(words)
             badness += np.bincount(owners, surprise.ravel()[cells], len(words))
-            return _Rated(words, encoded, harmony, badness, sources).take(
-                np.argsort(badness, kind="stable")
-            )
+            bans = grammar._bans_broken(words)
+            return _Rated(words, encoded, harmony, bans, sources).take(np.lexsort((badness, bans)))
 
         self._drawn = rated(drawn, np.arange(len(drawn)))
         self._breaks = np.array([self._drawn.breaks(term) for term in terms])
-        lawful = grammar._bans_broken(self._drawn.words) == 0
-        edits = rated(*_neighbours(self._drawn.words, lawful.nonzero()[0][:_WELL_FORMED], symbols))
+        best = np.flatnonzero(self._drawn.bans == 0)[:_WELL_FORMED]
+        edits = rated(*_neighbours(self._drawn.words, best, symbols))
         edits = edits.take(np.flatnonzero(edits.harmony > self._drawn.harmony[edits.sources]))
         rows = np.arange(len(edits.words))
         self._worsened = [edits.take(rows[at : at + _AT_ONCE]) for at in rows[::_AT_ONCE]]
@@ -117,8 +114,8 @@ class _Edits:
         self._breakers = np.where(self._breaks.any(axis=1), self._breaks.argmax(axis=1), -1)
         seeds = np.unique(self._breakers[self._breakers >= 0])
         edits = rated(*_neighbours(self._drawn.words, seeds, symbols, alike=True))
-        edits = edits.take(np.flatnonzero(edits.harmony < self._drawn.harmony[edits.sources]))
-        self._mended = edits.take(np.flatnonzero(grammar._bans_broken(edits.words) == 0))
+        better = edits.harmony < self._drawn.harmony[edits.sources]
+        self._mended = edits.take(np.flatnonzero(better & (edits.bans == 0)))
 
     def pairs(self, number: int) -> Iterator[tuple[str, str]]:
         """The good and the bad word, best first. Words that break a tendency are easy to draw."""

@@ -80,19 +80,21 @@ def _class_noun(
         return _slashed(symbols, inventory)
     ways = list(_roundabout(found, among, inventory))
     if bundle and not bundle.negated and all(sign in "+-0" for sign, _ in bundle.values):
-        ways.append((_MOST_LISTED - 1.0, _by_features(bundle, found, inventory)))
+        ways.append(_by_features(bundle, found, inventory))
     if len(symbols) <= _MOST_LISTED or not ways:
         ways.append((float(len(symbols)), _slashed(symbols, inventory)))
     return min(ways, key=lambda way: way[0])[1]
 
 
-def _by_features(bundle: syntax.Bundle, found: Bools, inventory: Inventory) -> Noun:
-    vowels = inventory.vowels[found]
-    head = "vowel" if vowels.all() else "consonant" if inventory._consonants[found].all() else ""
+def _by_features(bundle: syntax.Bundle, found: Bools, inventory: Inventory) -> tuple[float, Noun]:
+    """An adjective for each feature, or else the features themselves; with its length."""
+    kinds = {"vowel": inventory.vowels, "consonant": inventory._consonants}
+    head = next((name for name, kind in kinds.items() if kind[found].all()), "segment")
     values = [(sign, standard_name(feature)) for sign, feature in bundle.values]
-    words = [adjective(*each) for each in values if not (head and each[1] == "syllabic")]
-    usual = [word for word in words if word]
-    return Noun(f"{' '.join(usual) if usual == words else bundle} {head or 'segment'}".lstrip())
+    words = [adjective(*each) for each in values if head not in kinds or each[1] != "syllabic"]
+    if None in words:
+        return _MOST_LISTED - 1.0, Noun(f"{bundle} {head}")
+    return 2.0 + 2 * len(words), Noun(" ".join([*map(str, words), head]))
 
 
 def symbols_of(chosen: Bools, among: Bools, inventory: Inventory) -> list[str]:
