@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import phonotax
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.terms import Terms
+from phonotax.formats.english_dictionary import every_form
 from phonotax.learning.search.readable import ReadableClasses
 from phonotax.learning.search.slots import ANY
 
@@ -193,6 +194,14 @@ def test_each_pair_is_new_one_edit_apart_and_differs_in_its_constraint(words):
             phonotax.measures([rule.good], lexicon=[rule.bad], only="neighbors")["neighbors"][0]
             == 1
         )
+
+
+def test_an_english_pair_has_no_inflected_word_that_the_list_lacks():
+    grammar = phonotax.learn("english", bans_only=True)
+    forms = [form for rule in grammar.rules for form in (rule.good, rule.bad)]
+    dictionary = every_form().str.replace_all(r"\d", "")
+    assert "S P EH N T" in dictionary
+    assert not pl.Series(forms).str.replace_all(r"\d", "").is_in(dictionary.implode()).any()
 
 
 def test_the_view_groups_bans_by_topic_and_folds_the_tendencies(words):

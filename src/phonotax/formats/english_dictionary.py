@@ -14,6 +14,10 @@ def entries(spellings: pl.Series) -> pl.DataFrame:
     return whole.filter(pl.col("spelling").is_in(spellings.implode())).collect()
 
 
+def every_form() -> pl.Series:
+    return pl.read_parquet(DICTIONARY, columns=["form"], glob=False)["form"]
+
+
 def headwords(spellings: pl.Series) -> pl.Series:
     """Small letters as the dictionary would list them: cafe for café, ice-cream for ice cream."""
     return spellings.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.replace_all(" +", "-")

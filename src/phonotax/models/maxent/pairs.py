@@ -5,18 +5,20 @@ that is no word. Each is edited in every way. A constraint takes the pair in whi
 best and least else changes. The good word breaks no ban, and has the higher score.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
 import numpy as np
+import polars as pl
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.alphabet import Alphabet
 from phonotax.automata.distribution import StringDistribution
 from phonotax.automata.terms import Term, Terms
 from phonotax.automata.windows import trigram_cells, trigram_counts, word_starts
+from phonotax.formats.english_dictionary import every_form
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.maxent.rules import BAN
 from phonotax.phonology.lexicon import Lexicon
@@ -30,7 +32,7 @@ _TRIED = 12  # pairs that are checked against the lexicon
 
 def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> MaxentGrammar:
     """`terms` count the grammar's rules. A rule for which no pair turns up is left without."""
-    rng, known, rules = np.random.default_rng(0), set(real.forms), list(grammar.rules)
+    rng, is_new, rules = np.random.default_rng(0), _novelty(real), list(grammar.rules)
     shortest, longest = np.quantile(real.lengths, _LENGTH_QUANTILES).astype(np.int64)
     alphabet = Alphabet(grammar.inventory, grammar.alphabet)
     surprise = _surprise(alphabet.encode(real))
@@ -46,14 +48,25 @@ def with_pairs(grammar: MaxentGrammar, terms: Sequence[Term], real: Lexicon) -> 
         )
         lengths = rng.integers(shortest, longest + 2, _DRAWN) + extra
         drawn = alphabet.decode(source.sample(lengths, rng), lengths).merged()
-        drawn = drawn.take(np.array([form not in known for form in drawn.forms], dtype=bool))
+        drawn = drawn.take(np.array([*map(is_new, drawn.forms)], dtype=bool))
         if not len(drawn):
             continue
         search = _Edits(grammar, drawn, terms, surprise)
         for number in missing:
-            good, bad = next(filter(known.isdisjoint, search.pairs(number)), (None, None))
+            new = (pair for pair in search.pairs(number) if all(map(is_new, pair)))
+            good, bad = next(new, (None, None))
             rules[number] = replace(rules[number], good=good, bad=bad)
     return grammar._with_rules(rules)
+
+
+def _novelty(real: Lexicon) -> Callable[[str], bool]:
+    """A test of whether a form is no word. English is looked up in the whole dictionary too."""
+    forms = real.forms
+    stress: dict[int, int | None] = {}
+    if real.inventory.is_arpabet:
+        forms, stress = pl.concat([forms, every_form()]), str.maketrans("", "", "012")
+    known = set("\n".join(forms.to_list()).translate(stress).split("\n"))
+    return lambda form: form.translate(stress) not in known
 
 
 def _surprise(words: Lexicon) -> Floats:
