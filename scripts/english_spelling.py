@@ -72,8 +72,9 @@ def affixed(spelling, form):
 
 
 def british(forms):
-    """As heard by a speaker who has no r after a vowel, and the vowel of palm in bath."""
+    """As heard by a speaker with no r after a vowel, the vowel of palm in bath, sh in version."""
     forms = pl.Series(list(forms)).str.replace_all(r"(A[AO]\d) R($| [^AEIOU])", "${1}${2}")
+    forms = forms.str.replace_all("ER0($| [^AEIOU])", "AH0${1}").str.replace_all("ER1 ZH", "ER1 SH")
     return forms.str.replace_all("AE1 (N [CSTD]|F|S [PTK]|S$|TH)", "AA1 ${1}")
 
 

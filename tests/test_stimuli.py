@@ -39,7 +39,7 @@ def test_a_nonword_s_spelling_reads_back_and_is_new():
     [
         *("K IH1 N K", "S N AO1 T", "HH IH1 R", "K AA1 L AH0 JH", "D AH0 L EY1", "M AE1 R IY0"),
         *("F AY1 R", "P R IH1 N T S", "W AO1 D ER0", "T SH IH1 P", "S P L AH1 T ER0 D"),
-        *("AH0 N T AE1 K T", "R IY0 S K W IY1 Z", "D AE1 NG K N AH0 S"),
+        *("AH0 N T AE1 K T", "R IY0 S K W IY1 Z", "D AE1 NG K N AH0 S", "L AE1 N T AH0 N"),
     ],
 )
 def test_a_real_word_in_another_accent_is_real(form):
