@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from phonotax.cli.messages import say, typed
 from phonotax.commands import VERBS
 from phonotax.errors import PhonotaxError, PhonotaxWarning, listing, quoted
 from phonotax.version import __version__
@@ -49,7 +50,6 @@ def _usage_error(error: "CycloptsError") -> Any:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit status."""
-    from phonotax.cli.output import say, typed
 
     typed.set(tuple(arguments))
     with warnings.catch_warnings():

@@ -2,7 +2,8 @@
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, say, working
+from phonotax.cli.messages import say
+from phonotax.cli.output import PLAIN, Output, working
 from phonotax.report.document import table_view
 
 

@@ -6,7 +6,8 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, caution, save, say, working
+from phonotax.cli.messages import caution, say
+from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, save, working
 from phonotax.formats.writing import write_table
 from phonotax.report.models import model_view
 

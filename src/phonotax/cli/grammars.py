@@ -7,17 +7,8 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import (
-    PLAIN,
-    ModelFile,
-    NoWords,
-    Output,
-    TableFile,
-    caution,
-    save,
-    say,
-    working,
-)
+from phonotax.cli.messages import caution, say
+from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, TableFile, save, working
 from phonotax.commands import flags
 from phonotax.errors import PhonotaxError, listing
 from phonotax.report.models import model_view

@@ -6,7 +6,8 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, TableFile, say
+from phonotax.cli.messages import say
+from phonotax.cli.output import PLAIN, Output, TableFile
 from phonotax.formats.writing import write_table
 from phonotax.phonology.table import Fault
 from phonotax.report.checking import checked_view

@@ -2,17 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from phonotax.cli.messages import say, typed
 from phonotax.commands import as_flag, command_text
-from phonotax.errors import Interrupted, Message, PhonotaxError, printable, worded
+from phonotax.errors import Interrupted, PhonotaxError
 from phonotax.formats.model_files import check_replaceable
 from phonotax.formats.sources import names_a_file
 from phonotax.formats.writing import as_tsv, check_ending, unused_name, write_table
@@ -24,10 +24,6 @@ if TYPE_CHECKING:
     from phonotax.models.base import Model
 
 
-# The arguments of the running command.
-typed: ContextVar[tuple[str, ...]] = ContextVar("typed", default=())
-
-
 ModelFile = Annotated[
     str | None, Parameter(name=("--output", "-o"), help="Save the model in this JSON file.")
 ]
@@ -37,25 +33,6 @@ TableFile = Annotated[
 ]
 
 NoWords = Annotated[bool, Parameter(help="Leave the training words out of the saved model.")]
-
-
-def say(*parts: str) -> None:
-    """A remark for the person, apart from the result."""
-    print(printable(worded(Message(*parts), as_flag)), file=sys.stderr)
-
-
-def caution(cautions: Sequence[str]) -> None:
-    for each in cautions:
-        say("Note: ", each)
-
-
-def status(reasons: Sequence[str]) -> int:
-    """Say why rows are empty, and give the exit status."""
-    for reason in reasons[:5]:
-        say("Error: ", reason, ".")
-    if len(reasons) > 5:
-        say(f"There are {len(reasons):,} in all; the note column gives each reason.")
-    return int(bool(reasons))
 
 
 def is_file(argument: str) -> bool:

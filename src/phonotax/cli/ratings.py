@@ -6,17 +6,8 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import (
-    PLAIN,
-    ModelFile,
-    NoWords,
-    Output,
-    caution,
-    save,
-    say,
-    status,
-    working,
-)
+from phonotax.cli.messages import caution, say, status
+from phonotax.cli.output import PLAIN, ModelFile, NoWords, Output, save, working
 from phonotax.formats.writing import write_table
 from phonotax.report.mixed import model_sentence
 from phonotax.report.ratings import ratings_view

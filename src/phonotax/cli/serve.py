@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from phonotax.cli.output import say
+from phonotax.cli.messages import say
 from phonotax.web import server
 from phonotax.web.project import open_project
 

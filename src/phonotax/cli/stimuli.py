@@ -6,7 +6,8 @@ from pathlib import Path
 import phonotax
 from phonotax.analysis.generation.stimuli import Stimuli
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, TableFile, is_file, say, status, working
+from phonotax.cli.messages import say, status
+from phonotax.cli.output import PLAIN, Output, TableFile, is_file, working
 from phonotax.report.generation import balance_view, stimuli_view
 
 

@@ -6,7 +6,8 @@ from cyclopts import Parameter
 
 import phonotax
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, TableFile, caution, say, working
+from phonotax.cli.messages import caution, say
+from phonotax.cli.output import PLAIN, Output, TableFile, working
 from phonotax.formats.writing import write_file
 from phonotax.report.tableaux.views import tableau_view
 

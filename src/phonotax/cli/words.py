@@ -3,7 +3,8 @@
 import phonotax
 from phonotax.analysis.scoring import ScoreSettings, scores
 from phonotax.arrays import Json
-from phonotax.cli.output import PLAIN, Output, TableFile, is_file, status, working
+from phonotax.cli.messages import status
+from phonotax.cli.output import PLAIN, Output, TableFile, is_file, working
 from phonotax.errors import Option, PhonotaxError
 from phonotax.report.explanation import explanation_view
 from phonotax.report.measures import measures_view

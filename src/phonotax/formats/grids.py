@@ -143,7 +143,7 @@ def _dialect(name: str, text: str) -> tuple[str, bool]:
 
 def _may_separate(mark: str, text: str) -> bool:
     """A comma and a space, in a few lines of a list, stand between two ways of saying a word."""
-    if mark == "\t" or text.count(mark) > text.count(f"{mark} "):
+    if mark == "\t" or mark not in text or text.count(mark) > text.count(f"{mark} "):
         return mark in text
     lines = text.split("\n")
     return 2 * sum(mark in line for line in lines) > sum(map(bool, lines))

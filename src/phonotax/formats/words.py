@@ -115,6 +115,11 @@ def read_words(
     return ReadWords(table, lexicon, readable, notes, faults, typed.spellings)
 
 
+def read_again(words: Table, inventory: Inventory, reading: WordReading) -> Lexicon:
+    """Transcriptions that have been read once, over another inventory, with nothing to remark."""
+    return transcribe_for(_typed(words, inventory, reading, None).texts, inventory).lexicon
+
+
 @cache
 def _not_in_chart(symbol: str, inventory: Inventory) -> str:
     return f"{quoted(symbol)} is not in {inventory.chart.name}. {inventory.nearest(symbol)[:-1]}"

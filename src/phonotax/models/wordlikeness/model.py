@@ -17,7 +17,7 @@ from phonotax.formats.lexicons import bundled_lexicons, read_lexicon
 from phonotax.formats.reading import WordReading
 from phonotax.formats.stress_marks import marks_stress
 from phonotax.formats.tables import LexiconSource
-from phonotax.formats.words import AS_SOUNDS, ReadWords, read_words
+from phonotax.formats.words import AS_SOUNDS, ReadWords, read_again
 from phonotax.models.base import Columns, Model, Ngrams
 from phonotax.models.counts import for_counting
 from phonotax.models.explanation import Explanation, Part
@@ -128,8 +128,8 @@ class WordlikenessModel(Model):
             return read
         # One stressed vowel is enough to make a reader keep the stress of all.
         marked, rows = self.inventory.extended(["AH1"]), read.lexicon.rows
-        stressed = read_words(rows.take(np.flatnonzero(given)), marked, reading)
-        return replace(read, lexicon=carrying_stress(read.lexicon, stressed.lexicon, given))
+        stressed = read_again(rows.take(np.flatnonzero(given)), marked, reading)
+        return replace(read, lexicon=carrying_stress(read.lexicon, stressed, given))
 
     def _with_stress(self, words: Lexicon, stressed: Lexicon) -> Lexicon:
         judged = self.stress is not None and stressed.inventory.has_stress

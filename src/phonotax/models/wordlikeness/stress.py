@@ -35,11 +35,10 @@ class Stress:
 
     @classmethod
     def learn(cls, words: Lexicon) -> Self:
-        patterns, syllables = _patterns(words), _syllables(words)
-        counts: dict[str, list[int]] = {kind: [0, 0] for kind in sorted(set(syllables))}
-        for kind, digit in zip(syllables, "".join(patterns), strict=True):
-            counts[kind][int(digit)] += 1
-        return cls(dict(sorted(Counter(patterns).items())), counts)
+        (kinds, syllables), main = _syllables(words), _main_stresses(words)
+        table = np.bincount(2 * syllables + main, minlength=2 * len(kinds)).reshape(-1, 2)
+        counts = {kind: row.tolist() for kind, row in zip(kinds, table, strict=True) if row.any()}
+        return cls(dict(sorted(Counter(_patterns(words)).items())), counts)
 
     @cached_property
     def _chances(self) -> dict[str, Floats]:
@@ -51,7 +50,8 @@ class Stress:
         given = lexicon.rows.frame.get_column(_COLUMN, default=pl.Series(dtype=pl.String))
         words = np.flatnonzero((given.str.len_chars() > 1).fill_null(False).to_numpy())
         some, given = lexicon.take(words), given.gather(words)
-        chances = np.array([self._chances.get(kind, np.zeros(2)) for kind in _syllables(some)])
+        kinds, syllables = _syllables(some)
+        chances = np.array([self._chances.get(kind, np.zeros(2)) for kind in kinds])[syllables]
         starts, values = some.syllable_counts.cumsum() - some.syllable_counts, np.zeros(len(words))
         best = np.zeros(len(words), object)
         for size in np.unique(some.syllable_counts).tolist():
@@ -94,20 +94,24 @@ def carrying_stress(words: Lexicon, stressed: Lexicon, given: Bools) -> Lexicon:
     return replace(words, rows=replace(words.rows, frame=frame))
 
 
-def _patterns(words: Lexicon) -> list[str]:
+def _main_stresses(words: Lexicon) -> Bools:
+    """For each vowel of each word."""
     nuclei = words.segments[words.inventory.vowels[words.segments]]
-    digits = "".join("01"[main] for main in (stresses(words.inventory)[nuclei] == 1).tolist())
-    ends = words.syllable_counts.cumsum()
-    return [
-        digits[start:end] for start, end in zip(ends - words.syllable_counts, ends, strict=True)
-    ]
+    return np.asarray(stresses(words.inventory)[nuclei] == 1)
 
 
-def _syllables(words: Lexicon) -> list[str]:
-    bare = [prosody(symbol).bare for symbol in words.inventory.segments]
+def _patterns(words: Lexicon) -> list[str]:
+    digits = _main_stresses(words).astype(np.uint8) + ord("0")
+    lines = np.insert(digits, words.syllable_counts.cumsum(), ord("\n"))
+    return lines.tobytes().decode().splitlines()
+
+
+def _syllables(words: Lexicon) -> tuple[list[str], Ints]:
+    """The kinds of syllable in alphabetical order, and the kind of each syllable of each word."""
+    names = [prosody(s).bare + coda for s in words.inventory.segments for coda in ("", " C C")]
+    kinds, numbers = np.unique(names, return_inverse=True)
     nuclei = np.flatnonzero(words.inventory.vowels[words.segments])
     ends = np.minimum(
         np.append(nuclei, len(words.segments))[1:], words.offsets[1:][words.owners[nuclei]]
     )
-    pairs = zip(words.segments[nuclei].tolist(), (ends - nuclei > 2).tolist(), strict=True)
-    return [bare[vowel] + " C C" * closed for vowel, closed in pairs]
+    return kinds.tolist(), numbers[2 * words.segments[nuclei] + (ends - nuclei > 2)]
