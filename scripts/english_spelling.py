@@ -75,7 +75,7 @@ def british(forms):
     """As heard by a speaker with no r after a vowel, the vowel of palm in bath, sh in version."""
     forms = pl.Series(list(forms)).str.replace_all(r"(A[AO]\d) R($| [^AEIOU])", "${1}${2}")
     forms = forms.str.replace_all("ER0($| [^AEIOU])", "AH0${1}").str.replace_all("ER1 ZH", "ER1 SH")
-    return forms.str.replace_all("AE1 (N [CSTD]|F|S [PTK]|S$|TH)", "AA1 ${1}")
+    return [*forms, *forms.str.replace_all("AE1 (N [CSTD]|F|S [PTK]|S$|TH)", "AA1 ${1}")]
 
 
 def save(frame, path):
