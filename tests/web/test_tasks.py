@@ -132,9 +132,10 @@ def test_tableaux_that_no_ranking_fits_show_their_conflict(served, write):
     assert {"conflict", "candidates"} <= set(read_excel(result.download("xlsx")).sheet_names)
 
 
-def test_measures_refuse_a_list_that_their_command_could_not_repeat(served, homorganic):
+def test_measures_take_a_list_as_it_was_narrowed(served, homorganic):
     some = served.word_list(homorganic, where="ʃ")
-    assert "Download" in served.attempt("measures", words=homorganic, lexicon=some).error
+    table = served.run("measures", words=homorganic, lexicon=some, only="neighbors").table
+    assert table["in_lexicon"].to_list() == [str("ʃ" in form).lower() for form in table["form"]]
 
 
 def test_every_otsoft_dialect_gives_the_same_fit(served, cases):

@@ -194,9 +194,9 @@ class RealWords(WordList):
 
     def keywords(self, form: Form, workspace: Workspace) -> dict[str, Any]:
         keywords = super().keywords(form, workspace)
-        if keywords.keys() & {"where", "label_rule"}:
+        if "label_rule" in keywords:
             raise PhonotaxError(
-                "this task cannot use a list that was narrowed or labelled by a rule. "
+                "this task cannot use a list that was labelled by a rule. "
                 "Download that list as TSV, and add the file as a new list.",
                 place=Option(self.name),
             )

@@ -40,6 +40,7 @@ _LEXICON = Label(
     needed=True,
     hint="",
 )
+_REAL_WHERE = Label("where", "Only real words with", hint="Narrows the list of real words.")
 _MODEL = Label("model", "Model", field=SavedModel, filled=DEFAULT_MODEL, needed=True, hint="")
 _MODELS = replace(_MODEL, label="Models")
 _MAKERS = replace(_MODELS, hint="With several, each must accept the words.")
@@ -187,6 +188,7 @@ MEASURES = Task(
             field=Menu,
             names={name: name for name in measures.MEASURES},
         ),
+        _REAL_WHERE,
     ),
     _NONCE_WORDS,
     refers=(CHECK,),
@@ -301,6 +303,7 @@ _CHOOSING = (
     Label("spelling", "No spellings", hint="Give the sounds alone."),
     Label("avoid", "Words to leave out", field=TypedWords, typed=True, ipa=True),
     Label("lexicon", "Real words"),
+    _REAL_WHERE,
     Label("lists", "Deal into lists", example="2"),
     Label(
         "confidence", "Least probability", hint="How surely each word must sound like the group."

@@ -89,7 +89,7 @@ class PairNgrams:
             costs = self._costs(paths, _READING_SHARE) + self._stress_costs[main]
             letters, both, owners = self._doubles(paths.pairs)
             np.add.at(costs, owners, both * self._double_costs[letters])
-            costs += _ODD_ENDING * ~np.isin(self._endings(paths.pairs), self._known_endings)
+            costs += _ODD_ENDING * (self._known_endings.find(self._endings(paths.pairs)) < 0)
             found.append((rows[paths.words], said.forms, costs))
         return _ranked(found)
 
@@ -134,14 +134,14 @@ class PairNgrams:
         return 2 * as_costs(twice / doubled)
 
     def _endings(self, words: Lexicon) -> Ints:
-        """A number for the last two pairs if the first is silent, as in -ed, and otherwise -1."""
+        """A number for the last two pairs if the first is silent, as in -ed, and otherwise 0."""
         before, last = (words.segments[words.offsets[1:] - back] for back in (2, 1))
         silent = (self.sounds[before] < 0) & (words.lengths > 1)
-        return np.where(silent, before * len(self.sounds) + last, -1)
+        return np.where(silent, before * len(self.sounds) + last + 1, 0)
 
     @cached_property
-    def _known_endings(self) -> Ints:
-        return np.append(np.unique(self._endings(self.aligned)), -1)
+    def _known_endings(self) -> Index:
+        return Index(np.append(self._endings(self.aligned), 0))
 
     def _costs(self, paths: Paths, share: float) -> Ints:
         """Partly by n-grams in which consonants are alike, so any new cluster closes a syllable."""
