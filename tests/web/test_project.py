@@ -316,7 +316,10 @@ def test_a_workbooks_cells_are_kept_with_their_types(tmp_path):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_project_of_every_format_version_opens(version, tmp_path):
     workspace = Workspace(Project(shutil.copytree(SAMPLES / f"v{version}", tmp_path / "copy")))
-    model, read = workspace.newest_first()
+    *others, model, read = workspace.newest_first()
+    for outcome in map(workspace.outcome, others):
+        assert outcome.plots
+        assert all(outcome.download(each, "") for each in (*outcome.downloads, "plot1.svg"))
     assert workspace.outcome(read).table["read_as"].to_list() == ["k i", "k u", "k i k u"]
     assert workspace.lexicons()[read.key].reading == {"form": "other"}
     keywords = {"words": ["kiku"], "model": workspace.models()[model.key].source}
@@ -329,3 +332,4 @@ if __name__ == "__main__":
     reading = {"lexicon": Upload("words.tsv", WORDS.encode()), "form": "other"}
     done(sample, Call("check", reading))
     done(sample, Call("learn", reading | {"kind": "ngram"}, output="words-ngram.json"))
+    done(sample, Call("observed-expected", reading | {"tier": "[]"}))

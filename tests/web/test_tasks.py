@@ -31,6 +31,7 @@ def test_every_example_is_repeated_by_its_command(served, command, write, verb, 
     result = served.run(verb, **(TASKS[verb].blank() | form | few))
     assert repeated(result, command, write).out == result.download("tsv").decode()
     assert result.download("xlsx").startswith(b"PK")
+    assert b"codepoint" not in result.download("tex")
     assert "phonotax " + verb in result.download("html").decode()
 
 
@@ -55,6 +56,14 @@ def test_a_group_gets_a_model_by_its_name_and_never_by_a_path(served, command, w
     assert repeated(result, command, write).out == result.download("tsv").decode()
     path = write("elsewhere.json", mine.download("json"))
     assert "no model of this project" in served.attempt("compare", sides=f"x={path}", **form).error
+
+
+def test_a_model_downloads_without_its_words_if_it_can_do_without(served, homorganic, write):
+    words = served.word_list(homorganic)
+    grammar = served.run("learn", lexicon=words, max_constraints=2)
+    assert "/download/no-words.json" in grammar.html
+    assert not load(write("shared.json", grammar.download("no-words.json"))).holds_words
+    assert "no-words" not in served.run("learn", lexicon=words, kind="neighbors").html
 
 
 def test_words_on_one_line_are_no_header(served):

@@ -12,7 +12,7 @@ from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.phonology.pronouncing import compact
 from phonotax.report.document import Block, Document, Listing, Paragraph, Plot
 from phonotax.report.drawings import SortedProbabilities
-from phonotax.report.preferences import constraint_listing, grammar_blocks
+from phonotax.report.preferences import grammar_blocks
 
 _TESTED = {
     "held_out": "held-out words",
@@ -42,11 +42,7 @@ def grammar_view(grammar: ComparativeGrammar) -> Document:
             record["examples"] = examples[record["number"] - 1]
         return whole
 
-    def paper() -> list[Listing]:
-        rows = range(len(grammar.preferences))
-        return [constraint_listing(grammar, rows, "The grammar", grammar.examples())]
-
-    return Document(_title(grammar), lambda: list(blocks()), grammar.table, data, paper=paper)
+    return Document(_title(grammar), lambda: list(blocks()), grammar.table, data)
 
 
 def absolute_view(model: ComparedAbsolute) -> Document:

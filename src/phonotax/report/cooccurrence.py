@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 
 from phonotax.analysis.cooccurrence import Cooccurrence
 from phonotax.arrays import Ints
@@ -46,6 +47,10 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         1.2 + 0.3 * len(rows) + _room(table.columns),
     )
     listed, title = table.cells.drop("row_total", "column_total"), "Every cell"
+    listed = listed.with_columns(
+        pl.col("row").replace(table.rows, table.printed[0]),
+        pl.col("column").replace(table.columns, table.printed[1]),
+    )
     if listed.height > _MOST_LISTED:
         listed = listed.sort("p", "row", "column", nulls_last=True).head(_MOST_LISTED)
         title = (

@@ -126,8 +126,6 @@ class Document:
     # In a workbook: the name of the table's sheet, if not the title, and the user's rows in it.
     sheet: str = ""
     source: Table | None = None
-    # The tables for a paper, where those are not just the listings among the blocks.
-    paper: Callable[[], Sequence[Listing]] | None = None
 
     def worded(self, wording: Wording) -> "Document":
         """With the options that its paragraphs name as a front end calls them."""

@@ -1,7 +1,6 @@
 """The view of a maxent grammar."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -67,23 +66,13 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
         if len(strongest) < len(tendencies):
             hint = "a report lists them, and so does the table that a pipe gets."
             title = f"All {len(tendencies):,} tendencies"
-            yield Folded(title, lambda: [*every_tendency(""), *key(tendencies)], hint)
+            yield Folded(title, every_tendency, hint)
         if len(curve := grammar.training.get("curve", [])) > 1:
             yield _learning_curve(curve, len(bans) + len(tendencies))
 
-    def every_tendency(title: str) -> list[Listing]:
+    def every_tendency() -> list[Block]:
         rows = _by_tier(grammar, tendencies, len(tendencies))
-        return [_listing(grammar, list(rows), title, list(rows.values()))] if rows else []
-
-    def paper() -> list[Listing]:
-        """A table must be understood without the view, so the first has the legend."""
-        tables = [*leading(), *every_tendency("Tendencies")]
-        if tables and grammar.training:
-            tables[0] = replace(tables[0], title=f"{tables[0].title}. {_legend(grammar)}")
-        for each in key(numbers):
-            columns = {"class": list(each.entries), "segments": list(each.entries.values())}
-            tables.append(Listing(pl.DataFrame(columns), each.title))
-        return tables
+        return [_listing(grammar, list(rows), "", list(rows.values())), *key(tendencies)]
 
     def data() -> Json:
         return {name: value for name, value in grammar._saved().items() if name != "words"}
@@ -93,7 +82,6 @@ def grammar_view(grammar: MaxentGrammar) -> Document:
         lambda: list(blocks()),
         grammar.constraints.with_columns(pl.col("examples").list.join(", ")),
         data,
-        paper=paper,
     )
 
 

@@ -225,21 +225,12 @@ def edit(request: Request, run: TheRun) -> Response:
 @routes.get("/results/{key}/download/{ending}")
 def download(request: Request, run: TheRun, ending: str) -> Response:
     result = request.state.workspace.outcome(run)
-    if not result or result.error or ending not in (*result.downloads, *result.plot_downloads):
+    if not result or not result.has_file(ending):
         raise HTTPException(404, "This result has no such file.")
     name = (run.model_name or result.model.name) if result.model else f"{run.task}-{run.number}"
     with request.state.prompt.turn if ending in result.plot_downloads else nullcontext():
         content = result.download(ending, run.command)
     return pages.attachment(f"{Path(name).stem}.{ending}", content)
-
-
-@routes.get("/results/{key}/without-words")
-def download_without_words(request: Request, run: TheRun) -> Response:
-    result = request.state.workspace.outcome(run)
-    if not result or not result.model:
-        raise HTTPException(404, "This result has no such file.")
-    name = Path(run.model_name or result.model.name).stem
-    return pages.attachment(f"{name}-no-words.json", pages.without_words(result.model))
 
 
 @routes.get("/results/{key}/inputs/{index}")

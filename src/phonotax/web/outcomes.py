@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
@@ -18,11 +19,11 @@ from phonotax.models.base import Model
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.phonology.patterns import gloss
 from phonotax.phonology.table import Table
-from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot
+from phonotax.report.document import Block, Document, Drawn, Heading, Listing, Paragraph, Plot
 from phonotax.report.editing import constraints_text
 from phonotax.report.files import PLOT_FORMATS
 from phonotax.report.html import fragment, report_page
-from phonotax.report.papers import PAPER_FORMATS, paper_bytes
+from phonotax.report.papers import PAPER_FORMATS, PaperBlock, paper_blocks, paper_bytes
 from phonotax.report.views import document
 from phonotax.web.calls import Call
 
@@ -44,12 +45,13 @@ class Outcome:
     # The user's rows in the first, if they came from a workbook.
     source: Table | None = None
     latex: str = ""
-    paper: Sequence[Listing] = ()
+    paper: Sequence[PaperBlock] = ()
 
     plots: list[Plot] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
-    has_background: bool = False
+    # The model's file without those words, if it can do without them.
+    wordless: bytes = b""
 
     # A grammar's constraints as the lines of a file, and their patterns.
     constraints: str = ""
@@ -69,6 +71,10 @@ class Outcome:
             | {"html": "Report", "xlsx": "Excel", "tsv": "TSV"}
         )
 
+    def has_file(self, ending: str) -> bool:
+        wordless = ["no-words.json"] * bool(self.wordless)
+        return not self.error and ending in (*self.downloads, *self.plot_downloads, *wordless)
+
     @property
     def plot_downloads(self) -> dict[str, tuple[int, str]]:
         """Each plot's number from 0 and each format, by the ending of the file's name."""
@@ -83,6 +89,8 @@ class Outcome:
             return printed(self.plots[number].figure, kind)
         if self.paper and ending in PAPER_FORMATS:
             return paper_bytes(self.paper, ending)
+        if ending == "no-words.json":
+            return self.wordless
         if ending == "xlsx":
             return as_excel(self.tables, self.source)
         if ending == "tsv":
@@ -127,7 +135,7 @@ def _presented(result: Any, call: Call) -> Outcome:
         tables=_sheets(shown, blocks),
         source=source,
         plots=plots,
-        paper=shown.paper() if shown.paper else (),
+        paper=list(paper_blocks([Heading(shown.title), *blocks])),
     )
     if call.verb == "tableau":
         return _with_tableaux(outcome, result)
@@ -146,7 +154,7 @@ def _sheets(shown: Document, blocks: Sequence[Block]) -> dict[str, pl.DataFrame]
 
 
 def _with_tableaux(outcome: Outcome, result: Any) -> Outcome:
-    """Its view cuts long tables short, so the sheets are the whole ones."""
+    """Its view cuts long tables short, so the sheets are the whole ones. Its LaTeX is its own."""
     from phonotax.analysis.tableaux.results import TABLES, SideBySide
     from phonotax.report.tableaux.latex import as_latex
 
@@ -159,7 +167,7 @@ def _with_tableaux(outcome: Outcome, result: Any) -> Outcome:
         if (table := getattr(each, name)) is not None
     }
     printable = any(a.grammar and len(a.tableaux) <= _TABLEAUX_IN_LATEX for a in analyses)
-    return replace(outcome, tables=tables, latex=as_latex(result) if printable else "")
+    return replace(outcome, tables=tables, paper=(), latex=as_latex(result) if printable else "")
 
 
 def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
@@ -169,12 +177,14 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
     patterns = outcome.table.get_column("pattern", default=pl.Series()).drop_nulls()
     # Strata come with the comparative grammar that tells them apart.
     preferences = getattr(getattr(model, "grammar", model), "preferences", ())
+    if model.holds_words:
+        with suppress(PhonotaxError):
+            outcome = replace(outcome, wordless=model_text(model._saved(words=False)).encode())
     return replace(
         outcome,
         model=Upload(name, model_text(model._saved()).encode()),
         holds_words=model.holds_words,
         constraints=constraints_text(model),
-        has_background=isinstance(model, MaxentGrammar) and model.background is not None,
         patterns=[
             *patterns,
             *(map(gloss.shown, model.patterns) if isinstance(model, MaxentGrammar) else ()),

@@ -14,12 +14,14 @@ import polars as pl
 
 from phonotax.formats.sources import Upload
 from phonotax.phonology.table import Table
-from phonotax.report.document import Listing, Plot
+from phonotax.report.document import Plot
 from phonotax.report.drawings import Drawing
+from phonotax.report.papers import PaperBlock
 from phonotax.web.outcomes import Outcome
 from phonotax.web.project import KeptFile, Project
 
-_RECORDS = {each.__name__.lower(): each for each in (Outcome, Listing, Plot, *get_args(Drawing))}
+_KINDS = (Outcome, Plot, *get_args(PaperBlock), *get_args(Drawing))
+_RECORDS = {each.__name__.lower(): each for each in _KINDS}
 # What a workbook's cells may hold.
 _MOMENTS: dict[str, Any] = {"datetime": dt.datetime, "date": dt.date, "time": dt.time}
 

@@ -10,7 +10,6 @@ from jinja2 import Environment, FileSystemLoader
 from starlette.datastructures import QueryParams
 
 from phonotax import limits
-from phonotax.formats.model_files import model_text
 from phonotax.formats.sources import Upload
 from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.models.kinds import load
@@ -98,10 +97,6 @@ def _stemming(grammar: ComparativeGrammar) -> Form:
     affixes = [f"{' '.join(each)}-" for each in grammar.affixes.prefixes]
     affixes += [f"-{' '.join(each)}" for each in grammar.affixes.suffixes]
     return {"affixes": [",".join(affixes)]} if affixes else {"whole_words": ["on"]}
-
-
-def without_words(saved: Upload) -> bytes:
-    return model_text(load(saved)._saved(words=False)).encode()
 
 
 _environment = Environment(
