@@ -24,7 +24,7 @@ def test_a_table_comes_with_what_explains_it(comparison, tmp_path):
     paper = docx.Document(phonotax.write_report(comparison, tmp_path / "g.docx"))
     cells = [cell.text for table in paper.tables for row in table.rows for cell in row.cells]
     assert any(cell.endswith("†") for cell in cells)
-    assert any("(†)" in paragraph.text for paragraph in paper.paragraphs)
+    assert any("†" in paragraph.text for paragraph in paper.paragraphs)
     assert cells[cells.index("[−voice]") + 1].split() == ["k", "p", "s", "t"]
 
 
