@@ -8,6 +8,8 @@ import polars as pl
 
 from phonotax.analysis.cooccurrence import Cooccurrence
 from phonotax.arrays import Ints
+from phonotax.phonology.english import UNSTRESSED
+from phonotax.phonology.symbols import decomposed
 from phonotax.report.document import Block, Document, Drawn, Listing, Paragraph, Plot, without_empty
 from phonotax.report.drawings import HeatMap, shortened
 
@@ -56,12 +58,16 @@ def _blocks(table: Cooccurrence) -> list[Block]:
         title = (
             f"The {_MOST_LISTED} clearest of {table.cells.height:,} cells; the saved table has all"
         )
+    in_ipa = {*table.printed[0], *table.printed[1]} - {*table.rows, *table.columns}
+    breves = UNSTRESSED in decomposed("".join(in_ipa))
     return [
         Paragraph(
             f"{table.total:,.10g} {table.unit}s in {len(table.rows):,} by {len(table.columns):,} "
             f"cells. {_sides(table)}"
             f"Intervals are at {table.confidence * 100:g}%, each cell on its own. Tests are "
             f"Fisher's, two-sided, {_CORRECTIONS[table.correction]}."
+            + " A breve marks an unstressed vowel."
+            * breves
         ),
         Drawn(partial(_terminal_grid, table), lambda: ""),
         Plot(_heat_map(table, rows, columns), _caption(table, rows, columns), size),
@@ -132,8 +138,8 @@ def _terminal_grid(table: Cooccurrence) -> "Group":
     grid = Table(box=None, padding=(0, 0, 0, 1), pad_edge=False)
     grid.add_column(overflow="fold")
     for number in columns:
-        grid.add_column(plain(table.columns[number]), overflow="fold", min_width=5)
+        grid.add_column(plain(table.printed[1][number]), overflow="fold", min_width=5)
     for number, cells, values in zip(rows, texts, strengths, strict=True):
         styles = np.select([values <= -0.5, values >= 0.5], ["red", "blue"], "")
-        grid.add_row(plain(table.rows[number]), *map(plain, cells.tolist(), styles.tolist()))
+        grid.add_row(plain(table.printed[0][number]), *map(plain, cells.tolist(), styles.tolist()))
     return Group(grid, plain(_caption(table, rows, columns), "dim"))
