@@ -18,6 +18,7 @@ from phonotax.automata.terms import Terms
 from phonotax.formats.english_dictionary import every_form
 from phonotax.learning.search.readable import ReadableClasses
 from phonotax.learning.search.slots import ANY
+from phonotax.report.editing import constraints_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::phonotax.PhonotaxWarning")
 CONSONANTS = ["p", "t", "k", "b", "d", "ɡ", "s", "z", "m", "n", "l", "r"]
@@ -180,6 +181,15 @@ def test_explain_leads_with_bans_however_light(words):
     assert [part.name for part in explanation.parts] == ["*C C", "*p a"]
     assert explanation.verdict.startswith("breaks 1 ban;")
     assert "no two consonants in a row" in explanation.parts[0].remark
+
+
+def test_a_refit_of_the_same_lines_gives_the_same_roles_and_weights(words):
+    learned = phonotax.learn(words, max_constraints=12)
+    lines = constraints_text(learned).splitlines()
+    again = phonotax.learn(words, constraints=lines, background="yes")
+    assert again.constraints["pattern", "role"].equals(learned.constraints["pattern", "role"])
+    assert again.weights == pytest.approx(learned.weights, abs=0.01)
+    assert "Word edges" in str(again) and "refitted constraint" in " ".join(str(again).split())
 
 
 def test_each_pair_is_new_one_edit_apart_and_differs_in_its_constraint(words):

@@ -14,7 +14,7 @@ from phonotax.phonology.patterns.syntax import word_text
 
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")+)"|(?!\*?\s*on\s|prefer\s)([^:"]+?)):\s+', re.IGNORECASE)
 _WEIGHT = re.compile(r"[\s,]\s*weight(?:\s*[=:]\s*|\s+)(\S+)$", re.IGNORECASE)
-_LEARNED = re.compile(r"\s\(\s*learned\s*\)", re.IGNORECASE)
+_LEARNED = re.compile(r"\s\(\s*learned(\s+ban)?\s*\)", re.IGNORECASE)
 _PREFERENCE = re.compile(r"prefer\s+(.+?)(?:\s+if(?:\s+(.*))?|\s+by default)?", re.IGNORECASE)
 
 
@@ -47,7 +47,8 @@ def constraint_line(constraint: Constraint) -> str:
         condition = f" if {constraint.pattern}" if constraint.pattern else ""
         statement = f"prefer {constraint.prefers}{condition}"
     weight = "" if constraint.weight is None else f"   weight {constraint.weight!r}"
-    return name + statement + weight + "   (learned)" * constraint.learned
+    mark = f"   (learned{' ban' * constraint.ban})" * constraint.learned
+    return name + statement + weight + mark
 
 
 def _constraint(line: str, place: Place, scope: Scope) -> Constraint:
@@ -59,15 +60,14 @@ def _constraint(line: str, place: Place, scope: Scope) -> Constraint:
         stated or scope.inventory.number(re.split(r"[\s*#(|]", named[0].strip())[-1]) is None
     ):
         name, rest = named[2] or named[1].replace('""', '"'), rest[named.end() :]
-    rest, marks = _LEARNED.subn("", rest)
-    rest, learned = rest.rstrip(), marks > 0
+    mark, rest = _LEARNED.search(rest), _LEARNED.sub("", rest).rstrip()
+    learned = mark is not None
     if weighted := _WEIGHT.search(rest):
         weight, rest = _weight(weighted[1], place), rest[: weighted.start()].rstrip(" \t,")
     preference = _PREFERENCE.fullmatch(rest)
     if not preference:
-        return Constraint(
-            scope.pattern(rest.removeprefix("*"), line, place), name, None, weight, place, learned
-        )
+        avoided = scope.pattern(rest.removeprefix("*"), line, place)
+        return Constraint(avoided, name, None, weight, place, learned, bool(mark and mark[1]))
     if not preference[2] and rest.casefold().endswith(" if"):
         raise PhonotaxError('a pattern must follow "if".', place=place)
     pattern = scope.pattern(preference[2], line, place) if preference[2] else None

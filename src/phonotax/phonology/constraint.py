@@ -17,7 +17,8 @@ class Constraint:
     """A pattern to avoid, or with `prefers`, one that speaks for a population.
 
     With no pattern it is a default preference, which every word meets once. A `learned` one
-    was chosen by a search of words, which therefore cannot test it.
+    was chosen by a search of words, which therefore cannot test it. It may have been a `ban`.
+
     """
 
     pattern: Pattern | None
@@ -26,6 +27,7 @@ class Constraint:
     weight: float | None = None
     place: Place = _NOWHERE
     learned: bool = False
+    ban: bool = False
 
     @property
     def label(self) -> str:

@@ -6,6 +6,7 @@ from phonotax.formats.constraints import constraint_line
 from phonotax.models.base import Model
 from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.models.maxent.grammar import MaxentGrammar
+from phonotax.models.maxent.rules import BAN
 from phonotax.phonology.constraint import Constraint
 
 
@@ -16,6 +17,9 @@ def constraints_text(model: Model) -> str:
         constraints += model.preferences
     elif isinstance(model, MaxentGrammar):
         pairs = zip(model.patterns, model.rules, strict=True)
-        constraints += [Constraint(p, rule.name, weight=rule.weight) for p, rule in pairs]
+        constraints += [
+            Constraint(p, r.name, weight=r.weight, learned=r.learned, ban=r.role == BAN)
+            for p, r in pairs
+        ]
     rounded = (replace(each, weight=round(float(each.weight or 0), 3)) for each in constraints)
     return "".join(f"{constraint_line(each)}\n" for each in rounded)

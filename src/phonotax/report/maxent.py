@@ -118,9 +118,10 @@ def _summary(grammar: MaxentGrammar, stated: int, bans: int, tendencies: int) ->
 
 
 def _legend(grammar: MaxentGrammar) -> str:
-    roles = {rule.role if rule.learned else "stated" for rule in grammar.rules}
+    given = grammar.training.get("stated", 0)
+    roles = {r.role if r.learned and n >= given else "stated" for n, r in enumerate(grammar.rules)}
     meanings = {
-        "stated": "for a stated constraint, what the others expect without it",
+        "stated": "for a stated or refitted constraint, what the others expect without it",
         BAN: "for a ban, what chance would give beside the bans before it",
         TENDENCY: "for a tendency, what the grammar expected before it had that one",
     }
@@ -130,7 +131,8 @@ def _legend(grammar: MaxentGrammar) -> str:
         roles = {role if role == "stated" else TENDENCY for role in roles}
     expected = "; ".join(text for role, text in meanings.items() if role in roles)
     text = f"O counts violations in the lexicon. E is, {expected}. "
-    text += "Gain is the log likelihood that a stated constraint adds. " * ("stated" in roles)
+    if not all(rule.learned for rule in grammar.rules):
+        text += "Gain is the log likelihood that a stated constraint adds. "
     text += "The pairs are made up, and only the starred word breaks the constraint."
     if any(rule.stability is not None for rule in grammar.rules):
         text += " Stability is the share of resampled lexicons that gave nearly the same ban."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -109,7 +110,8 @@ def _first_layer(
     listed = [each.term for each in (*stated, *bans, *seeds)]
     terms = Terms([*listed, *background], plan.segments.alphabet.symbols)
     terms.check_room(len(evidence.words.length_counts) - 1)
-    prior = WeightPrior(plan.sigma, background, frozenset(ban.term for ban in bans))
+    earlier = frozenset(ban.term for ban in compress(stated, plan.earlier_bans))
+    prior = WeightPrior(plan.sigma, background, frozenset(ban.term for ban in bans), earlier)
     chance = evaluate(
         terms, np.r_[np.zeros(len(listed)), [*background.values()]], evidence, prior, rough=True
     )

@@ -16,7 +16,10 @@ class Plan:
 
     segments: Projection
     given: Sequence[Projection]
+    # For each stated constraint, whether it was learned as a ban.
+    earlier_bans: Sequence[bool]
     find_tiers: bool
+
     limit: int | None
     by_accuracy: bool
     background: bool

@@ -24,6 +24,8 @@ class WeightPrior:
     sigma: float
     background: Mapping[Term, float] = field(default_factory=dict)
     bans: frozenset[Term] = frozenset()
+    earlier_bans: frozenset[Term] = frozenset()  # stated ones, which an earlier run learned
+
     left_out: Term | None = None  # its weight is held at 0
 
     def without(self, term: Term) -> Self:
@@ -34,7 +36,8 @@ class WeightPrior:
 
     def least(self, terms: Terms) -> Floats:
         floors = dict.fromkeys(self.background, -np.inf)
-        floors |= dict.fromkeys(self.bans, min(constants.LEAST_BAN_WEIGHT, self.sigma))
+        bans = (self.bans | self.earlier_bans) - {self.left_out}
+        floors |= dict.fromkeys(bans, min(constants.LEAST_BAN_WEIGHT, self.sigma))
         return np.array([floors.get(term, 0.0) for term in terms.terms])
 
     def means(self, terms: Terms) -> Floats:
@@ -42,6 +45,6 @@ class WeightPrior:
 
     def precisions(self, terms: Terms) -> Floats:
         widths = dict.fromkeys(self.background, constants.BACKGROUND_SIGMA)
-        for ban in self.bans:
+        for ban in self.bans | self.earlier_bans:
             widths[ban] = self.sigma * constants.BAN_WIDTHS[isinstance(ban.counter, Machine)]
         return np.array([widths.get(term, self.sigma) ** -2.0 for term in terms.terms])

@@ -27,7 +27,6 @@ from phonotax.phonology.constraint import Constraint
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.lexicon import Lexicon
 from phonotax.phonology.omissions import without_rare_segments
-from phonotax.phonology.patterns import Pattern
 
 _HEAVIEST = 100  # beyond this, products of exp(-weight) leave the range of floats
 _COUNTS = ("gain", "observed", "expected", "expected_before")
@@ -45,7 +44,7 @@ def fit_grammar(
     lexicon, unit = _counted_words(lexicon, tokens=tokens)
     alphabet = Alphabet.of(lexicon).checked()
     patterns = [each.pattern for each in stated if each.pattern]
-    plan = _plan(settings, alphabet, patterns, onsets=onsets)
+    plan = _plan(settings, alphabet, stated, onsets=onsets)
     evidence = LexiconCounts(alphabet.encode(replace(lexicon, weights=lexicon.weights * unit)))
     start = np.array([each.weight or 0.0 for each in stated], dtype=np.float64)
     outcome = learn_terms(evidence, patterns, start, plan, progress or (lambda *_: None))
@@ -61,7 +60,7 @@ def fit_grammar(
         norms=norms,
         settings={name: getattr(settings, name) for name in _RECORDED}
         | {"tier": settings.tiers("auto"), "tokens": tokens},
-        training=_training(outcome, evidence, norms),
+        training=_training(outcome, evidence, norms) | {"stated": len(stated)},
         cautions=tuple(_cautions(outcome, plan, rules)),
     )
     grammar = grammar._with_rules(list(map(Rule.described, rules, grammar.patterns)))
@@ -71,7 +70,7 @@ def fit_grammar(
 
 
 def _plan(
-    settings: MaxentSettings, alphabet: Alphabet, stated: Sequence[Pattern], *, onsets: bool
+    settings: MaxentSettings, alphabet: Alphabet, stated: Sequence[Constraint], *, onsets: bool
 ) -> Plan:
     """A background would leave a stated constraint on one class with nothing to weigh.
 
@@ -79,11 +78,12 @@ def _plan(
     """
     tiers, by_accuracy = settings.tiers("auto"), settings.selection == "2008"
     segments = Projection.of_segments(alphabet, every_class=by_accuracy)
-    lone = any(len(pattern.slots or ()) == 1 for pattern in stated)
+    lone = any(each.pattern and len(each.pattern.slots or ()) == 1 for each in stated)
     usual = settings.limit != 0 and not by_accuracy and not lone and not onsets
     return Plan(
         segments,
         [segments.named(name) for name in tiers if name not in ("auto", "none")],
+        earlier_bans=[each.ban for each in stated],
         find_tiers="auto" in tiers,
         limit=settings.limit,
         by_accuracy=by_accuracy,
@@ -168,9 +168,10 @@ def _rules(
     counts = np.column_stack([gains, *(np.array([observed, fit.expected, before]) / unit)])
     weights = fit.weights if plan.keep_weights else fit.weights.round(6)
     for number, (term, weight) in enumerate(zip(fit.terms.terms, weights.tolist(), strict=True)):
-        learned, ban = number >= len(stated), term in outcome.prior.bans
-        if term in outcome.prior.background or (learned and not weight):
+        given = stated[number] if number < len(stated) else None
+        if term in outcome.prior.background or not (given or weight):
             continue
+        learned, ban = (given.learned, given.ban) if given else (True, term in outcome.prior.bans)
         violations = term.violations(evidence.words)
         harmonies += weight * violations
         breakers = violations > 0
@@ -179,7 +180,7 @@ def _rules(
             Rule(
                 term.text,
                 weight,
-                "" if learned else stated[number].name,
+                given.name if given else "",
                 **dict(zip(_COUNTS, counts[number].round(6).tolist(), strict=True)),
                 words=int(breakers.sum()),
                 examples=example_words(lexicon, breakers, _EXCEPTIONS if ban else _EXAMPLES),
@@ -210,7 +211,7 @@ def _training(outcome: LearnedTerms, evidence: LexiconCounts, norms: Norms) -> J
 
 
 def _cautions(outcome: LearnedTerms, plan: Plan, rules: Sequence[Rule]) -> Iterator[str]:
-    learned = sum(rule.learned for rule in rules)
+    learned = len(rules) - len(plan.earlier_bans)
     if outcome.interrupted:
         yield "Learning was interrupted. This is the grammar so far, with approximate weights."
     elif not outcome.converged:
