@@ -29,7 +29,7 @@ _STEMS = {
 def grammar_view(grammar: ComparativeGrammar) -> Document:
     def blocks() -> Iterator[Block]:
         yield from _opening(grammar, counted(size := grammar.constraints.height, "constraint"))
-        if not size and grammar.settings.get("learns"):
+        if not size and grammar.settings.get("learns") and grammar.settings["max_constraints"] != 0:
             yield Paragraph("Nothing was learned: no pattern tells these groups apart reliably.")
             return
         yield from grammar_blocks(grammar)
