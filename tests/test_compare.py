@@ -354,3 +354,8 @@ def test_each_of_several_word_lists_is_a_population(command, tmp_path):
     assert json.loads(shown)["populations"] == ["loans", "native"]
     with pytest.raises(PhonotaxError, match="each list is a population"):
         phonotax.compare(tmp_path / "loans.txt", tmp_path / "native.txt", label="kind")
+
+
+def test_a_stray_argument_is_named(command):
+    outcome = command("strata", "a.txt", "b.txt")
+    assert outcome.status and 'no place for "b.txt"' in outcome.err
