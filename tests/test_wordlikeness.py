@@ -218,3 +218,9 @@ def test_ratings_are_predicted_blind(data, experiment):
 def test_the_shipped_blend_is_the_fitted_one(data):
     fitted = benchmark.fitted_blend([benchmark.measured(e, None) for e in benchmark.EXPERIMENTS])
     assert [BLEND[names[0]] for names in benchmark.FITTED] == pytest.approx(fitted, abs=0.01)
+
+
+def test_a_sound_that_english_lacks_counts_as_a_ban():
+    click, cluster = phonotax.score(["ǀɪk", "bnɪk"])["score"]
+    assert click < cluster
+    assert phonotax.explain("ǀɪk").values["support"]["bans"] < 0

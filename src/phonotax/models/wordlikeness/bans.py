@@ -88,7 +88,20 @@ def broken(bans: Sequence[WeightedBan], lexicon: Lexicon) -> Parts:
     by_tier: dict[bytes, list[WeightedBan]] = {}
     for ban in bans:
         by_tier.setdefault(ban.tier.tobytes(), []).append(ban)
-    return Parts.joined([parts for some in by_tier.values() for parts in _on_tier(some, lexicon)])
+    found = [parts for some in by_tier.values() for parts in _on_tier(some, lexicon)]
+    return Parts.joined([*found, _foreign(bans, lexicon)] if bans else [])
+
+
+def _foreign(bans: Sequence[WeightedBan], lexicon: Lexicon) -> Parts:
+    """A segment that the language lacks counts as a ban of the mean weight."""
+    places = np.flatnonzero(~lexicon.inventory.attested[lexicon.segments])
+    value, at = -float(np.mean([ban.weight for ban in bans])), lexicon.positions[places]
+
+    def describe(index: int) -> Part:
+        symbol = lexicon.inventory.segments[lexicon.segments[places[index]]]
+        return Part(f"*{symbol}", value, [[int(at[index])]], "no training word has it")
+
+    return Parts(lexicon.owners[places], at, np.full(len(places), value), describe)
 
 
 def _on_tier(bans: Sequence[WeightedBan], lexicon: Lexicon) -> list[Parts]:

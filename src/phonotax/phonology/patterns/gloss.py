@@ -143,7 +143,7 @@ class _Phrases:
             text = self._expression(syntax.Chain(tuple(items)))
             text = self._on_tier(self._placed(text, start, end), set())
         else:
-            text = self._ranked(slots, start, end) or self._sequence(slots, start, end)
+            text = self._ranked(slots, start, end) or self._padded(slots, start, end)
         for side, context in (("after", sounds.not_after), ("before", sounds.not_before)):
             text += f", unless {side} {self._expression(context)}" if context else ""
         return text
@@ -196,6 +196,19 @@ class _Phrases:
             units = "syllables" if self.by_syllable else self.unit.many
             return f"{one} anywhere {side} {_NUMBERS[last]} {units} of a word"
         return None
+
+    def _padded(self, slots: list[syntax.Slot], start: str, end: str) -> str:
+        """Open slots at either end only keep the rest away from that edge of the word."""
+        filled = [place for place, slot in enumerate(slots) if not self._is_open(slot)]
+        if self.tier is not None or not filled or len(slots) > len(_NUMBERS):
+            return self._sequence(slots, start, end)
+        before, after = filled[0] * (not start), (len(slots) - 1 - filled[-1]) * (not end)
+        text = self._sequence(slots[before : len(slots) - after], start, end)
+        if edges := [side for side, room in (("start", before), ("end", after)) if room == 1]:
+            text += f", except at the {' or '.join(edges)} of a word"
+        for side, room in (("after", before), ("before", after)):
+            text += f", {side} {_NUMBERS[room]} or more segments" * (room > 1)
+        return text
 
     def _sequence(self, slots: list[syntax.Slot], start: str, end: str) -> str:
         nouns = [self._noun(slot) for slot in slots]
