@@ -7,23 +7,23 @@ from pathlib import Path
 from phonotax.errors import Option, PhonotaxError, remark
 from phonotax.formats.charts import read_chart
 from phonotax.formats.java_grammars import read_java_grammar, read_projections
-from phonotax.formats.lexicons import read_lexicon
+from phonotax.formats.lexicons import lexicon_from
+from phonotax.formats.reading import LexiconReading
 from phonotax.formats.sources import File, Upload, read_file
 from phonotax.formats.tables import LexiconSource
 from phonotax.models.maxent.grammar import MaxentGrammar
 from phonotax.models.settings import MaxentSettings
 from phonotax.phonology.inventory import Inventory
-from phonotax.settings import Settings, setting, verb
+from phonotax.settings import setting, verb
 
 
-class ImportSettings(Settings):
+class ImportSettings(LexiconReading):
     grammar: File = setting("A Java learner's grammar.txt.", kw_only=False)
     features: File | None = setting("The chart, unless it lies beside the grammar.", default=None)
     projections: File | None = setting("The projections, unless they lie beside it.", default=None)
     lexicon: LexiconSource | None = setting(
         "The learning data, to get probabilities and percentiles too.", default=None
     )
-    encoding: str | None = setting("The encoding of files that are not UTF-8.", default=None)
 
 
 @verb(ImportSettings)
@@ -53,7 +53,8 @@ def import_grammar(settings: ImportSettings) -> MaxentGrammar:
             ".",
         )
     chart = read_chart(features, encoding)
-    words = None if lexicon is None else read_lexicon(lexicon, features=chart, encoding=encoding)
+    reading = settings.shared_with(LexiconReading, features=chart)
+    words = None if lexicon is None else lexicon_from(lexicon, reading)
     inventory = Inventory.of(chart.rows, chart) if words is None else words.inventory
     tiers = read_projections(read_file(projections)) if projections else {}
     constraints = read_java_grammar(file.name, file.text(encoding), inventory, tiers)
