@@ -5,6 +5,7 @@ for a new version, run this file as a script to add a folder.
 """
 
 import json
+import pickle
 import sys
 from pathlib import Path
 
@@ -61,6 +62,14 @@ def make(kind, words):
 
 def numbers(model):
     return model.score(TEST_WORDS).select(pl.selectors.numeric())
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_model_that_has_been_used_can_go_to_another_process(path):
+    model = phonotax.load(path)
+    scores = numbers(model)
+    model.explain(TEST_WORDS[0])
+    assert numbers(pickle.loads(pickle.dumps(model))).equals(scores)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")

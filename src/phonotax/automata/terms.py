@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.automata.boxes import WIDTH, Boxes
@@ -65,8 +65,8 @@ class Terms:
         self.terms, self.symbols = tuple(terms), symbols
         self._in_table = np.array([not isinstance(t.counter, Machine) for t in terms], np.bool_)
         slots = [term.counter for term in terms if not isinstance(term.counter, Machine)]
-        windows = np.concatenate([np.zeros((0, WIDTH, symbols), np.bool_), *slots])
-        self._boxes = cache(partial(Boxes, windows))
+        self._windows = np.concatenate([np.zeros((0, WIDTH, symbols), np.bool_), *slots])
+        self._by_precision: dict[DTypeLike, Boxes] = {}
         self._owners = np.repeat(np.flatnonzero(self._in_table), [len(each) for each in slots])
         self.machine = Machine.idle(symbols)
         for term in terms:
@@ -75,6 +75,11 @@ class Terms:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    def _boxes(self, precision: DTypeLike) -> Boxes:
+        if precision not in self._by_precision:
+            self._by_precision[precision] = Boxes(self._windows, precision)
+        return self._by_precision[precision]
 
     def check_room(self, longest: int) -> None:
         """Refuses, before anything is allocated, a pass that would not fit in memory."""

@@ -1,5 +1,6 @@
 """Neighbours: the words that are one substitution, insertion or deletion away (Luce 1986)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -118,20 +119,21 @@ class NeighborModel(AnalogicalModel):
             "in_lexicon": real,
         }
 
-    def _counts(self, lexicon: Lexicon) -> Ints:
-        """The column `neighbors` alone, since naming them takes longer than finding them."""
+    def _search(self, lexicon: Lexicon) -> tuple[Ints, Callable[[int], Lexicon]]:
+        """The column `neighbors`, and any one word's neighbours, since naming them all is slow."""
         words, forms, _ = self._pairs(lexicon)
-        return self._rows_of(words, forms, len(lexicon))
+
+        def found(word: int) -> Lexicon:
+            return self.words.take(np.isin(self._forms.of_rows, forms[words == word])).merged()
+
+        return self._rows_of(words, forms, len(lexicon)), found
 
     def _rows_of(self, words: Ints, forms: Ints, size: int) -> Ints:
         return np.bincount(words, np.bincount(self._forms.of_rows)[forms], size).astype(np.int64)
 
-    def _found(self, word: Lexicon) -> Lexicon:
-        return self.words.take(np.isin(self._forms.of_rows, self._pairs(word)[1])).merged()
-
     def _account(self, word: Lexicon) -> Explanation:
         values = pl.DataFrame(dict(self._measure(word))).row(0, named=True)
-        found = self._found(word)
+        found = self._search(word)[1](0)
         edits = {-1: "deletion", 0: "substitution", 1: "insertion"}
         parts = [
             Part(name, weight, remark=edits[length - len(word.segments)])

@@ -44,7 +44,7 @@ class SpellingModel(Model):
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self.inventory, lambda: None, self.speller)
+        return Spellings(self.inventory, None, self.speller)
 
     def _measure(self, lexicon: Lexicon) -> Columns:
         best = self.speller.ngrams.spellings(lexicon).unique("word", keep="first")

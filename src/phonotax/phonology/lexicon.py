@@ -110,9 +110,9 @@ class Lexicon:
     @cached_property
     def forms(self) -> pl.Series:
         """Each word as text, with spaces between its segments."""
-        spelled = pl.Series([*(f"{symbol} " for symbol in self.inventory.segments), "\n"])
-        text = spelled.gather(self.padded(before=0)[0]).str.join("")
-        return text.str.split("\n").explode().head(len(self)).str.strip_suffix(" ").alias("form")
+        spelled = np.array([*(f"{symbol} " for symbol in self.inventory.segments), "\n"], object)
+        text = "".join(spelled[self.padded(before=0)[0]].tolist())
+        return pl.Series("form", text.replace(" \n", "\n").split("\n")[:-1], pl.String)
 
     @property
     def _spelling_column(self) -> str | None:

@@ -117,7 +117,9 @@ class MaxentGrammar(LexicalModel):
 
         Here harmony includes the background.
         """
-        return self._distribution.log_z(longest)
+        if longest not in self._normalisers:
+            self._normalisers[longest] = self._distribution.log_z(longest)
+        return self._normalisers[longest].copy()
 
     def _read(self, words: LexiconSource, reading: WordReading = AS_SOUNDS) -> ReadWords:
         read = super()._read(words, reading)
@@ -220,6 +222,11 @@ class MaxentGrammar(LexicalModel):
             return listed
         harmonies = listed.harmonies + np.append(self.background[self.alphabet], 0)
         return StringDistribution(harmonies, listed.machine, listed.weights)
+
+    @cached_property
+    def _normalisers(self) -> dict[int, Floats]:
+        """By the longest length, kept since the page explains every keystroke."""
+        return {}
 
     def _to_json(self, words: bool = True) -> Json:
         rules = (

@@ -24,14 +24,18 @@ class Spellings:
     """What a model knows of spelling: that of its training words, and for ARPAbet, English."""
 
     inventory: Inventory
-    words: Callable[[], Lexicon | None]
+    training_words: Callable[[], Lexicon | None] | None
     # For a model that is a speller itself.
     own_speller: Speller | None = None
+
+    @property
+    def words(self) -> Lexicon | None:
+        return self.training_words() if self.training_words else None
 
     @cached_property
     def entries(self) -> pl.DataFrame | None:
         """The training words' spellings, unless they only repeat the transcriptions."""
-        words = self.words()
+        words = self.words
         if words is None or words.spellings is None:
             return None
         entries = spelled_entries(words)
@@ -46,7 +50,7 @@ class Spellings:
         """For any language but English, it is learned from the training words when first needed."""
         if self.own_speller or self.inventory.is_arpabet:
             return self.own_speller or english_speller()
-        words = self.words()
+        words = self.words
         return None if words is None or self.entries is None else Speller.learn(words)
 
     def __call__(self, typed: Typed, sure: bool) -> None:
@@ -77,7 +81,7 @@ class Spellings:
         wanted = pl.col("spelling").is_in(spellings["spelling"].implode())
         if self.entries is None or not len(own := self.entries.filter(wanted)):
             return chosen & False
-        words = self.words()
+        words = self.words
         assert words is not None
         words = words.take(own["row"].to_numpy())
         ways = (

@@ -184,15 +184,15 @@ class WordlikenessModel(Model):
         )
 
     def _neighbor_parts(self, lexicon: Lexicon) -> Parts:
-        counts = self.neighbors._counts(lexicon) if self.neighbors else 0
+        counts, found = self.neighbors._search(lexicon) if self.neighbors else (0, None)
         values = np.log1p(np.broadcast_to(counts, len(lexicon)))
 
         def describe(word: int) -> Part:
-            if self.neighbors is None:
+            if found is None:
                 return Part(
                     "neighbours", 0, remark="not counted: the model was saved without words"
                 )
-            forms = self.neighbors._found(lexicon.take([word])).names.to_list()
+            forms = found(word).names.to_list()
             return Part(counted(len(forms), "neighbour"), values[word], remark=listing(forms, 4))
 
         return Parts(np.arange(len(lexicon)), lexicon.lengths, values, describe)

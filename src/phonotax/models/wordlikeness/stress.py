@@ -47,7 +47,9 @@ class Stress:
 
     def parts(self, lexicon: Lexicon) -> Parts:
         """One for each word that carries its stress and has several syllables."""
-        given = lexicon.rows.frame.get_column(_COLUMN, default=pl.Series(dtype=pl.String))
+        if _COLUMN not in lexicon.rows.frame.columns:
+            return Parts.joined([])
+        given = lexicon.rows.frame[_COLUMN]
         words = np.flatnonzero((given.str.len_chars() > 1).fill_null(False).to_numpy())
         some, given = lexicon.take(words), given.gather(words)
         kinds, syllables = _syllables(some)

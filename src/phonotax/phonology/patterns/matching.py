@@ -98,7 +98,7 @@ def _visible(sounds: syntax.Sounds, inventory: Inventory) -> Bools:
 
 
 def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints) -> Bools:
-    if (ends := _agreeing_ends(sounds, inventory, tokens, offsets)) is not None:
+    if (ends := _sequence_ends(sounds, inventory, tokens, offsets)) is not None:
         return ends
     ends = np.zeros(len(tokens), dtype=bool)
     for each in instances(sounds, inventory):
@@ -108,18 +108,19 @@ def _ends(sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: In
     return ends
 
 
-def _agreeing_ends(
+def _sequence_ends(
     sounds: syntax.Sounds, inventory: Inventory, tokens: Ints, offsets: Ints
 ) -> Bools | None:
-    """In a plain sequence, values are compared where they stand, however many there could be."""
+    """A plain sequence needs no automaton. Its variables are compared where they stand."""
     slots = sounds.sequence or ()
     uses = agreeing(slots, inventory)
-    if not uses or len(uses) < len(list(syntax.occurrences(sounds.body))):
+    if not slots or len(uses) < len(list(syntax.occurrences(sounds.body))):
         return None
-    seen = np.flatnonzero(_visible(sounds, inventory)[tokens])
-    symbols, starts = tokens[seen], np.arange(len(seen) - len(slots) + 1)
+    seen = np.flatnonzero(_visible(sounds, inventory).take(tokens))
+    symbols, fits = tokens.take(seen), np.ones(max(0, len(seen) - len(slots) + 1), dtype=bool)
     for place, slot in enumerate(slots):
-        starts = starts[members(slot, inventory)[symbols[starts + place]]]
+        fits &= members(slot, inventory).take(symbols[place : place + len(fits)])
+    starts = np.flatnonzero(fits)
     firsts: dict[syntax.Variable, tuple[int, Ints]] = {}
     for place, name, values in uses:
         first, theirs = firsts.setdefault(name, (place, values))
