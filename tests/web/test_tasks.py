@@ -12,6 +12,7 @@ from fastexcel import read_excel
 from phonotax import load
 from phonotax.report.editing import constraints_text
 from phonotax.web.calls import Call
+from phonotax.web.outcomes import outcome_of
 from phonotax.web.tasks import TASKS
 
 EXAMPLES = [(verb, form) for verb, task in TASKS.items() for _, form in task.examples]
@@ -170,3 +171,9 @@ def test_a_plot_downloads_for_print(served, write):
     assert "/download/plot1.pdf" in result.html
     assert result.download("plot1.pdf").startswith(b"%PDF")
     assert result.download("plot1.png").startswith(b"\x89PNG")
+
+
+def test_what_a_model_loses_without_its_words_is_said_only_beside_that_download():
+    outcome = outcome_of(Call("show", {"source": "english"}))
+    assert not outcome.remarks
+    assert "counts no neighbours" in outcome.wordless_loss

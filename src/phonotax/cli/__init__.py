@@ -50,7 +50,6 @@ def _usage_error(error: "CycloptsError") -> Any:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit status."""
-
     typed.set(tuple(arguments))
     with warnings.catch_warnings():
         warnings.simplefilter("default", PhonotaxWarning)

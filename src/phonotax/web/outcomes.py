@@ -50,8 +50,9 @@ class Outcome:
     plots: list[Plot] = field(default_factory=list)
     model: Upload | None = None
     holds_words: bool = False
-    # The model's file without those words, if it can do without them.
+    # The model's file without those words, if it can do without them, and what it then loses.
     wordless: bytes = b""
+    wordless_loss: str = ""
 
     # A grammar's constraints as the lines of a file, and their patterns.
     constraints: str = ""
@@ -178,8 +179,10 @@ def _with_model(outcome: Outcome, model: Model, call: Call) -> Outcome:
     # Strata come with the comparative grammar that tells them apart.
     preferences = getattr(getattr(model, "grammar", model), "preferences", ())
     if model.holds_words:
-        with suppress(PhonotaxError):
-            outcome = replace(outcome, wordless=model_text(model._saved(words=False)).encode())
+        with suppress(PhonotaxError), warnings.catch_warnings(record=True) as caught:
+            wordless = model_text(model._saved(words=False)).encode()
+            loss = " ".join(str(each.message) for each in caught)
+            outcome = replace(outcome, wordless=wordless, wordless_loss=loss)
     return replace(
         outcome,
         model=Upload(name, model_text(model._saved()).encode()),

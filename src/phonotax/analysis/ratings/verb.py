@@ -136,7 +136,7 @@ def ratings(settings: RatingsSettings) -> Ratings:
         inventory=inventory,
         reading=reading,
         needs_features=False,
-        spellings=next(same, Spellings(inventory, lambda: None)),
+        spellings=next(same, Spellings(inventory, None)),
     )
     grouping = [table.column(name) for name in distinct(settings.group)]
     by_column = [table.column(name) for name in several(fold_column(settings.folds))]

@@ -230,7 +230,7 @@ class WordlikenessModel(Model):
     def _to_json(self, words: bool = True) -> Json:
         if self.neighbors and not words:
             remark(
-                "Without its words, the saved model counts no neighbours, so it gives short words "
+                "Without its words, the model counts no neighbours, so it gives short words "
                 "lower scores than this one does, and predicts their ratings less well."
             )
         return {
