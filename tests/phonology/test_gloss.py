@@ -30,6 +30,7 @@ def english():
         ("{^V,s} #", "no consonant other than /s/ at the end of a word"),
         ("[] ŋ", "no /ŋ/ anywhere but at the start of a word"),
         ("[] [+nasal] k", "no nasal before /k/, except at the start of a word"),
+        ("on C: [+nasal]", "no nasal"),
         ("[] ŋ []", "no /ŋ/, except at the start or end of a word"),
         ("[] [] ŋ k #", "no /ŋ/ before /k/ at the end of a word, after two or more segments"),
         ("C₁ C₁", "no two identical consonants in a row"),

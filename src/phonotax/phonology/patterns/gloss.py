@@ -180,8 +180,8 @@ class _Phrases:
         place, last, one = filled[0], len(slots) - 1, self._noun(slots[filled[0]]).one
         unit = str(self.unit) if self.unit.countable else self.unit.many
         role, unit = ("in", "syllable") if self.by_syllable else ("as", unit)
-        if self.tier is None and not last:
-            return None
+        if not last and (self.tier is None or not (start or end)):
+            return None if start or end else one
         if start and place == last:
             return f"{one} {role} the {_PLACES[place]} {unit} of a {start}"
         if end and not place:
