@@ -224,3 +224,8 @@ def test_a_sound_that_english_lacks_counts_as_a_ban():
     click, cluster = phonotax.score(["ǀɪk", "bnɪk"])["score"]
     assert click < cluster
     assert phonotax.explain("ǀɪk").values["support"]["bans"] < 0
+
+
+def test_the_bans_of_english_are_shown_in_ipa():
+    for text in map(str, (phonotax.load("english"), phonotax.explain("ŋɪk"))):
+        assert "*# ŋ" in text and "NG" not in text

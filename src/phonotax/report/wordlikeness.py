@@ -27,7 +27,7 @@ def wordlikeness_view(model: WordlikenessModel) -> Document:
         orient="row",
     )
 
-    rows = [(f"*{ban.pattern}", ban.gloss, ban.weight) for ban in model.bans]
+    rows = [(f"*{ban.shown}", ban.gloss, ban.weight) for ban in model.bans]
     bans = pl.DataFrame(rows, schema=["ban", "meaning", "weight"], orient="row")
 
     def blocks() -> list[Block]:

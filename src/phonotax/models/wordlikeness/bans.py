@@ -21,6 +21,8 @@ class WeightedBan:
     """Masks run over the segments and then the word edge."""
 
     pattern: str
+    # The pattern as a reader is shown it, with English in IPA.
+    shown: str
     gloss: str
     weight: float
     tier: Bools
@@ -40,7 +42,7 @@ class WeightedBan:
 
     def to_json(self) -> Json:
         return {
-            **{name: getattr(self, name) for name in ("pattern", "gloss", "weight")},
+            **{name: getattr(self, name) for name in ("pattern", "shown", "gloss", "weight")},
             "tier": mask_text(self.tier),
             "boxes": [[mask_text(slot) for slot in box] for box in self.boxes],
         }
@@ -48,7 +50,7 @@ class WeightedBan:
     @classmethod
     def from_json(cls, saved: Json, size: int) -> Self:
         boxes = np.array([[mask(slot, size) for slot in box] for box in saved["boxes"]])
-        names = str(saved["pattern"]), str(saved["gloss"])
+        names = str(saved["pattern"]), str(saved["shown"]), str(saved["gloss"])
         tier, boxes = mask(saved["tier"], size), boxes.reshape(len(boxes) or 1, 3, size)
         return cls(*names, float(saved["weight"]), tier, boxes)
 
@@ -66,6 +68,7 @@ def learn_bans(words: Lexicon) -> tuple[list[WeightedBan], dict[str, Bools]]:
     from phonotax.automata.alphabet import MAX_SEGMENTS, Alphabet
     from phonotax.models.maxent.fit import fit_grammar
     from phonotax.models.settings import MaxentSettings
+    from phonotax.phonology.patterns.gloss import shown
 
     if (used := len(np.unique(words.segments))) > MAX_SEGMENTS:
         remark(f"No bans are learned, since the words have {used} segments, over {MAX_SEGMENTS}.")
@@ -77,7 +80,7 @@ def learn_bans(words: Lexicon) -> tuple[list[WeightedBan], dict[str, Bools]]:
     for rule, pattern in zip(grammar.rules, grammar.patterns, strict=True):
         tier, boxes = alphabet.visible(pattern.tier), alphabet.boxes(pattern)
         assert boxes is not None, "the learner's constraints have at most three slots"
-        bans.append(WeightedBan(rule.pattern, rule.gloss, rule.weight, tier, boxes))
+        bans.append(WeightedBan(rule.pattern, shown(pattern), rule.gloss, rule.weight, tier, boxes))
         if not tier.all():
             tiers[rule.pattern.removeprefix("on ").partition(": ")[0]] = tier[:-1]
     return bans, tiers
@@ -116,7 +119,8 @@ def _on_tier(bans: Sequence[WeightedBan], lexicon: Lexicon) -> list[Parts]:
 
     def violations(ban: WeightedBan) -> Parts:
         found = np.flatnonzero(ban.matches(distinct)[numbers])
-        part, back = Part(f"*{ban.pattern}", -ban.weight, remark=ban.gloss), 2 - ban._open.argmin()
+        part = Part(f"*{ban.pattern}", -ban.weight, remark=ban.gloss, label=f"*{ban.shown}")
+        back = 2 - ban._open.argmin()
 
         def describe(index: int) -> Part:
             last = found[index]
