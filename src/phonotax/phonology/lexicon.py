@@ -13,7 +13,7 @@ from phonotax.arrays import Bools, Floats, Ints, Json
 from phonotax.errors import Message, Option, PhonotaxError, counted, quoted, remark
 from phonotax.phonology.inventory import Inventory
 from phonotax.phonology.symbols import code_points
-from phonotax.phonology.table import Table
+from phonotax.phonology.table import Table, ranks
 
 # Between the spellings of one form.
 HOMOPHONES = "/"
@@ -139,7 +139,7 @@ class Lexicon:
     @cached_property
     def form_numbers(self) -> Ints:
         """The rank of each word's form among the distinct ones: the same in any order of rows."""
-        return self.forms.rank("dense").to_numpy().astype(np.int64) - 1
+        return ranks(self.forms)
 
     def count(self, members: Bools) -> Ints:
         """How many segments of a class each word has."""
@@ -199,6 +199,11 @@ class Lexicon:
         """The words with these spellings as their only column."""
         frame = pl.DataFrame() if spellings is None else spellings.to_frame("spelling")
         return replace(self, rows=Table(frame))
+
+    def _backwards(self) -> Self:
+        """The segments of each word from last to first, with nothing else that it had."""
+        places = self.offsets[1:][self.owners] - 1 - self.positions
+        return self.of_lengths(self.inventory, self.segments[places], self.lengths)
 
     def merged(self) -> Self:
         """One word for each distinct form, in sorted order, with the weights of its rows summed."""
@@ -260,8 +265,7 @@ class Lexicon:
 
     def to_json(self) -> Json:
         """Transcriptions, weights and spellings, sorted, and never the user's other columns."""
-        ranks = self.names.rank("dense").to_numpy()
-        ordered = self.take(np.lexsort((ranks, self.weights, self.form_numbers)))
+        ordered = self.take(np.lexsort((ranks(self.names), self.weights, self.form_numbers)))
         uniform = bool((self.weights == 1).all())
         return {
             "forms": ordered.forms.to_list(),

@@ -52,8 +52,7 @@ def families(lexicon: Lexicon, stems: Lexicon | None = None) -> Ints:
 
 def _links(words: Lexicon) -> pl.DataFrame:
     """Pairs of relatives, with the length and the chance of their stem."""
-    mirrored = words.segments[words.offsets[1:][words.owners] - 1 - words.positions]
-    backwards = Lexicon.of_lengths(words.inventory, mirrored, words.lengths)
+    backwards = words._backwards()
     prefixed, cuts = _recurring(backwards, _cuts(backwards)), _cuts(words)
     suffixed = _recurring(words, cuts)
     if len(prefixed) > len(suffixed):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from phonotax.arrays import Bools, Floats, Ints
 from phonotax.errors import PhonotaxError, Where, quoted, suggestion
-from phonotax.phonology.table import Table
+from phonotax.phonology.table import Table, ranks
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,4 +104,4 @@ def dense_ranks(rows: NDArray[Any]) -> Ints:
     if not rows.size:
         return np.zeros(len(rows), dtype=np.int64)
     profiles = pl.DataFrame(rows + 0, orient="row").to_struct()
-    return profiles.rank("dense").to_numpy().astype(np.int64) - 1
+    return ranks(profiles)

@@ -218,7 +218,7 @@ def edit(request: Request, run: TheRun) -> Response:
     outcome = request.state.workspace.outcome(run)
     if not outcome or not outcome.constraints or not outcome.model:
         return RedirectResponse(run.url)
-    task, form = pages.refitting(run, outcome.model)
+    task, form = pages.refitting(run, outcome.model, outcome.constraints)
     return pages.page("task.html", request.state.workspace, task=task, form=form, editing=run)
 
 

@@ -14,7 +14,6 @@ from phonotax.formats.sources import Upload
 from phonotax.models.comparative.grammar import ComparativeGrammar
 from phonotax.models.kinds import load
 from phonotax.models.maxent.grammar import MaxentGrammar
-from phonotax.report.editing import constraints_text
 from phonotax.version import __version__
 from phonotax.web.fields import TYPED, Field, Menu
 from phonotax.web.forms import Task
@@ -73,7 +72,7 @@ def absent(field: Field, chosen: list[str], workspace: Workspace) -> list[str]:
     return [key for key in chosen if key not in offered]
 
 
-def refitting(run: Run, saved: Upload) -> tuple[Task, Form]:
+def refitting(run: Run, saved: Upload, constraints: str) -> tuple[Task, Form]:
     """The form that weights a grammar's constraints as they were weighted, with lines to edit."""
     grammar = load(saved)
     task = TASKS["learn" if isinstance(grammar, MaxentGrammar) else "compare"]
@@ -86,7 +85,7 @@ def refitting(run: Run, saved: Upload) -> tuple[Task, Form]:
         form["background"] = ["yes"]
     if isinstance(grammar, ComparativeGrammar) and run.task == "show":
         form |= _stemming(grammar)
-    stated = {"constraints": [TYPED], "constraints.text": [constraints_text(grammar)]}
+    stated = {"constraints": [TYPED], "constraints.text": [constraints]}
     return task, form | stated | {"lexicon": [lexicon_of(run)]}
 
 

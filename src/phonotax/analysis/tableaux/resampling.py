@@ -11,6 +11,7 @@ import polars as pl
 from phonotax.analysis.tableaux.maxent import Problem
 from phonotax.arrays import Floats
 from phonotax.errors import Message, Option, PhonotaxError
+from phonotax.phonology.table import ranks
 from phonotax.phonology.tableaux import TableauSet
 
 HoldOut = Literal["responses", "inputs"]
@@ -28,7 +29,7 @@ def held_out_counts(
     from phonotax.analysis.validation import fold_numbers
 
     if hold_out == "inputs":
-        inputs = tableaux.inputs.rank("dense").to_numpy().astype(np.int64) - 1
+        inputs = ranks(tableaux.inputs)
         fold_of = fold_numbers(inputs, folds, seed, unit="input", most=MOST_REFITS)
         shares = (tableaux.counts * (fold_of == fold) for fold in range(folds))
         return [np.bincount(problem.rows, share).astype(np.float64) for share in shares]

@@ -35,8 +35,13 @@ _RECORDED = [n for n, each in MaxentSettings.declared().items() if not each.is_f
 
 
 def fit_grammar(
-    lexicon: Lexicon, settings: MaxentSettings, progress: Progress | None = None
+    lexicon: Lexicon,
+    settings: MaxentSettings,
+    progress: Progress | None = None,
+    *,
+    pairs: bool = True,
 ) -> MaxentGrammar:
+    """Without `pairs`, its constraints get no nonce words, which only a reader needs."""
     lexicon = without_rare_segments(lexicon, MAX_SEGMENTS, limits.NATURAL_CLASSES)
     stated = _stated(lexicon, settings)
     onsets = not lexicon.inventory.vowels[lexicon.segments].any()
@@ -66,7 +71,7 @@ def fit_grammar(
     grammar = grammar._with_rules(list(map(Rule.described, rules, grammar.patterns)))
     if outcome.interrupted:
         raise Interrupted(grammar)
-    return with_pairs(grammar, terms, lexicon)
+    return with_pairs(grammar, terms, lexicon) if pairs else grammar
 
 
 def _plan(

@@ -82,8 +82,8 @@ class PairNgrams:
         known = words.count(np.arange(len(words.inventory)) >= len(self.alphabet)) == 0
         found = []
         for rows in _batches(known & (words.lengths > 0)):
-            paths = self._reader.paths(_reversed(words.take(rows)))
-            paths = paths._replace(pairs=_reversed(paths.pairs))
+            paths = self._reader.paths(words.take(rows)._backwards())
+            paths = paths._replace(pairs=paths.pairs._backwards())
             said = _side(paths.pairs, self.sounds, self.inventory)
             main = said.count(stresses(self.inventory) == 1).clip(max=2)
             costs = self._costs(paths, _READING_SHARE) + self._stress_costs[main]
@@ -174,7 +174,9 @@ class PairNgrams:
     @cached_property
     def _reader(self) -> Decoder:
         """From the right, since the letters after a vowel tell more of it than those before."""
-        return Decoder(KneserNey(_reversed(self.aligned), _ORDER), self.letters, len(self.alphabet))
+        return Decoder(
+            KneserNey(self.aligned._backwards(), _ORDER), self.letters, len(self.alphabet)
+        )
 
     @cached_property
     def _speller(self) -> Decoder:
@@ -218,12 +220,6 @@ def _stressless(inventory: Inventory) -> Ints:
     """For each sound, the first that is the same but for stress."""
     plain = stressless_symbols(inventory)
     return np.array(list(map(plain.index, plain)))
-
-
-def _reversed(words: Lexicon) -> Lexicon:
-    """Each word backwards."""
-    places = np.repeat(words.offsets[1:] + words.offsets[:-1] - 1, words.lengths)
-    return replace(words, segments=words.segments[places - np.arange(len(places))])
 
 
 def _side(words: Lexicon, symbols: Ints, inventory: Inventory) -> Lexicon:

@@ -74,7 +74,7 @@ def learn_bans(words: Lexicon) -> tuple[list[WeightedBan], dict[str, Bools]]:
         remark(f"No bans are learned, since the words have {used} segments, over {MAX_SEGMENTS}.")
         return [], {}
     # No tendencies follow to grade the bans, so they get their full weight.
-    grammar = fit_grammar(words, MaxentSettings(bans_only=True, sigma=100))
+    grammar = fit_grammar(words, MaxentSettings(bans_only=True, sigma=100), pairs=False)
     alphabet = Alphabet(words.inventory, np.ones(len(words.inventory), bool))
     bans, tiers = [], {}
     for rule, pattern in zip(grammar.rules, grammar.patterns, strict=True):
